@@ -1,0 +1,90 @@
+// Picking and joining rows of batches.
+import type { Value } from '../../spec/values';
+import type { Batch, Column, Values } from './batch';
+
+type TypedValues = Exclude<Values, Value[]>;
+
+function allocateLike(values: TypedValues, length: number): TypedValues {
+  return new (values.constructor as new (length: number) => TypedValues)(length);
+}
+
+function words(values: TypedValues): Int32Array {
+  return new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
+}
+
+/** Copies 32-bit words, so that one loop serves every typed array and no bigint is made. */
+function takeTyped(values: TypedValues, rows: ArrayLike<number>): TypedValues {
+  const taken = allocateLike(values, rows.length);
+  const [from, to] = [words(values), words(taken)];
+  if (values.BYTES_PER_ELEMENT === 4) {
+    for (let i = 0; i < rows.length; i++) if (rows[i] >= 0) to[i] = from[rows[i]];
+  } else {
+    for (let i = 0; i < rows.length; i++) {
+      if (rows[i] < 0) continue;
+      to[2 * i] = from[2 * rows[i]];
+      to[2 * i + 1] = from[2 * rows[i] + 1];
+    }
+  }
+  return taken;
+}
+
+function takePlain(values: readonly Value[], rows: ArrayLike<number>): Value[] {
+  const taken = new Array<Value>(rows.length);
+  for (let i = 0; i < rows.length; i++) taken[i] = rows[i] < 0 ? null : values[rows[i]];
+  return taken;
+}
+
+/** The given rows, in that order. Row -1 gives null. */
+export function takeColumn(column: Column, rows: ArrayLike<number>): Column {
+  let nulls: Uint8Array | null = null;
+  const source = column.nulls;
+  for (let i = 0; i < rows.length; i++) {
+    if (rows[i] < 0 || (source !== null && source[rows[i]] === 1)) (nulls ??= new Uint8Array(rows.length))[i] = 1;
+  }
+  const { values } = column;
+  return { values: Array.isArray(values) ? takePlain(values, rows) : takeTyped(values, rows), nulls };
+}
+
+export function take(batch: Batch, rows: ArrayLike<number>): Batch {
+  return { length: rows.length, columns: batch.columns.map((column) => takeColumn(column, rows)) };
+}
+
+/** A copy of the rows from `start` up to `end`, or the batch itself if that is all of them. */
+export function slice(batch: Batch, start: number, end: number): Batch {
+  const stop = Math.min(end, batch.length);
+  if (start === 0 && stop === batch.length) return batch;
+  return {
+    length: Math.max(0, stop - start),
+    columns: batch.columns.map(({ values, nulls }) => ({
+      values: values.slice(start, stop),
+      nulls: nulls?.slice(start, stop) ?? null,
+    })),
+  };
+}
+
+function concatColumns(parts: readonly Column[], length: number): Column {
+  const first = parts[0]?.values ?? [];
+  const typed = !Array.isArray(first) && parts.every((part) => part.values.constructor === first.constructor);
+  const values = typed ? allocateLike(first, length) : new Array<Value>(length);
+  const nulls = parts.some((part) => part.nulls) ? new Uint8Array(length) : null;
+  let at = 0;
+  for (const part of parts) {
+    if (Array.isArray(values)) for (let i = 0; i < part.values.length; i++) values[at + i] = part.values[i];
+    else (values as Int32Array).set(part.values as Int32Array, at);
+    if (part.nulls) nulls?.set(part.nulls, at);
+    at += part.values.length;
+  }
+  return { values, nulls };
+}
+
+export function concat(all: readonly Batch[], width: number): Batch {
+  const batches = all.filter((batch) => batch.length > 0);
+  if (batches.length === 1) return batches[0];
+  const length = batches.reduce((sum, batch) => sum + batch.length, 0);
+  const columnAt = (i: number): Column =>
+    concatColumns(
+      batches.map((batch) => batch.columns[i]),
+      length,
+    );
+  return { length, columns: Array.from({ length: width }, (_, i) => columnAt(i)) };
+}

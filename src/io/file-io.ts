@@ -1,0 +1,28 @@
+import type { Job } from '../runtime/job';
+
+export type IoContext = Partial<Pick<Job, 'signal' | 'meter'>>;
+
+/** The end of a file, and the file's true length. */
+export interface Tail {
+  readonly bytes: Uint8Array;
+  readonly length: number;
+}
+
+/**
+ * The one seam for bytes. A missing file rejects with `NOT_FOUND`, and every error names the location.
+ * Returned bytes belong to the caller, who may transfer their buffer.
+ */
+export interface FileIO {
+  read(location: string, context?: IoContext): Promise<Uint8Array>;
+  /** Reads from `start` up to, but not including, `end`. A short read rejects. */
+  readRange(location: string, start: number, end: number, context?: IoContext): Promise<Uint8Array>;
+  /** Reads at least the last `count` bytes, or all of a shorter file. `lengthHint` saves a request, and may be wrong. */
+  readTail(location: string, count: number, lengthHint: number, context?: IoContext): Promise<Tail>;
+  exists(location: string, context?: IoContext): Promise<boolean>;
+  /** Resolves once the file is durable. */
+  write(location: string, bytes: Uint8Array, context?: IoContext): Promise<void>;
+  /** Deleting a missing file succeeds. */
+  delete(location: string): Promise<void>;
+  /** Every file below a folder, at any depth. Rejects with `UNSUPPORTED` where the store cannot list. */
+  list(folder: string, context?: IoContext): Promise<string[]>;
+}

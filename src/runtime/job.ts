@@ -1,0 +1,52 @@
+import type { TaskRunner } from './task';
+
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+}
+
+export interface IdSource {
+  uuid(): string;
+  /** A positive 63-bit number. */
+  snapshotId(): bigint;
+  /** From 0 up to 1. */
+  random(): number;
+}
+
+/** Counters that a statement's work adds to, and that progress and the status line read. */
+export interface Meter {
+  manifestsTotal: number;
+  manifestsRead: number;
+  filesTotal: number;
+  /** Data files that pruning left. */
+  filesPlanned: number;
+  /** Data files that were opened. A `LIMIT` can stop short of `filesPlanned`. */
+  filesRead: number;
+  bytesRead: number;
+  requests: number;
+}
+
+/** What one statement's work runs under. */
+export interface Job {
+  readonly signal: AbortSignal;
+  readonly meter: Meter;
+  readonly clock: Clock;
+  readonly ids: IdSource;
+  /** Runs decoding and encoding. */
+  readonly codecs: TaskRunner;
+  /** Runs joins, aggregates and sorts. Apart from `codecs`, because a query waits for its scans. */
+  readonly queries: TaskRunner;
+}
+
+export function createMeter(): Meter {
+  return {
+    manifestsTotal: 0,
+    manifestsRead: 0,
+    filesTotal: 0,
+    filesPlanned: 0,
+    filesRead: 0,
+    bytesRead: 0,
+    requests: 0,
+  };
+}

@@ -1,0 +1,89 @@
+// The one API that the UI and `window.bergy` call. Everything here is plain data, as it crosses threads.
+import type { Meter } from '../runtime/job';
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/** A type as Iceberg's JSON spells it. */
+export type JsonType =
+  | string
+  | { type: 'struct'; fields: { id: number; name: string; required: boolean; type: JsonType }[] }
+  | { type: 'list'; 'element-id': number; element: JsonType; 'element-required': boolean }
+  | { type: 'map'; 'key-id': number; key: JsonType; 'value-id': number; value: JsonType; 'value-required': boolean };
+
+export interface ResultColumn {
+  name: string;
+  type: JsonType;
+}
+
+export interface Result {
+  columns: ResultColumn[];
+  rows: Json[][];
+  stats: { manifestsTotal: number; manifestsRead: number; filesTotal: number; filesRead: number };
+}
+
+/** `window.bergy`. */
+export interface Bergy {
+  /** Runs one or more statements and resolves with the last one's result. */
+  sql(text: string): Promise<Result>;
+  /** The same, as an Arrow IPC stream, for large results. */
+  arrow(text: string): Promise<Uint8Array>;
+}
+
+/** A result that stays in the session, to be fetched a page at a time. */
+export interface HeldResult {
+  columns: ResultColumn[];
+  rowCount: number;
+  meter: Meter;
+  elapsedMs: number;
+  /** What a statement without rows did, in a sentence. */
+  message?: string;
+}
+
+export interface TableEntry {
+  catalog: string;
+  namespace: string[];
+  name: string;
+  /** The URL that the table was registered from. Such a table is read-only. */
+  source?: string;
+}
+
+export interface CatalogEntry {
+  name: string;
+  namespaces: { namespace: string[]; tables: TableEntry[] }[];
+}
+
+export interface TableSummary {
+  formatVersion: number;
+  metadataLocation: string;
+  readOnly: boolean;
+  columns: (ResultColumn & { id: number; sqlType: string; required: boolean; doc?: string })[];
+  /** Such as `day(ts)`. */
+  partitionFields: string[];
+  currentSnapshotId?: bigint;
+  refs: { name: string; type: 'branch' | 'tag'; snapshotId: bigint }[];
+  /** Oldest first. */
+  snapshots: {
+    snapshotId: bigint;
+    parentId?: bigint;
+    timestampMs: number;
+    operation?: string;
+    summary: Record<string, string>;
+  }[];
+}
+
+export interface Session extends Bergy {
+  /** Runs statements under an id that the caller chooses, and holds the last one's result until `release`. */
+  run(runId: number, text: string): Promise<HeldResult>;
+  /** The counters of a run that has not ended. */
+  progress(runId: number): Promise<Meter | undefined>;
+  cancel(runId: number): Promise<void>;
+  rows(runId: number, start: number, end: number): Promise<Json[][]>;
+  release(runId: number): Promise<void>;
+  catalogs(): Promise<CatalogEntry[]>;
+  describe(table: TableEntry): Promise<TableSummary>;
+  /** The catalog and namespace that unqualified names resolve in. */
+  current(): Promise<{ catalog: string; namespace: string[] }>;
+  functionNames(): Promise<string[]>;
+  /** Calls back whenever this session or another one changes the warehouse. */
+  watch(onChange: () => void): Promise<void>;
+}

@@ -1,0 +1,87 @@
+export type ErrorCode =
+  | 'SYNTAX'
+  | 'ANALYSIS'
+  | 'NOT_FOUND'
+  | 'ALREADY_EXISTS'
+  | 'EXECUTION'
+  | 'COMMIT_CONFLICT'
+  | 'COMMIT_UNKNOWN'
+  | 'READ_ONLY'
+  | 'NETWORK'
+  | 'ACCESS_DENIED'
+  | 'CORRUPT'
+  | 'UNSUPPORTED'
+  | 'LIMIT'
+  | 'STORAGE'
+  | 'CANCELLED'
+  | 'INTERNAL';
+
+/** A place in SQL text. Both count from 1. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface ErrorDetails {
+  /** What the user can do about it. */
+  readonly hint?: string;
+  readonly position?: Position;
+  /** The file or URL at fault. */
+  readonly location?: string;
+}
+
+/** An error as plain data, which survives a message to another thread. */
+export interface ErrorData extends ErrorDetails {
+  readonly code: ErrorCode;
+  readonly message: string;
+}
+
+/** The one error type. */
+export class BergyError extends Error implements ErrorData {
+  override readonly name = 'BergyError';
+  readonly code: ErrorCode;
+  declare readonly hint?: string;
+  declare readonly position?: Position;
+  declare readonly location?: string;
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails & { cause?: unknown } = {}) {
+    super(message, details.cause === undefined ? undefined : { cause: details.cause });
+    this.code = code;
+    if (details.hint !== undefined) this.hint = details.hint;
+    if (details.position !== undefined) this.position = details.position;
+    if (details.location !== undefined) this.location = details.location;
+  }
+
+  /** The same error, with the details that it lacks filled in. */
+  withDefaults(details: ErrorDetails): BergyError {
+    return new BergyError(this.code, this.message, {
+      hint: this.hint ?? details.hint,
+      position: this.position ?? details.position,
+      location: this.location ?? details.location,
+      cause: this,
+    });
+  }
+
+  toData(): ErrorData {
+    const { code, message, hint, position, location } = this;
+    return { code, message, hint, position, location };
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is BergyError {
+  return error instanceof BergyError && codes.includes(error.code);
+}
+
+/** Gives a code to anything that was thrown. */
+export function toBergyError(error: unknown): BergyError {
+  if (error instanceof BergyError) return error;
+  const { name, message } = error instanceof Error ? error : { name: '', message: String(error) };
+  if (name === 'AbortError') return new BergyError('CANCELLED', 'The statement was cancelled.');
+  if (name === 'RangeError' && /allocation|call stack|(array|string) length/i.test(message)) {
+    return new BergyError('LIMIT', `The statement needs more memory than this tab has: ${message}`, {
+      hint: 'Filter earlier, select fewer columns or nest less deeply.',
+      cause: error,
+    });
+  }
+  return new BergyError('INTERNAL', message, { hint: 'This is a bug in Bergy. Please report it.', cause: error });
+}
