@@ -1,0 +1,4 @@
+declare module 'avsc/etc/browser/avsc-types.js' {
+  const avsc: { Type: { prototype: object; forSchema(schema: unknown): unknown } };
+  export default avsc;
+}

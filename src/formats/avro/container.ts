@@ -1,0 +1,114 @@
+// Avro's object container file: a header, then compressed blocks of records between sync markers.
+import { BergyError } from '../../spec/errors';
+import { compareBytes } from '../../spec/values';
+import { damaged } from '../bytes/damage';
+import { compress, decompressor, type WritableCodec } from './codecs';
+import { datumCodec, type Selection } from './datum';
+import type { AvroRecord, AvroSchema } from './schema';
+import { ReadTap, WriteTap } from './taps';
+
+const MAGIC = Uint8Array.of(0x4f, 0x62, 0x6a, 1);
+const SYNC_SIZE = 16;
+const BLOCK_SIZE = 64_000;
+
+export interface AvroHeader {
+  /** The writer's schema, with every attribute that it has. */
+  readonly schema: AvroSchema;
+  /** Every key of the header, `avro.schema` and `avro.codec` included. */
+  readonly metadata: ReadonlyMap<string, string>;
+}
+
+export interface AvroFile extends AvroHeader {
+  readonly records: AvroRecord[];
+}
+
+export interface ReadOptions extends Selection {
+  /** Names the file in errors. */
+  readonly location?: string;
+}
+
+export interface WriteOptions {
+  readonly metadata?: Iterable<readonly [string, string]>;
+  /** `deflate` unless given. */
+  readonly codec?: WritableCodec;
+  /** The 16 bytes between blocks. Random unless given. */
+  readonly sync?: Uint8Array;
+}
+
+function readHeader(tap: ReadTap): AvroHeader {
+  if (tap.remaining < MAGIC.length || compareBytes(tap.take(MAGIC.length), MAGIC) !== 0) {
+    throw new BergyError('CORRUPT', 'it does not start as an Avro file does');
+  }
+  const metadata = new Map<string, string>();
+  for (let count = tap.readLong(); count !== 0; count = tap.readLong()) {
+    if (count < 0) tap.skipLong();
+    for (let left = Math.abs(count); left > 0; left--) metadata.set(tap.readString(), tap.readString());
+  }
+  const schemaText = metadata.get('avro.schema');
+  if (schemaText === undefined) throw new BergyError('CORRUPT', 'its header has no schema');
+  return { schema: JSON.parse(schemaText) as AvroSchema, metadata };
+}
+
+function readBlocks(tap: ReadTap, { metadata }: AvroHeader, selection: Selection): AvroRecord[] {
+  const codec = datumCodec(metadata.get('avro.schema')!, selection);
+  const decompress = decompressor(metadata.get('avro.codec') ?? 'null');
+  const sync = tap.take(SYNC_SIZE);
+  const records: AvroRecord[] = [];
+  while (tap.remaining > 0) {
+    const count = tap.zigzag();
+    const stored = tap.take(tap.zigzag());
+    if (compareBytes(tap.take(SYNC_SIZE), sync) !== 0) throw new BergyError('CORRUPT', 'a sync marker is wrong');
+    const block = new ReadTap(decompress(stored));
+    if (count < 0 || count > block.remaining) throw new BergyError('CORRUPT', 'a block has an impossible count');
+    for (let i = 0; i < count; i++) records.push(codec._read(block) as AvroRecord);
+    if (block.remaining !== 0) throw new BergyError('CORRUPT', 'a block does not end with its last record');
+  }
+  return records;
+}
+
+export function readAvroHeader(bytes: Uint8Array, location?: string): AvroHeader {
+  try {
+    return readHeader(new ReadTap(bytes));
+  } catch (error) {
+    throw damaged('Avro file', error, location);
+  }
+}
+
+export function readAvro(bytes: Uint8Array, options: ReadOptions = {}): AvroFile {
+  try {
+    const tap = new ReadTap(bytes);
+    const header = readHeader(tap);
+    return { ...header, records: readBlocks(tap, header, options) };
+  } catch (error) {
+    throw damaged('Avro file', error, options.location);
+  }
+}
+
+export function writeAvro(schema: AvroSchema, records: Iterable<AvroRecord>, options: WriteOptions = {}): Uint8Array {
+  const { codec = 'deflate', sync = crypto.getRandomValues(new Uint8Array(SYNC_SIZE)) } = options;
+  const schemaText = JSON.stringify(schema);
+  const metadata = new Map([['avro.schema', schemaText], ['avro.codec', codec], ...(options.metadata ?? [])]);
+  const file = new WriteTap();
+  file.put(MAGIC);
+  file.writeLong(metadata.size);
+  for (const text of [...metadata].flat()) file.writeString(text);
+  file.writeLong(0);
+  file.put(sync);
+
+  const datum = datumCodec(schemaText);
+  const block = new WriteTap();
+  let count = 0;
+  const flush = (): void => {
+    file.writeLong(count);
+    file.writeBytes(compress(codec, block.finish()));
+    file.put(sync);
+    count = 0;
+  };
+  for (const record of records) {
+    datum._write(block, record);
+    count++;
+    if (block.length >= BLOCK_SIZE) flush();
+  }
+  if (count > 0) flush();
+  return file.finish();
+}

@@ -1,0 +1,39 @@
+import { decompress } from 'fzstd';
+import { BergyError } from '../../spec/errors';
+import { ByteReader } from '../bytes/reader';
+
+const MAX_BLOCK = 128 * 1024;
+/** The reference decoder's default limit. */
+const MAX_WINDOW = 128 * 1024 * 1024;
+
+function littleEndian(bytes: Uint8Array): number {
+  return bytes.reduceRight((value, byte) => value * 256 + byte, 0);
+}
+
+/** fzstd allocates what a frame's header claims, so the claim is held against the blocks that follow. */
+function checkFrame(reader: ByteReader): void {
+  const magic = littleEndian(reader.take(4));
+  if (magic >>> 4 === 0x184d2a5) return void reader.advance(littleEndian(reader.take(4)));
+  if (magic !== 0xfd2fb528) throw new BergyError('CORRUPT', 'a block is not Zstandard');
+  const flags = reader.byte();
+  const singleSegment = (flags >> 5) & 1;
+  const window = singleSegment ? 0 : 2 ** (10 + (reader.byte() >> 3));
+  reader.advance([0, 1, 2, 4][flags & 3]);
+  const contentSize = littleEndian(reader.take([singleSegment, 2, 4, 8][flags >> 6]));
+  let blocks = 0;
+  for (let last = 0; !last; blocks++) {
+    const header = littleEndian(reader.take(3));
+    last = header & 1;
+    reader.advance(((header >> 1) & 3) === 1 ? 1 : header >> 3);
+  }
+  if (flags & 4) reader.advance(4);
+  if (window > MAX_WINDOW || contentSize > blocks * MAX_BLOCK) {
+    throw new BergyError('CORRUPT', 'a Zstandard frame claims more than it can hold');
+  }
+}
+
+export function decompressZstd(bytes: Uint8Array): Uint8Array {
+  const reader = new ByteReader(bytes);
+  while (reader.remaining > 0) checkFrame(reader);
+  return decompress(bytes);
+}
