@@ -1,0 +1,129 @@
+// The one path resolver: from a path as a table records it, to the location where that file is now.
+import { BergyError } from '../spec/errors';
+import { delegatingIO } from './delegate';
+import type { FileIO } from './file-io';
+import { asFolder, isHttp, joinLocation, schemeOf, splitQuery } from './location';
+
+/** Pairs of a recorded prefix and the folder that replaces it. */
+export type PathMap = Iterable<readonly [from: string, to: string]>;
+
+export interface TableOrigin {
+  /** Where the metadata file was opened from. */
+  readonly metadataLocation: string;
+  /** The `location` that this file records. */
+  readonly location: string;
+  readonly pathMap?: PathMap;
+}
+
+/** The two members of a `Table` that deal with paths. */
+export interface TablePaths {
+  readonly io: FileIO;
+  resolve(path: string): string;
+}
+
+/** A path, apart from how its store is spelled. */
+interface Spelling {
+  readonly scheme: string;
+  readonly store: string;
+  readonly path: string;
+}
+
+const FILE_SYSTEMS = new Set(['', 'file', 'hdfs', 'viewfs', 'webhdfs', 'swebhdfs']);
+const SCHEME_ALIASES = new Map([
+  ['s3a', 's3'],
+  ['s3n', 's3'],
+  ['gcs', 'gs'],
+  ['abfss', 'abfs'],
+  ['wasbs', 'wasb'],
+]);
+
+function spell(text: string): Spelling {
+  const scheme = schemeOf(text);
+  if (scheme === '') return { scheme, store: '', path: text.replace(/^(file:)?(\.(\/+|$))*/, '') };
+  const [, authority = '', path] = /^(?:\/\/([^/]*))?(.*)$/s.exec(text.slice(scheme.length + 1))!;
+  const store = FILE_SYSTEMS.has(scheme) ? '' : `${SCHEME_ALIASES.get(scheme) ?? scheme}://${authority}`;
+  return { scheme, store, path };
+}
+
+/** What follows a folder in a path, however the two are spelled. */
+function below(folder: Spelling, file: Spelling): string | undefined {
+  // A folder without a scheme lay in the writer's default store, which may have been a bucket.
+  const inDefaultStore = folder.scheme === '' && folder.path.length > 1 && !file.scheme.startsWith('http');
+  if (folder.store !== file.store && !inDefaultStore) return undefined;
+  const prefix = folder.path === '' && folder.scheme === '' ? '' : asFolder(folder.path);
+  if (prefix === '' && file.path.startsWith('/')) return undefined;
+  return asFolder(file.path).startsWith(prefix) ? file.path.slice(prefix.length) : undefined;
+}
+
+/** The folder above the `metadata/` that holds a metadata file, or else the file's own folder. */
+export function tableRootOf(metadataLocation: string): string {
+  const [path] = splitQuery(metadataLocation);
+  return (/^(.*[^/])\/+metadata\/+[^/]*$/s.exec(path) ?? /^(.*)\/[^/]*$/s.exec(path))?.[1] ?? '.';
+}
+
+function currentRoot({ metadataLocation, location }: TableOrigin): string {
+  // Local tables never move, though they may keep their metadata outside their location.
+  const local = schemeOf(metadataLocation) === 'bergy' && schemeOf(location) === 'bergy';
+  const root = tableRootOf(metadataLocation);
+  const inPlace = metadataLocation.startsWith(asFolder(location)) && !metadataLocation.startsWith(`${root}/metadata/`);
+  return local || inPlace ? location : root;
+}
+
+/** Resolves recorded paths. Its results are locations, which must not be resolved again. */
+export function createResolver(origin: TableOrigin): (path: string) => string {
+  const mapped = [...(origin.pathMap ?? [])].map(([from, to]) => ({ from: asFolder(from), spelling: spell(from), to }));
+  const byText = mapped.toSorted((a, b) => b.from.length - a.from.length);
+  const root = currentRoot(origin);
+  const bySpelling = [
+    ...mapped.toSorted((a, b) => b.spelling.path.length - a.spelling.path.length),
+    { spelling: spell(origin.location), to: root },
+    { spelling: spell(root), to: root },
+  ];
+  return (path) => {
+    if (path === origin.metadataLocation) return path;
+    const exact = byText.find(({ from }) => asFolder(path).startsWith(from));
+    if (exact) return joinLocation(exact.to, path.slice(exact.from.length));
+    const file = spell(path);
+    for (const { spelling, to } of bySpelling) {
+      const rest = below(spelling, file);
+      if (rest !== undefined) return joinLocation(to, rest);
+    }
+    if (isHttp(path)) return joinLocation(file.store, file.path.slice(1));
+    if (isOnDisk(root) && isOnDisk(path)) return `file:${file.path}`;
+    return path;
+  };
+}
+
+function isOnDisk(location: string): boolean {
+  return schemeOf(location) === 'file' || location.startsWith('/');
+}
+
+/** A table reaches the web and its own kind of store, so one from the web never reaches local files. */
+function canReach(origin: TableOrigin, location: string): boolean {
+  if (isHttp(location)) return true;
+  const home = origin.metadataLocation;
+  return isOnDisk(home) ? isOnDisk(location) : !isHttp(home) && schemeOf(location) === schemeOf(home);
+}
+
+function unreachable(origin: TableOrigin, path: string): BergyError {
+  const folder = /^(.*?)\/(data|metadata)\//s.exec(path)?.[1] ?? path.replace(/\/[^/]*$/, '');
+  const quote = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
+  const example = `path_map => map(${quote(folder)}, ${quote(tableRootOf(origin.metadataLocation))})`;
+  return new BergyError('NOT_FOUND', `The table records the path ${path}, which this page cannot read.`, {
+    location: path,
+    hint: `Register the table with a path_map from that folder to its http(s) URL, such as ${example}.`,
+  });
+}
+
+/** Gives a table its resolver, and a FileIO that takes paths as the table records them. */
+export function tablePaths(io: FileIO, origin: TableOrigin): TablePaths {
+  const resolve = createResolver(origin);
+  return {
+    resolve,
+    io: delegatingIO((path) => {
+      const location = resolve(path);
+      if (!canReach(origin, location)) throw unreachable(origin, path);
+      return [io, location];
+    }),
+  };
+}

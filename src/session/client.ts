@@ -1,0 +1,51 @@
+// The session as the main thread sees it. This is in the first download, so it imports none of the engine.
+import { proxy, type Remote } from 'comlink';
+import { Supervised, type WorkerHandle } from '../runtime/supervised';
+import type { Session } from './api';
+
+/** What the session worker exposes. */
+export interface SessionHost extends Session {
+  /** Tells the worker where the site is, since it serves the sample tables. It is the first call. */
+  start(siteUrl: string): Promise<void>;
+}
+
+function spawnSessionWorker(): WorkerHandle {
+  return new Worker(new URL('../../workers/session.ts', import.meta.url), { type: 'module', name: 'bergy-session' });
+}
+
+/**
+ * Starts the session worker. Calls wait for it, and a failed one rejects with a `BergyError`. After a crash
+ * the next call starts a new worker, which has the stored tables but not the settings or held results.
+ */
+export function connect(siteUrl: string = location.href, spawn: () => WorkerHandle = spawnSessionWorker): Session {
+  const watchers: (() => void)[] = [];
+  const notify = (): void => watchers.forEach((watcher) => watcher());
+
+  const start = (): Supervised<SessionHost> => {
+    const started = new Supervised<SessionHost>(spawn());
+    // If these fail, so does every later call, which reports it.
+    started.call((host) => Promise.all([host.start(siteUrl), host.watch(proxy(notify))])).catch(() => {});
+    return started;
+  };
+  let worker = start();
+
+  const call = <T>(use: (host: Remote<SessionHost>) => Promise<T>): Promise<T> => {
+    if (!worker.alive) worker = start();
+    return worker.call(use);
+  };
+
+  return {
+    sql: (text) => call((host) => host.sql(text)),
+    arrow: (text) => call((host) => host.arrow(text)),
+    run: (runId, text) => call((host) => host.run(runId, text)),
+    progress: (runId) => call((host) => host.progress(runId)),
+    cancel: (runId) => call((host) => host.cancel(runId)),
+    rows: (runId, start, end) => call((host) => host.rows(runId, start, end)),
+    release: (runId) => call((host) => host.release(runId)),
+    catalogs: () => call((host) => host.catalogs()),
+    describe: (table) => call((host) => host.describe(table)),
+    current: () => call((host) => host.current()),
+    functionNames: () => call((host) => host.functionNames()),
+    watch: async (onChange) => void watchers.push(onChange),
+  };
+}
