@@ -1,9 +1,18 @@
 import type { Catalog } from '../catalog/catalog';
-import type { Namespace } from '../catalog/table';
+import type { Namespace, Table } from '../catalog/table';
 import type { OnStep } from '../commit/steps';
+import type { Transaction } from '../commit/transaction';
 import type { Field } from '../exec/types';
 import type { Batch } from '../formats/columns/batch';
 import type { Job } from '../runtime/job';
+
+/** What lies between `BEGIN` and its `COMMIT` or `ROLLBACK`. */
+export interface OpenTransaction {
+  /** Each table as it was first read, by `tableKey`, so that reads repeat and validation starts from there. */
+  readonly reads: Map<string, Table>;
+  /** Set by the first change. */
+  writes?: Transaction;
+}
 
 /** What a session keeps between statements. */
 export interface SessionState {
@@ -12,6 +21,7 @@ export interface SessionState {
   namespace: Namespace;
   /** Values given with `SET`. */
   readonly settings: Map<string, string>;
+  transaction?: OpenTransaction;
 }
 
 /** What one statement runs with. */

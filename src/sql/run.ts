@@ -1,0 +1,80 @@
+import { BergyError } from '../spec/errors';
+import type { Statement } from './ast/statement';
+import type { StatementContext, StatementResult } from './context';
+import { runCreateAs } from './dml/create-as';
+import { runDelete } from './dml/delete';
+import { runInsert, runMultiInsert } from './dml/insert';
+import { runMerge } from './dml/merge';
+import { runUpdate } from './dml/update';
+import { runCall } from './procedures/call';
+import { runExplain } from './query/explain';
+import { runQuery } from './query/run';
+import { runAlterTable } from './statements/alter-table';
+import { runCreateTable } from './statements/create-table';
+import { describeColumn, describeHistory, describeOutput, describeTable } from './statements/describe';
+import {
+  alterNamespace,
+  createNamespace,
+  describeNamespace,
+  dropNamespace,
+  useNamespace,
+} from './statements/namespaces';
+import { runReset, runSet } from './statements/settings';
+import { showCatalogs, showCurrentNamespace, showFunctions, showNamespaces, showTables } from './statements/show';
+import { showColumns, showCreateTable, showPartitions, showProperties } from './statements/show-table';
+import { dropTable, refreshTable, renameTable } from './statements/table-names';
+import { begin, commit, rollback } from './statements/transactions';
+import { runTruncate } from './statements/truncate';
+
+type Runner<S> = (statement: S, context: StatementContext) => StatementResult | Promise<StatementResult>;
+
+const RUNNERS: { readonly [S in Statement as S['kind']]: Runner<S> } = {
+  query: runQuery,
+  explain: runExplain,
+  insert: runInsert,
+  'multi-insert': runMultiInsert,
+  delete: runDelete,
+  update: runUpdate,
+  merge: runMerge,
+  truncate: runTruncate,
+  call: runCall,
+  'create-table': runCreateTable,
+  'create-as': runCreateAs,
+  'alter-table': runAlterTable,
+  'drop-table': dropTable,
+  'rename-table': renameTable,
+  'refresh-table': refreshTable,
+  'create-namespace': createNamespace,
+  'alter-namespace': alterNamespace,
+  'drop-namespace': dropNamespace,
+  use: useNamespace,
+  'show-catalogs': showCatalogs,
+  'show-namespaces': showNamespaces,
+  'show-current-namespace': showCurrentNamespace,
+  'show-tables': showTables,
+  'show-functions': showFunctions,
+  'show-columns': showColumns,
+  'show-create-table': showCreateTable,
+  'show-partitions': showPartitions,
+  'show-properties': showProperties,
+  'describe-table': describeTable,
+  'describe-column': describeColumn,
+  'describe-history': describeHistory,
+  'describe-query': describeOutput,
+  'describe-namespace': describeNamespace,
+  set: runSet,
+  reset: runReset,
+  begin,
+  commit,
+  rollback,
+};
+
+/** Runs one statement. An error that points at no place in the text gets the statement's. */
+export async function runStatement(statement: Statement, context: StatementContext): Promise<StatementResult> {
+  context.job.signal.throwIfAborted();
+  try {
+    return await (RUNNERS[statement.kind] as Runner<Statement>)(statement, context);
+  } catch (error) {
+    throw error instanceof BergyError ? error.withDefaults({ position: statement.at }) : error;
+  }
+}

@@ -1,0 +1,226 @@
+// From a name in a statement to the table that it reads or changes.
+import type { Catalog } from '../catalog/catalog';
+import type { Table } from '../catalog/table';
+import { type Action, type Change, commitChange, Transaction } from '../commit/transaction';
+import { METADATA_TABLE_NAMES } from '../inspect/metadata-tables';
+import { BergyError, hasCode, type Position } from '../spec/errors';
+import { didYouMean } from '../spec/suggest';
+import type { TableName } from './ast/query';
+import type { SessionState, StatementContext } from './context';
+import { partsOf, type TableAddress, tableAddress, tableKey } from './names';
+import { quoteName } from './quote';
+import {
+  headOf,
+  MAIN,
+  snapshotAtTime,
+  type Version,
+  versionNamed,
+  versionOfSnapshot,
+  versionOfSuffix,
+} from './versions';
+
+export interface NamedTable {
+  readonly catalog: Catalog;
+  readonly table: Table;
+}
+
+export interface ReadTarget extends NamedTable, Version {
+  /** In lower case. `snapshot` then says which version it describes. */
+  readonly metadataTable?: string;
+  /** The name in full. Any tail of it qualifies a column. */
+  readonly qualifier: string[];
+}
+
+export interface WriteTarget extends ReadTarget {
+  /** The branch to commit to. Under `spark.wap.branch` it may not exist yet, and `snapshot` is then main's. */
+  readonly branch: string;
+  /** Where set, the snapshot is to be staged under this id, and no ref moves. */
+  readonly wapId?: string;
+}
+
+type Actions = Action | readonly Action[] | undefined;
+
+/** Gives a position to any error of `work` that lacks one. */
+export async function located<T>(position: Position, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof BergyError ? error.withDefaults({ position }) : error;
+  }
+}
+
+/** Loads a table by its plain name. In a transaction it is the version first read, with the changes made since. */
+export async function loadTable(address: TableAddress, { state, job }: StatementContext): Promise<NamedTable> {
+  const { catalog, identifier } = address;
+  const latest = await catalog.loadTable(identifier, job);
+  if (!state.transaction) return { catalog, table: latest };
+  const { reads, writes } = state.transaction;
+  const key = tableKey(catalog, latest.identifier);
+  if (writes && tableKey(writes.catalog, writes.table.identifier) === key) return { catalog, table: writes.table };
+  const table = reads.get(key) ?? latest;
+  reads.set(key, table);
+  return { catalog, table };
+}
+
+export async function tableNotFound({ catalog, identifier }: TableAddress): Promise<BergyError> {
+  const message = `Table ${tableKey(catalog, identifier)} does not exist.`;
+  return new BergyError('NOT_FOUND', message, {
+    hint: await suggestTable({ catalog, identifier }).catch(() => undefined),
+  });
+}
+
+async function suggestTable({ catalog, identifier: { namespace, name } }: TableAddress): Promise<string | undefined> {
+  const namesIn = async (place: readonly string[]): Promise<string[]> =>
+    (await catalog.listTables(place)).map((listing) => listing.identifier.name);
+  const siblings = await namesIn(namespace).catch(() => undefined);
+  const near = siblings && didYouMean(name, siblings.map(quoteName));
+  if (near) return near;
+  const namespaces = await catalog.listNamespaces();
+  for (const other of namespaces.slice(0, 20)) {
+    const elsewhere = { namespace: other, name };
+    if (await catalog.tableExists(elsewhere)) return `Did you mean ${tableKey(catalog, elsewhere)}?`;
+  }
+  if (siblings) return 'SHOW TABLES lists the tables of a namespace.';
+  const known = namespaces.map((each) => each.join('.'));
+  const nearNamespace = didYouMean(namespace.join('.'), known) ?? 'SHOW NAMESPACES lists those that do.';
+  return `Namespace ${namespace.join('.')} does not exist either. ${nearNamespace}`;
+}
+
+/** The table with exactly this name, for statements that take no suffix. */
+export async function resolveTable(parts: readonly string[], context: StatementContext): Promise<NamedTable> {
+  const found = await findTable(parts, context);
+  if (found.suffix === undefined) return found;
+  const name = tableKey(found.catalog, found.table.identifier);
+  throw new BergyError('ANALYSIS', `This statement acts on a whole table, not on its ${found.suffix}.`, {
+    hint: `Name the table alone: ${name}.`,
+  });
+}
+
+/** The whole name is a table if it can be. If not, its last part may select from a table. */
+async function findTable(
+  parts: readonly string[],
+  context: StatementContext,
+): Promise<NamedTable & { suffix?: string }> {
+  const whole = tableAddress(parts, context.state);
+  const parent = parts.length > 1 ? tableAddress(parts.slice(0, -1), context.state) : undefined;
+  try {
+    return await loadTable(whole, context);
+  } catch (error) {
+    // A table whose metadata file is missing is `NOT_FOUND` too, and that error names the file.
+    if (!hasCode(error, 'NOT_FOUND') || (await exists(whole))) throw error;
+  }
+  const suffix = parts[parts.length - 1];
+  if (parent && (await exists(parent))) return { ...(await loadTable(parent, context)), suffix };
+  const selects = isMetadataTable(suffix) || /^(branch|tag|snapshot_id|at_timestamp)_/.test(suffix);
+  throw await tableNotFound(parent && selects && whole.identifier.namespace.length > 1 ? parent : whole);
+}
+
+function exists({ catalog, identifier }: TableAddress): Promise<boolean> {
+  return catalog.tableExists(identifier);
+}
+
+function isMetadataTable(suffix: string): boolean {
+  return (METADATA_TABLE_NAMES as readonly string[]).includes(suffix.toLowerCase());
+}
+
+function wapSetting(key: 'branch' | 'id', table: Table, state: SessionState): string | undefined {
+  const enabled = table.metadata.properties.get('write.wap.enabled')?.toLowerCase() === 'true';
+  return (enabled && state.settings.get(`spark.wap.${key}`)) || undefined;
+}
+
+function select({ catalog, table }: NamedTable, suffix: string | undefined, state: SessionState): ReadTarget {
+  const qualifier = partsOf(catalog, table.identifier);
+  if (suffix === undefined) return { catalog, table, qualifier, ...headOf(table, wapSetting('branch', table, state)) };
+  qualifier.push(suffix);
+  if (isMetadataTable(suffix))
+    return { catalog, table, qualifier, ...headOf(table), metadataTable: suffix.toLowerCase() };
+  const version = versionOfSuffix(table, suffix);
+  if (version) return { catalog, table, qualifier, ...version };
+  const name = tableKey(catalog, table.identifier);
+  if (suffix.toLowerCase() === 'changes') throw new BergyError('UNSUPPORTED', `Bergy cannot read ${name}.changes yet.`);
+  throw new BergyError('NOT_FOUND', `Table ${name} has no metadata table, branch or tag named ${suffix}.`, {
+    hint: didYouMean(suffix, [...table.metadata.refs.keys(), ...METADATA_TABLE_NAMES]),
+  });
+}
+
+/** `timestampMs` is the value of the name's `TIMESTAMP AS OF`, if it has one. */
+export function resolveRead(
+  name: TableName,
+  timestampMs: number | undefined,
+  context: StatementContext,
+): Promise<ReadTarget> {
+  return located(name.at, async () => {
+    const { suffix, ...named } = await findTable(name.parts, context);
+    const target = select(named, suffix, context.state);
+    const { table, qualifier, metadataTable } = target;
+    let version: Version;
+    if (name.asOf && suffix !== undefined && !metadataTable) {
+      throw new BergyError('ANALYSIS', `Both ${suffix} and AS OF choose a version.`, { hint: 'Keep one of them.' });
+    }
+    if (name.asOf?.kind === 'version') version = versionNamed(table, name.asOf.version);
+    else if (timestampMs !== undefined) version = versionOfSnapshot(table, snapshotAtTime(table, timestampMs));
+    else return target;
+    return { ...named, qualifier, metadataTable, ...version };
+  });
+}
+
+/** Where a write would go, without starting one. */
+export function resolveWrite(parts: readonly string[], at: Position, context: StatementContext): Promise<WriteTarget> {
+  return located(at, async () => {
+    const { suffix, ...named } = await findTable(parts, context);
+    const target = select(named, suffix, context.state);
+    const { table, branch } = target;
+    if (target.metadataTable) throw new BergyError('READ_ONLY', `The metadata table ${suffix} cannot be written to.`);
+    if (branch === undefined) {
+      throw new BergyError('READ_ONLY', `${suffix} is a tag or a past snapshot, which cannot be written to.`, {
+        hint: `Start a branch from it: ALTER TABLE … CREATE BRANCH name AS OF VERSION ${target.snapshot?.snapshotId}.`,
+      });
+    }
+    const wapBranch = wapSetting('branch', table, context.state);
+    const wapId = wapSetting('id', table, context.state);
+    if (wapBranch !== undefined && (wapId !== undefined || wapBranch !== branch)) {
+      const rival = wapId === undefined ? `the statement names branch ${branch}` : `spark.wap.id is ${wapId}`;
+      throw new BergyError('ANALYSIS', `spark.wap.branch is ${wapBranch}, but ${rival}.`, {
+        hint: 'Use one of them. RESET spark.wap.branch clears that setting.',
+      });
+    }
+    if (branch !== MAIN && table.metadata.refs.get(branch)?.type === 'tag') {
+      throw new BergyError('READ_ONLY', `spark.wap.branch names ${branch}, which is a tag.`);
+    }
+    return { ...target, branch, wapId };
+  });
+}
+
+/** Commits a change, or adds it to the open transaction. Resolves with the table as it then stands. */
+export async function changeTable(
+  { catalog, table }: NamedTable,
+  change: Change,
+  context: StatementContext,
+): Promise<Table> {
+  const open = context.state.transaction;
+  if (!open) return (await commitChange(catalog, table, change, context)).table;
+  const writes = open.writes ?? Transaction.begin(catalog, table);
+  const [taken, wanted] = [tableKey(writes.catalog, writes.table.identifier), tableKey(catalog, table.identifier)];
+  if (taken !== wanted) {
+    throw new BergyError('UNSUPPORTED', `A transaction changes one table, and this one has changed ${taken}.`, {
+      hint: `COMMIT or ROLLBACK before changing ${wanted}.`,
+    });
+  }
+  await writes.stage(change, context);
+  open.writes = writes;
+  return writes.table;
+}
+
+/**
+ * Runs a statement that changes rows. `body` writes files through its target's `table.io`, and returns the actions
+ * to commit. If anything fails those files are deleted, and an open transaction stays as it was.
+ */
+export async function withWrite(
+  parts: readonly string[],
+  at: Position,
+  context: StatementContext,
+  body: (target: WriteTarget) => Actions | Promise<Actions>,
+): Promise<Table> {
+  const target = await resolveWrite(parts, at, context);
+  return changeTable(target, (table) => body({ ...target, table }), context);
+}
