@@ -17,3 +17,21 @@ export function checkRange(location: string, start: number, end: number, length:
   const whole = Number.isSafeInteger(start) && Number.isSafeInteger(end);
   if (!whole || start < 0 || start > end || end > length) throw rangeOutsideFile(location, start, end);
 }
+
+/** Words a failure of the browser's storage. */
+export function storageError(error: unknown, location?: string): BergyError {
+  if (error instanceof BergyError) return error;
+  const { name, message } = error instanceof Error ? error : { name: '', message: String(error) };
+  if (name === 'QuotaExceededError') {
+    return new BergyError('STORAGE', "The browser's storage for this site is full.", {
+      location,
+      hint: 'Free some with DROP TABLE … PURGE, or make room on the disk.',
+      cause: error,
+    });
+  }
+  return new BergyError('STORAGE', `The browser's storage failed${location ? ` for ${location}` : ''}: ${message}`, {
+    location,
+    hint: 'Check that the browser lets this site store data, then reload the page.',
+    cause: error,
+  });
+}

@@ -1,0 +1,174 @@
+// Sends requests: a bounded number at once, again after a passing fault, and never waiting for ever.
+import pLimit, { type LimitFunction } from 'p-limit';
+import { systemClock } from '../../runtime/clock';
+import type { Clock } from '../../runtime/job';
+import type { BergyError } from '../../spec/errors';
+import type { IoContext } from '../file-io';
+import { blockedError, brokenReplyError, checkUrl, statusError, unreachableError } from './errors';
+
+export interface TransportOptions {
+  /** Requests in flight to one origin. */
+  readonly concurrency?: number;
+  /** How long an origin may send nothing at all before a request is given up. */
+  readonly stallMs?: number;
+  /** Times the waits between attempts. */
+  readonly clock?: Clock;
+  readonly fetch?: typeof fetch;
+}
+
+export interface HttpRequest {
+  readonly method?: 'GET' | 'HEAD';
+  readonly headers?: Record<string, string>;
+  /** Says from the headers whether to read the body. It is read by default. */
+  readonly wantsBody?: (headers: Headers) => boolean;
+}
+
+export interface Reply {
+  readonly status: number;
+  readonly headers: Headers;
+  readonly body: Uint8Array;
+}
+
+type Fault = 'no-reply' | 'cut-short' | 'stalled';
+
+interface Origin {
+  readonly limit: LimitFunction;
+  /** Whether it has ever sent a readable reply. Until then, a fault is more likely to be lasting. */
+  answered: boolean;
+  lastHeard: number;
+}
+
+const PASSING_STATUSES = new Set([408, 429, 500, 502, 503, 504]);
+const ATTEMPTS = 7;
+const FEW_ATTEMPTS = 4;
+const FIRST_WAIT_MS = 40;
+const LONGEST_WAIT_MS = 10_000;
+const DIAGNOSIS_MS = 3000;
+
+export class Transport {
+  private readonly origins = new Map<string, Origin>();
+
+  constructor(private readonly options: TransportOptions = {}) {}
+
+  /** The reply, whatever its status, unless that is a passing fault which did not pass. */
+  async send(url: string, request: HttpRequest, context: IoContext = {}): Promise<Reply> {
+    const outcome = await this.repeat(url, request, context, ATTEMPTS);
+    if (typeof outcome === 'string') throw await this.diagnose(url, outcome, context);
+    return outcome;
+  }
+
+  /** For a request that has an alternative: gives up sooner, with undefined, where no whole reply comes. */
+  async trySend(url: string, request: HttpRequest, context: IoContext = {}): Promise<Reply | undefined> {
+    const outcome = await this.repeat(url, request, context, FEW_ATTEMPTS);
+    if (outcome === 'stalled') throw await this.diagnose(url, outcome, context);
+    return typeof outcome === 'string' ? undefined : outcome;
+  }
+
+  private async repeat(url: string, request: HttpRequest, context: IoContext, limit: number): Promise<Reply | Fault> {
+    const origin = this.originOf(url);
+    let stalls = 0;
+    for (let attempt = 1; ; attempt++) {
+      const outcome = await origin.limit(() => this.attempt(url, request, context, origin));
+      let waitMs = FIRST_WAIT_MS * 2 ** (attempt - 1) * (0.5 + Math.random() / 2);
+      if (typeof outcome === 'string') {
+        if (outcome === 'stalled' && (++stalls === 2 || !origin.answered)) return outcome;
+        if (attempt >= (origin.answered ? limit : FEW_ATTEMPTS)) return outcome;
+      } else {
+        if (!PASSING_STATUSES.has(outcome.status)) return outcome;
+        if (attempt >= ATTEMPTS) throw statusError(url, outcome.status);
+        waitMs = Math.max(waitMs, Number(outcome.headers.get('Retry-After')) * 1000 || 0);
+      }
+      await (this.options.clock ?? systemClock).sleep(Math.min(waitMs, LONGEST_WAIT_MS), context.signal);
+    }
+  }
+
+  private async attempt(url: string, request: HttpRequest, context: IoContext, origin: Origin): Promise<Reply | Fault> {
+    const { signal, meter } = context;
+    signal?.throwIfAborted();
+    const stop = new AbortController();
+    const abort = (): void => stop.abort();
+    signal?.addEventListener('abort', abort);
+    const endWatch = watchForStall(origin, this.options.stallMs ?? 20_000, abort);
+    const heard = (bytes: number): void => {
+      origin.answered = true;
+      origin.lastHeard = performance.now();
+      if (meter) meter.bytesRead += bytes;
+    };
+    let response: Response | undefined;
+    try {
+      if (meter) meter.requests++;
+      response = await this.fetch(url, { method: request.method, headers: request.headers, signal: stop.signal });
+      heard(0);
+      const { status, headers } = response;
+      const wanted = response.ok && (request.wantsBody?.(headers) ?? true);
+      if (!wanted) response.body?.cancel().catch(() => {});
+      return { status, headers, body: wanted ? await readBody(response, heard) : new Uint8Array() };
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (stop.signal.aborted) return 'stalled';
+      if (error instanceof RangeError) throw error;
+      return response ? 'cut-short' : 'no-reply';
+    } finally {
+      endWatch();
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  /** The HTTP cache would serve stale version hints, and makes ranged reads of one file wait for each other. */
+  private fetch(url: string, init: RequestInit): Promise<Response> {
+    return (this.options.fetch ?? fetch)(url, { ...init, cache: 'no-store' });
+  }
+
+  private async diagnose(url: string, fault: Fault, context: IoContext): Promise<BergyError> {
+    if (fault === 'cut-short') return brokenReplyError(url, 'broke off, or could not be decoded, on every attempt');
+    if (fault === 'stalled') return brokenReplyError(url, 'did not arrive in time');
+    // A request that asks for no readable reply succeeds if any server is there.
+    const answered = await this.fetch(url, {
+      method: 'HEAD',
+      mode: 'no-cors',
+      signal: AbortSignal.timeout(DIAGNOSIS_MS),
+    })
+      .then(() => true)
+      .catch(() => false);
+    context.signal?.throwIfAborted();
+    return answered ? blockedError(url) : unreachableError(url);
+  }
+
+  private originOf(url: string): Origin {
+    const key = checkUrl(url).origin;
+    const origin = this.origins.get(key) ?? {
+      limit: pLimit(this.options.concurrency ?? 16),
+      answered: false,
+      lastHeard: 0,
+    };
+    this.origins.set(key, origin);
+    return origin;
+  }
+}
+
+/** Watches the origin rather than the request, because the browser may queue a request behind slow ones. */
+function watchForStall(origin: Origin, stallMs: number, onStall: () => void): () => void {
+  const check = (): void => {
+    const left = origin.lastHeard + stallMs - performance.now();
+    if (left > 0) timer = setTimeout(check, left);
+    else onStall();
+  };
+  let timer = setTimeout(check, stallMs);
+  return () => clearTimeout(timer);
+}
+
+async function readBody(response: Response, onChunk: (bytes: number) => void): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  const reader = response.body?.getReader();
+  for (let next = await reader?.read(); next?.value; next = await reader?.read()) {
+    chunks.push(next.value);
+    onChunk(next.value.length);
+  }
+  const body = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    body.set(chunk, at);
+    at += chunk.length;
+  }
+  return body;
+}
