@@ -5,7 +5,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', '.cache', '.interop', 'test-results', 'playwright-report'] },
+  { ignores: ['dist', 'bin', '.cache', '.interop', 'test-results', 'playwright-report'] },
   js.configs.recommended,
   ts.configs.recommended,
   svelte.configs.recommended,

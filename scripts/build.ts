@@ -1,0 +1,13 @@
+// Builds the site into dist/ and the command into bin/.
+import { chmod } from 'node:fs/promises';
+import { build } from 'vite';
+
+// Only warnings are printed, because `npm pack` runs this and callers read its output.
+await build({ logLevel: 'warn' });
+await build({
+  configFile: false,
+  logLevel: 'warn',
+  publicDir: false,
+  build: { ssr: true, target: 'node20', outDir: 'bin', rolldownOptions: { input: { bergy: 'src/cli/main.ts' } } },
+});
+await chmod('bin/bergy.js', 0o755);
