@@ -16,6 +16,8 @@ export interface Table {
   readonly readOnly: boolean;
   /** Takes paths as the table's files record them, and resolves them itself. */
   readonly io: FileIO;
+  /** The store behind `io`, which all versions of a table share. Caches tell warehouses apart by it. */
+  readonly store?: FileIO;
   /** Where a recorded path leads. It never throws. Two paths name one file when they resolve alike. */
   resolve(path: string): string;
 }

@@ -15,9 +15,10 @@ export interface TableOrigin {
   readonly pathMap?: PathMap;
 }
 
-/** The two members of a `Table` that deal with paths. */
+/** The members of a `Table` that deal with paths. */
 export interface TablePaths {
   readonly io: FileIO;
+  readonly store: FileIO;
   resolve(path: string): string;
 }
 
@@ -120,6 +121,7 @@ export function tablePaths(io: FileIO, origin: TableOrigin): TablePaths {
   const resolve = createResolver(origin);
   return {
     resolve,
+    store: io,
     io: delegatingIO((path) => {
       const location = resolve(path);
       if (!canReach(origin, location)) throw unreachable(origin, path);

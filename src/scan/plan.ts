@@ -1,0 +1,178 @@
+// From a snapshot and a filter to the files to read.
+import type { Table } from '../catalog/table';
+import type { Evaluator } from '../expr/evaluator';
+import { type Expression, TRUE } from '../expr/expression';
+import { fileEvaluator, manifestEvaluator, partitionEvaluator } from '../expr/partitions';
+import { referencesOf } from '../expr/rewrite';
+import { isLive, liveFileCount, mapFiles, readManifest, readManifestList } from '../manifest/read';
+import type { Job } from '../runtime/job';
+import { BergyError } from '../spec/errors';
+import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
+import { memoize } from '../spec/memo';
+import type { Schema } from '../spec/types';
+import { DELETE_FILE_PATH_ID, DeleteIndex } from './plan-deletes';
+import {
+  FILE_VERDICTS,
+  type FileScanTask,
+  type FileVerdict,
+  type ManifestPlan,
+  type PlanCounters,
+  type ScanPlan,
+  type ScanRequest,
+} from './plan-types';
+
+export type { FileScanTask, ScanPlan, ScanRequest };
+
+/** A scan's filter, compiled for each kind of evidence. */
+export interface Judges {
+  readonly summary: Evaluator<ManifestFile>;
+  readonly partition: Evaluator<DataFile>;
+  readonly file: Evaluator<DataFile>;
+}
+
+function compileJudges({ metadata }: Table, filter: Expression): Judges {
+  return {
+    summary: manifestEvaluator(filter, metadata),
+    partition: partitionEvaluator(filter, metadata),
+    file: fileEvaluator(filter, metadata),
+  };
+}
+
+export const judgesOf: (plan: ScanPlan) => Judges = memoize((plan) => compileJudges(plan.table, plan.filter));
+
+interface Planning {
+  readonly table: Table;
+  readonly schema: Schema;
+  readonly filter: Expression;
+  readonly judges: Judges;
+  /** The columns whose metrics are decoded, or undefined for all. */
+  readonly columns: readonly number[] | undefined;
+  readonly job: Job;
+}
+
+interface Pruned extends ManifestPlan {
+  readonly kept: readonly ManifestEntry[];
+}
+
+function judgeFile({ filter, judges }: Planning, file: DataFile): FileVerdict {
+  if (filter.op === 'true') return 'read';
+  if (!judges.partition.mightMatch(file)) return 'skipped-by-partition';
+  return judges.file.mightMatch(file) ? 'read' : 'skipped-by-metrics';
+}
+
+async function pruneManifest(planning: Planning, manifest: ManifestFile): Promise<Pruned> {
+  const { table, schema, columns, judges, job } = planning;
+  const listed = liveFileCount(manifest);
+  // Without counts, only the manifest itself can tell how many files the snapshot has.
+  if (listed !== undefined && (listed === 0 || !judges.summary.mightMatch(manifest))) {
+    job.meter.filesTotal += listed;
+    const verdict = listed === 0 ? 'empty' : 'skipped-by-summary';
+    return { manifest, verdict, liveFiles: listed, fileVerdicts: new Uint8Array(), kept: [] };
+  }
+  const live = (await readManifest(table, manifest, job, { schema, columns })).filter(isLive);
+  const stray = live.find((entry) => entry.dataFile.content !== 'data');
+  if (stray) {
+    const location = table.resolve(manifest.manifestPath);
+    const message = `The data manifest ${location} lists the delete file ${stray.dataFile.filePath}.`;
+    throw new BergyError('CORRUPT', message, { location });
+  }
+  const fileVerdicts = Uint8Array.from(live, (entry) => FILE_VERDICTS.indexOf(judgeFile(planning, entry.dataFile)));
+  const kept = live.filter((_, i) => FILE_VERDICTS[fileVerdicts[i]] === 'read');
+  job.meter.manifestsRead++;
+  job.meter.filesTotal += live.length;
+  job.meter.filesPlanned += kept.length;
+  return { manifest, verdict: 'read', liveFiles: live.length, fileVerdicts, kept };
+}
+
+/** The delete manifests that can bear on some kept file: in a wanted partition, and not older than all of them. */
+function neededDeleteManifests(
+  { judges }: Planning,
+  list: readonly ManifestFile[],
+  kept: readonly ManifestEntry[],
+): ManifestFile[] {
+  if (kept.length === 0) return [];
+  const oldest = kept.reduce(
+    (min, { sequenceNumber }) => (sequenceNumber < min ? sequenceNumber : min),
+    kept[0].sequenceNumber,
+  );
+  return list.filter(
+    (manifest) =>
+      manifest.content === 'deletes' &&
+      liveFileCount(manifest) !== 0 &&
+      manifest.sequenceNumber >= oldest &&
+      judges.summary.mightMatch(manifest),
+  );
+}
+
+async function indexDeletes(planning: Planning, manifests: readonly ManifestFile[]): Promise<DeleteIndex> {
+  const { table, schema, columns, job } = planning;
+  const selection = { schema, columns: columns && [DELETE_FILE_PATH_ID] };
+  const entries = await mapFiles(manifests, job, (manifest) => readManifest(table, manifest, job, selection));
+  return new DeleteIndex(table, entries.flat().filter(isLive));
+}
+
+function count(
+  manifests: readonly ManifestPlan[],
+  tasks: readonly FileScanTask[],
+  deleteManifestsRead: number,
+): PlanCounters {
+  const sum = <T>(items: readonly T[], size: (item: T) => number): number =>
+    items.reduce((total, item) => total + size(item), 0);
+  const filesThat = (verdict: FileVerdict): number =>
+    sum(manifests, ({ fileVerdicts }) => fileVerdicts.filter((code) => FILE_VERDICTS[code] === verdict).length);
+  return {
+    manifestsTotal: manifests.length,
+    manifestsRead: manifests.filter(({ verdict }) => verdict === 'read').length,
+    filesTotal: sum(manifests, ({ liveFiles }) => liveFiles),
+    filesSkippedBySummary: sum(manifests, ({ verdict, liveFiles }) => (verdict === 'read' ? 0 : liveFiles)),
+    filesSkippedByPartition: filesThat('skipped-by-partition'),
+    filesSkippedByMetrics: filesThat('skipped-by-metrics'),
+    filesPlanned: tasks.length,
+    recordsPlanned: sum(tasks, ({ file }) => Math.max(0, file.recordCount)),
+    bytesPlanned: sum(tasks, ({ file }) => file.fileSizeInBytes),
+    deleteManifestsRead,
+    deleteFilesPlanned: new Set([...new Set(tasks.map((task) => task.deletes))].flat()).size,
+  };
+}
+
+/** Plans a scan, and adds its counts of manifests and files to the job's meter as it goes. */
+export async function planScan(table: Table, request: ScanRequest, job: Job): Promise<ScanPlan> {
+  const { snapshot, schema, filter = TRUE } = request;
+  const columns = request.allMetrics ? undefined : referencesOf(filter).map((term) => term.fieldId);
+  const planning = { table, schema, filter, judges: compileJudges(table, filter), columns, job };
+  const list = snapshot ? await readManifestList(table, snapshot, job) : [];
+  const dataManifests = list.filter((manifest) => manifest.content === 'data');
+  job.meter.manifestsTotal += dataManifests.length;
+
+  const pruned = await mapFiles(dataManifests, job, (manifest) => pruneManifest(planning, manifest));
+  const kept = pruned.flatMap((each) => each.kept);
+  const deleteManifests = neededDeleteManifests(planning, list, kept);
+  const deletes = await indexDeletes(planning, deleteManifests);
+  const tasks = kept.map(({ dataFile: file, sequenceNumber }) => ({
+    file,
+    sequenceNumber,
+    deletes: deletes.forDataFile(file, sequenceNumber),
+  }));
+  const manifests = pruned.map(({ kept, ...manifest }) => manifest);
+  return {
+    table,
+    snapshot,
+    schema,
+    filter,
+    tasks,
+    manifests,
+    counters: count(manifests, tasks, deleteManifests.length),
+  };
+}
+
+/** Whether every row of a task's file provably matches the plan's filter. Its deletes may still remove some. */
+export function matchesEveryRow(plan: ScanPlan, task: FileScanTask): boolean {
+  return judgesOf(plan).file.mustMatch(task.file);
+}
+
+/** How many rows of a task match the plan's filter, if the manifests alone can tell. */
+export function knownRowCount(plan: ScanPlan, task: FileScanTask): number | undefined {
+  const { recordCount } = task.file;
+  // Files that were imported without being read record -1 or 0.
+  return recordCount > 0 && task.deletes.length === 0 && matchesEveryRow(plan, task) ? recordCount : undefined;
+}
