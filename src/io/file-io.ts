@@ -21,6 +21,8 @@ export interface FileIO {
   exists(location: string, context?: IoContext): Promise<boolean>;
   /** Resolves once the file is durable. */
   write(location: string, bytes: Uint8Array, context?: IoContext): Promise<void>;
+  /** Writes a file atomically unless it exists, and says whether it did. Only some stores can. */
+  create?(location: string, bytes: Uint8Array): Promise<boolean>;
   /** Deleting a missing file succeeds. */
   delete(location: string): Promise<void>;
   /** Every file below a folder, at any depth. Rejects with `UNSUPPORTED` where the store cannot list. */

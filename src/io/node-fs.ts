@@ -1,5 +1,5 @@
 // Files on disk, for the build and for tests with other engines. The browser bundle never imports this.
-import { mkdir, open, readdir, readFile, rename, rm, stat, type FileHandle } from 'node:fs/promises';
+import { link, mkdir, open, readdir, readFile, rename, rm, stat, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
 import { randomIds } from '../runtime/ids';
 import { BergyError } from '../spec/errors';
@@ -55,6 +55,21 @@ async function unlessMissing<T>(work: Promise<T>): Promise<T | undefined> {
   return work.catch((error: unknown) => (isMissing(error) ? undefined : Promise.reject(error)));
 }
 
+/** Writes a draft and then gives it its name, so that no reader sees half of a file. */
+async function publish(file: string, bytes: Uint8Array, name: typeof rename): Promise<void> {
+  const draft = path.join(path.dirname(file), `.${randomIds.uuid()}.tmp`);
+  await mkdir(path.dirname(file), { recursive: true });
+  try {
+    await withFile(draft, 'wx', async (handle) => {
+      await handle.writeFile(bytes);
+      await handle.sync();
+    });
+    await name(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
 export const nodeFileIO: FileIO = {
   read: (location, context) => guarded(location, context, async (file) => new Uint8Array(await readFile(file))),
 
@@ -77,17 +92,17 @@ export const nodeFileIO: FileIO = {
   exists: (location, context) =>
     guarded(location, context, async (file) => (await unlessMissing(stat(file)))?.isFile() ?? false),
 
-  write: (location, bytes, context) =>
-    guarded(location, context, async (file) => {
-      // Written aside and then renamed, so that no reader sees half of it.
-      const draft = path.join(path.dirname(file), `.${randomIds.uuid()}.tmp`);
-      await mkdir(path.dirname(file), { recursive: true });
-      await withFile(draft, 'wx', async (handle) => {
-        await handle.writeFile(bytes);
-        await handle.sync();
-      });
-      await rename(draft, file);
-    }),
+  write: (location, bytes, context) => guarded(location, context, (file) => publish(file, bytes, rename)),
+
+  // Unlike a rename, a link fails if its name is taken.
+  create: (location, bytes) =>
+    guarded(location, undefined, (file) =>
+      publish(file, bytes, link).then(
+        () => true,
+        (error: NodeJS.ErrnoException) =>
+          error.syscall === 'link' && error.code === 'EEXIST' ? false : Promise.reject(error),
+      ),
+    ),
 
   delete: (location) => guarded(location, undefined, (file) => rm(file, { force: true })),
 

@@ -57,6 +57,16 @@ describe.each([
   });
 });
 
+it.each([
+  ['memory', metered(new MemoryIO()), 'bergy://w'],
+  ['disk', nodeFileIO, `file:${folder}`],
+])('lets one of several racers create a file in %s', async (_, io, root) => {
+  const won = await Promise.all([0, 1, 2].map((n) => io.create!(`${root}/race/f`, Uint8Array.of(n))));
+  expect(won.filter(Boolean)).toHaveLength(1);
+  expect(await io.read(`${root}/race/f`)).toEqual(Uint8Array.of(won.indexOf(true)));
+  expect(await io.list(`${root}/race`)).toEqual([`${root}/race/f`]);
+});
+
 it('reports a full store as STORAGE', async () => {
   const io = storedIO({ ...blobStore(), put: () => Promise.reject(new DOMException('', 'QuotaExceededError')) });
   const full = { code: 'STORAGE', location: 'bergy://w/f', message: expect.stringContaining('full') };
