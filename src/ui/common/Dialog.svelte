@@ -1,0 +1,63 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    title: string;
+    /** In rem. */
+    width?: number;
+    onclose: () => void;
+    children: Snippet;
+  }
+
+  const { title, width = 38, onclose, children }: Props = $props();
+  const id = $props.id();
+  let dialog: HTMLDialogElement;
+
+  $effect(() => {
+    const opener = document.activeElement;
+    dialog.showModal();
+    dialog.querySelector<HTMLElement>('[data-first-focus]')?.focus();
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  });
+</script>
+
+<dialog bind:this={dialog} aria-labelledby={id} style:width="{width}rem" {onclose}>
+  <div class="title">
+    <h2 {id} class="clip">{title}</h2>
+    <button class="button icon push" aria-label="Close" onclick={() => dialog.close()}><X /></button>
+  </div>
+  {@render children()}
+</dialog>
+
+<style>
+  dialog {
+    max-width: calc(100vw - 2rem);
+    max-height: calc(100dvh - 2rem);
+    padding: 1rem 1.375rem 1.375rem;
+    border: 1px solid var(--line);
+    border-radius: 1rem;
+    background: var(--surface);
+    color: inherit;
+    box-shadow: 0 1.5rem 4rem #04121f59;
+  }
+
+  dialog::backdrop {
+    background: #06192b80;
+    backdrop-filter: blur(3px);
+  }
+
+  .title {
+    display: flex;
+    align-items: center;
+    margin: 0 -0.5rem 0.5rem 0;
+  }
+
+  h2 {
+    font-size: 1.0625rem;
+    font-weight: 650;
+    letter-spacing: -0.01em;
+  }
+</style>

@@ -1,0 +1,131 @@
+<script lang="ts">
+  import FastForward from '@lucide/svelte/icons/fast-forward';
+  import Play from '@lucide/svelte/icons/play';
+  import Square from '@lucide/svelte/icons/square';
+  import { onMount, tick } from 'svelte';
+  import { splitStatements, type StatementRange } from '../../sql/split';
+  import { MOD } from '../common/keys';
+  import type { SqlEditor } from './sql-editor';
+  import type { Knowledge } from './suggestions';
+  import TabStrip from './TabStrip.svelte';
+  import type { Tab, Tabs } from './tabs.svelte';
+
+  interface Props {
+    tabs: Tabs;
+    knowledge: Knowledge;
+    onrun: (tab: Tab, range?: StatementRange) => void;
+  }
+
+  const { tabs, knowledge, onrun }: Props = $props();
+  const id = $props.id();
+  let parent: HTMLElement;
+  let editor = $state.raw<SqlEditor>();
+  let hasSelection = $state(false);
+
+  const tab = $derived(tabs.active);
+  const statements = $derived(splitStatements(tab.text));
+
+  onMount(() => {
+    void import('./sql-editor').then(({ SqlEditor }) => {
+      editor = new SqlEditor(parent, {
+        knowledge,
+        onEdit: (text) => tabs.edit(tab, text),
+        onSelect: (selected) => (hasSelection = selected),
+        run,
+        runAll,
+        cancel,
+      });
+    });
+    return () => editor?.destroy();
+  });
+
+  $effect(() => editor?.show(tab, tab.text, tab.fault));
+
+  export async function focus(offset?: number): Promise<void> {
+    await tick();
+    editor?.focus(offset);
+  }
+
+  function run(): void {
+    const range = editor ? editor.rangeToRun() : statements[0];
+    if (range && !tab.running) onrun(tab, range);
+  }
+
+  function runAll(): void {
+    if (statements.length > 0 && !tab.running) onrun(tab);
+  }
+
+  function cancel(): boolean {
+    tab.running?.cancel();
+    return tab.running !== undefined;
+  }
+
+  function add(): void {
+    tabs.add();
+    void focus();
+  }
+</script>
+
+<section class="panel" aria-label="Editor">
+  <div class="panel-bar">
+    <TabStrip {tabs} panelId={id} onadd={add} />
+    <span class="push"></span>
+    {#if statements.length > 1}
+      <button class="button quiet" title="Run every statement ({MOD}+Shift+Enter)" onclick={runAll}>
+        <FastForward />Run all
+      </button>
+    {/if}
+    <!-- One button, so that the focus stays put when a run starts and ends. -->
+    <button
+      class={['button run', { primary: !tab.running }]}
+      title={tab.running ? 'Cancel (Esc)' : `Run the selection, or the statement at the cursor (${MOD}+Enter)`}
+      disabled={statements.length === 0 && !tab.running}
+      onclick={(event) => event.detail < 2 && (cancel() || run())}
+    >
+      {#if tab.running}<Square />Cancel{:else}<Play fill="currentColor" />{hasSelection ? 'Run selection' : 'Run'}{/if}
+    </button>
+  </div>
+  <div {id} class="script" role="tabpanel" aria-label={tab.title}>
+    {#if !editor}<pre>{tab.text}</pre>{/if}
+    <div bind:this={parent} class="view"></div>
+  </div>
+</section>
+
+<style>
+  section {
+    flex: 1;
+  }
+
+  section:has(:global(.cm-focused)) {
+    border-color: color-mix(in srgb, var(--accent) 55%, var(--line));
+  }
+
+  .panel-bar {
+    height: 2.75rem;
+    padding: 0 0.4375rem 0 0;
+    border-bottom: 1px solid var(--line);
+  }
+
+  .run {
+    min-width: 5.5rem;
+  }
+
+  .run :global(.lucide) {
+    font-size: 0.6875rem;
+  }
+
+  .script {
+    flex: 1;
+    min-height: 0;
+  }
+
+  .view {
+    height: 100%;
+  }
+
+  pre {
+    padding: 0.625rem 0.75rem 0 3.25rem;
+    font: var(--text) / 1.65 var(--mono);
+    white-space: pre-wrap;
+  }
+</style>

@@ -1,0 +1,152 @@
+<script lang="ts">
+  import CatalogTree from '../catalog/CatalogTree.svelte';
+  import Dialog from '../common/Dialog.svelte';
+  import { MOD } from '../common/keys';
+  import Splitter from '../common/Splitter.svelte';
+  import EditorPane from '../editor/EditorPane.svelte';
+  import { sessionKnowledge } from '../editor/knowledge';
+  import ExampleList from '../examples/ExampleList.svelte';
+  import HistoryPanel from '../history/HistoryPanel.svelte';
+  import OpenTableDialog from '../open/OpenTableDialog.svelte';
+  import ResultPane from '../results/ResultPane.svelte';
+  import TablePanel from '../table/TablePanel.svelte';
+  import { rememberedLayout } from './layout.svelte';
+  import TopBar from './TopBar.svelte';
+  import type { Workbench } from './workbench.svelte';
+
+  const { bench }: { bench: Workbench } = $props();
+  const layout = $state(rememberedLayout());
+  const knowledge = $derived(sessionKnowledge(bench.session, bench.catalog));
+  let editor: EditorPane;
+
+  function recall(sql: string): void {
+    bench.tabs.open(sql);
+    void editor.focus();
+  }
+</script>
+
+<svelte:window onpagehide={() => bench.flush()} />
+<svelte:document onvisibilitychange={() => bench.flush()} />
+
+<div class="workbench">
+  <button class="skip button primary" onclick={() => editor.focus()}>Skip to the editor</button>
+  <TopBar {bench} bind:tableShown={layout.tableShown} />
+  <main>
+    <div class="column side" style:--size="{layout.sidebarWidth}vw">
+      <div class="slot" style:--size="{layout.catalogHeight}dvh">
+        <CatalogTree catalog={bench.catalog} selected={bench.selected} onpick={(table) => bench.preview(table)} />
+      </div>
+      <Splitter label="Height of the catalog" axis="y" min={15} max={80} bind:size={layout.catalogHeight} />
+      <HistoryPanel history={bench.history} onpick={recall} />
+    </div>
+    <Splitter label="Width of the catalog" axis="x" min={12} max={35} bind:size={layout.sidebarWidth} />
+    <div class="column centre">
+      <div class="slot" style:--size="{layout.editorHeight}dvh">
+        <EditorPane bind:this={editor} tabs={bench.tabs} {knowledge} onrun={(tab, range) => bench.run(tab, range)} />
+      </div>
+      <Splitter label="Height of the editor" axis="y" min={14} max={70} bind:size={layout.editorHeight} />
+      <ResultPane tab={bench.tabs.active} onlocate={(offset) => editor.focus(offset)}>
+        {#snippet empty()}
+          <p class="soft">
+            <kbd>{MOD}</kbd> <kbd>Enter</kbd> runs the statement at the cursor. Or start from an example:
+          </p>
+          <ExampleList onpick={(example) => bench.runExample(example)} />
+        {/snippet}
+      </ResultPane>
+    </div>
+    {#if layout.tableShown}
+      <Splitter label="Width of the table panel" axis="x" min={16} max={45} reverse bind:size={layout.tableWidth} />
+      <div class="column side" style:--size="{layout.tableWidth}vw">
+        <TablePanel
+          catalog={bench.catalog}
+          table={bench.selected}
+          asOf={bench.asOf}
+          ontravel={(table, version) => bench.preview(table, version)}
+        />
+      </div>
+    {/if}
+  </main>
+</div>
+
+{#if bench.openRequest}
+  <OpenTableDialog {bench} request={bench.openRequest} onclose={() => (bench.openRequest = undefined)} />
+{:else if bench.opening}
+  <Dialog title="Opening the linked table…" onclose={() => bench.opening?.cancel()}>
+    <pre class="soft">{bench.opening.sql}</pre>
+  </Dialog>
+{/if}
+
+<style>
+  .workbench {
+    display: flex;
+    flex-direction: column;
+    height: 100dvh;
+    padding: 0 var(--gap) var(--gap);
+    background:
+      radial-gradient(34rem 6rem at 62% -1rem, var(--aurora), transparent),
+      linear-gradient(var(--sky-high), var(--ground) 16rem);
+  }
+
+  .skip {
+    position: absolute;
+    top: 0.6875rem;
+    z-index: 5;
+  }
+
+  .skip:not(:focus) {
+    translate: 0 -5rem;
+  }
+
+  main {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+
+  .column,
+  .slot {
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+
+  .side,
+  .slot {
+    flex: 0 0 var(--size);
+  }
+
+  .centre {
+    flex: 1;
+  }
+
+  pre {
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+
+  @media (max-width: 860px) {
+    .workbench {
+      height: auto;
+    }
+
+    main {
+      flex-direction: column;
+      gap: var(--gap);
+    }
+
+    main > :global([role='separator']) {
+      display: none;
+    }
+
+    .column {
+      flex: none;
+      max-height: 90dvh;
+    }
+
+    .centre {
+      order: -1;
+      height: 85dvh;
+    }
+  }
+</style>

@@ -1,0 +1,99 @@
+import type { StarterQuery } from '../../lessons/starter';
+import type { Session, TableEntry } from '../../session/api';
+import { quoteString } from '../../sql/quote';
+import type { StatementRange } from '../../sql/split';
+import { CatalogView } from '../catalog/catalog.svelte';
+import { allTables, findTable, sqlName, tableKey } from '../catalog/names';
+import { tableMentions, tokenize, type TableMention } from '../common/sql-tokens';
+import { Tabs, type Tab } from '../editor/tabs.svelte';
+import { QueryHistory } from '../history/history.svelte';
+import type { OpenRequest } from '../open/register';
+import { Run, type Source } from '../results/run.svelte';
+
+const PREVIEW_ROWS = 1000;
+
+/** The state that the features share, and the actions that span them. */
+export class Workbench {
+  readonly catalog: CatalogView;
+  readonly history = new QueryHistory();
+  readonly tabs = new Tabs();
+  /** Set while the "Open table" dialog shows. */
+  openRequest = $state.raw<OpenRequest>();
+  /** Set while the table of a `?table=` link is being registered. */
+  opening = $state.raw<Run>();
+  /** How the last query of the selected table travelled in time. */
+  asOf = $state.raw<TableMention['asOf']>();
+  #selectedKey = $state<string>();
+
+  /** The table in the right-hand panel: the one that was last picked or queried. */
+  readonly selected = $derived.by(() =>
+    allTables(this.catalog.scope).find((table) => tableKey(table) === this.#selectedKey),
+  );
+
+  constructor(readonly session: Session) {
+    this.catalog = new CatalogView(session);
+    void session.watch(() => this.catalog.refreshSoon());
+  }
+
+  /** Runs part of a tab's text, or all of it, and shows the outcome there. */
+  async run(tab: Tab, range: StatementRange = { start: 0, end: tab.text.length }): Promise<void> {
+    const run = this.#start({ script: tab.text, ...range });
+    await tab.follow(run);
+    await this.catalog.refresh();
+    if (run.result && this.tabs.active.finished === run) this.selectMentioned(run.sql);
+  }
+
+  /** Runs a statement whose rows nobody looks at. */
+  execute(sql: string): Run {
+    const run = this.#start({ script: sql, start: 0, end: sql.length });
+    run.release();
+    return run;
+  }
+
+  /** Writes and runs a query for a table's first rows, now or at a snapshot or ref. */
+  preview(table: TableEntry, version?: bigint | string): void {
+    const literal = typeof version === 'bigint' && version >= 0n ? String(version) : quoteString(String(version));
+    const asOf = version === undefined ? '' : ` VERSION AS OF ${literal}`;
+    const sql = `SELECT *\nFROM ${sqlName(table, this.catalog.scope)}${asOf}\nLIMIT ${PREVIEW_ROWS};`;
+    this.#select(table, version === undefined ? undefined : { by: 'version', value: String(version) });
+    void this.run(this.tabs.openScratch(sql, table.name));
+  }
+
+  runExample({ title, sql }: StarterQuery): void {
+    const tab = this.tabs.open(sql, title);
+    if (!tab.running) void this.run(tab);
+  }
+
+  /** Selects the first known table that `sql` names, and returns whether there was one. */
+  selectMentioned(sql: string): boolean {
+    for (const { parts, asOf } of tableMentions(tokenize(sql))) {
+      const found = findTable(parts, this.catalog.scope);
+      if (!found) continue;
+      const value = /^(?:branch|tag|snapshot_id)_(.+)/is.exec(found.suffix[0] ?? '')?.[1];
+      this.#select(found.table, value === undefined ? asOf : { by: 'version', value });
+      return true;
+    }
+    return false;
+  }
+
+  /** Saves what is still waiting to be saved. */
+  flush(): void {
+    this.history.flush();
+    this.tabs.flush();
+  }
+
+  #select(table: TableEntry, asOf: TableMention['asOf']): void {
+    this.#selectedKey = tableKey(table);
+    this.asOf = asOf;
+  }
+
+  #start(source: Source): Run {
+    const run = new Run(this.session, source);
+    void run.ended.then(() => {
+      const { sql, elapsedMs, result, error } = run;
+      const rowCount = result?.columns.length ? result.rowCount : undefined;
+      this.history.add(sql, { elapsedMs, rowCount, errorCode: error?.code });
+    });
+    return run;
+  }
+}
