@@ -1,0 +1,92 @@
+// Decodes one row group's bytes into a batch.
+import { BergyError } from '../../spec/errors';
+import type { Value } from '../../spec/values';
+import { FfiArray } from '../arrow/ffi';
+import { damaged } from '../bytes/damage';
+import { concatBytes } from '../bytes/writer';
+import { constantColumn, valueAt, type Batch, type Column } from '../columns/batch';
+import { converter, type Physical } from './convert';
+import { MAGIC, type Storage } from './model';
+import type { Projection } from './projection';
+import type { RowGroupBytes } from './read-plan';
+import { withParquetWasm, type ParquetWasm } from './wasm';
+
+function physicalValues(array: FfiArray, { physical, length }: Storage): Physical {
+  switch (physical) {
+    case 'BOOLEAN':
+      return array.booleans();
+    case 'INT32':
+      return array.numbers(Int32Array);
+    case 'INT64':
+      return array.numbers(BigInt64Array);
+    case 'FLOAT':
+      return array.numbers(Float32Array);
+    case 'DOUBLE':
+      return array.numbers(Float64Array);
+    case 'BYTE_ARRAY':
+      return array.byteArrays();
+    default:
+      return array.fixedArrays(length ?? 12);
+  }
+}
+
+function fieldColumns(parent: FfiArray, projections: readonly Projection[]): Column[] {
+  let stored = 0;
+  return projections.map((projection) =>
+    projection.kind === 'constant'
+      ? constantColumn(projection.value, parent.length)
+      : columnFrom(parent.child(stored++), projection),
+  );
+}
+
+function columnFrom(array: FfiArray, projection: Exclude<Projection, { kind: 'constant' }>): Column {
+  const nulls = array.nulls();
+  if (projection.kind === 'leaf') {
+    const { leaf, type } = projection;
+    return { values: converter(leaf, type)!(physicalValues(array, leaf), nulls), nulls };
+  }
+  const values = new Array<Value>(array.length);
+  if (projection.kind === 'struct') {
+    const fields = fieldColumns(array, projection.fields);
+    for (let row = 0; row < values.length; row++) {
+      values[row] = nulls?.[row] ? null : fields.map((field) => valueAt(field, row));
+    }
+    return { values, nulls };
+  }
+  const offsets = array.offsets();
+  const elements = columnFrom(array.child(0), projection.element as Exclude<Projection, { kind: 'constant' }>);
+  for (let row = 0; row < values.length; row++) {
+    const list = new Array<Value>(offsets[row + 1] - offsets[row]);
+    for (let i = 0; i < list.length; i++) list[i] = valueAt(elements, offsets[row] + i);
+    values[row] = nulls?.[row] ? null : list;
+  }
+  return { values, nulls };
+}
+
+function decodeWith(wasm: ParquetWasm, { parts, rowCount, projections }: RowGroupBytes): Column[] {
+  const stream = wasm.readParquet(concatBytes([MAGIC, ...parts]), { batchSize: rowCount }).intoFFI();
+  try {
+    const address = stream.numArrays() === 1 ? stream.arrayAddr(0) >>> 0 : undefined;
+    const rows = address === undefined ? undefined : new FfiArray(wasm.wasmMemory().buffer as ArrayBuffer, address);
+    if (rows?.length !== rowCount) throw new BergyError('CORRUPT', `a row group does not have its ${rowCount} rows`);
+    return fieldColumns(rows, projections);
+  } finally {
+    stream.free();
+  }
+}
+
+export async function decodeRowGroup(group: RowGroupBytes): Promise<Batch> {
+  const { rowCount: length, projections, location } = group;
+  if (projections.every((projection) => projection.kind === 'constant')) {
+    return { length, columns: projections.map(({ value }) => constantColumn(value, length)) };
+  }
+  try {
+    return { length, columns: await withParquetWasm((wasm) => decodeWith(wasm, group)) };
+  } catch (error) {
+    // Running out of memory is no fault of the file.
+    if (error instanceof RangeError) throw error;
+    const trapped = error instanceof WebAssembly.RuntimeError;
+    const reason = trapped ? new Error('a page is invalid, or too large to decode', { cause: error }) : error;
+    throw damaged('Parquet file', reason, location);
+  }
+}

@@ -1,0 +1,120 @@
+// Encodes a batch as one row group, and joins row groups into a file.
+// parquet-wasm makes the pages. The schema, the statistics and the footer are made here.
+import { BergyError } from '../../spec/errors';
+import { childFields, withChildFields } from '../../spec/schema';
+import { isPrimitive, type NestedField, type Type } from '../../spec/types';
+import { concatBytes } from '../bytes/writer';
+import type { Batch, Column } from '../columns/batch';
+import { fieldColumn } from '../columns/nested';
+import { summarize, type ColumnSummary } from '../columns/summary';
+import { leavesOf, MAGIC, moveChunk, type RowGroup, type Statistics } from './model';
+import { readFooter } from './read-footer';
+import { statisticsOf } from './statistics';
+import { withParquetWasm, type ParquetWasm } from './wasm';
+import { writeFooter } from './write-footer';
+import { parquetSchema, storageOf } from './write-schema';
+
+const CREATED_BY = 'bergy version 0.1.0 (build parquet-wasm)';
+
+export type Compression = 'UNCOMPRESSED' | 'SNAPPY' | 'GZIP' | 'BROTLI' | 'LZ4' | 'LZ4_RAW' | 'ZSTD';
+
+export interface EncodeOptions {
+  readonly compression: Compression;
+  readonly pageSize: number;
+  readonly dictionarySize: number;
+}
+
+/** Its chunks start at offsets into `bytes`. */
+export interface EncodedRowGroup extends RowGroup {
+  readonly bytes: Uint8Array;
+  /** By field id, for each primitive outside lists and maps. */
+  readonly summaries: ReadonlyMap<number, ColumnSummary>;
+}
+
+/** What the codec is told: short decimals are the integers that store them, and no name can clash. */
+function codecField(field: NestedField): NestedField {
+  const { type, id } = field;
+  let stored: Type = withChildFields(type, childFields(type).map(codecField));
+  if (type.kind === 'decimal' && type.precision <= 18) stored = { kind: type.precision <= 9 ? 'int' : 'long' };
+  return { ...field, name: `f${id}`, type: stored };
+}
+
+function writeWith(wasm: ParquetWasm, stream: Uint8Array, rowCount: number, options: EncodeOptions): Uint8Array {
+  const properties = new wasm.WriterPropertiesBuilder()
+    .setWriterVersion(wasm.WriterVersion.V1)
+    .setCompression(wasm.Compression[options.compression])
+    .setDataPageSizeLimit(options.pageSize)
+    .setDictionaryPageSizeLimit(options.dictionarySize)
+    .setStatisticsEnabled(wasm.EnabledStatistics.None)
+    .setMaxRowGroupSize(rowCount)
+    .build();
+  return wasm.writeParquet(wasm.Table.fromIPCStream(stream), properties);
+}
+
+async function encodePages(fields: readonly NestedField[], batch: Batch, options: EncodeOptions): Promise<Uint8Array> {
+  const { toArrowStream } = await import('../arrow/ipc');
+  const stream = toArrowStream(fields.map(codecField), [batch]);
+  try {
+    return await withParquetWasm((wasm) => writeWith(wasm, stream, batch.length, options));
+  } catch (cause) {
+    if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
+    throw new BergyError('LIMIT', `The Parquet codec failed on a row group of ${stream.length} bytes.`, {
+      hint: 'Set a smaller write.parquet.row-group-size-bytes, or write smaller values.',
+      cause,
+    });
+  }
+}
+
+/** The batch has a column for each field, at least one row, and no null in a required field. */
+export async function encodeRowGroup(
+  fields: readonly NestedField[],
+  batch: Batch,
+  options: EncodeOptions,
+): Promise<EncodedRowGroup> {
+  const leaves = leavesOf(parquetSchema(fields));
+  const summaries = new Map<number, ColumnSummary>();
+  const statistics = new Map<number | undefined, Statistics>();
+  const visit = ({ id, type }: NestedField, column: Column): void => {
+    if (type.kind === 'struct') type.fields.forEach((child, i) => visit(child, fieldColumn(column, i)));
+    if (!isPrimitive(type)) return;
+    const summary = summarize(column, type);
+    summaries.set(id, summary);
+    statistics.set(id, statisticsOf(summary, storageOf(type)!, type));
+  };
+  const file = await encodePages(fields, batch, options);
+  fields.forEach((field, i) => visit(field, batch.columns[i]));
+
+  const [{ chunks }] = readFooter(file).rowGroups;
+  const end = chunks.reduce((last, { start, size }) => Math.max(last, start + size), 0);
+  return {
+    rowCount: batch.length,
+    bytes: file.slice(MAGIC.length, end),
+    chunks: chunks.map((chunk, i) => ({
+      ...moveChunk(chunk, -MAGIC.length),
+      statistics: statistics.get(leaves[i].id),
+    })),
+    summaries,
+  };
+}
+
+export interface AssembledFile {
+  readonly bytes: Uint8Array;
+  /** Where each row group starts. */
+  readonly offsets: number[];
+}
+
+export function assembleFile(
+  fields: readonly NestedField[],
+  groups: readonly EncodedRowGroup[],
+  keyValues?: ReadonlyMap<string, string>,
+): AssembledFile {
+  const offsets: number[] = [];
+  let at = MAGIC.length;
+  const rowGroups = groups.map(({ rowCount, chunks, bytes }, i) => {
+    offsets.push(at);
+    at += bytes.length;
+    return { rowCount, chunks: chunks.map((chunk) => moveChunk(chunk, offsets[i])) };
+  });
+  const footer = writeFooter({ fields: parquetSchema(fields), rowGroups, createdBy: CREATED_BY, keyValues });
+  return { bytes: concatBytes([MAGIC, ...groups.map((group) => group.bytes), footer]), offsets };
+}

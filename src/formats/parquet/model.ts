@@ -1,0 +1,97 @@
+// What a Parquet footer says, as plain data.
+
+/** In the order of their numbers on disk. */
+export const PHYSICAL_TYPES = [
+  'BOOLEAN',
+  'INT32',
+  'INT64',
+  'INT96',
+  'FLOAT',
+  'DOUBLE',
+  'BYTE_ARRAY',
+  'FIXED_LEN_BYTE_ARRAY',
+] as const;
+export type PhysicalType = (typeof PHYSICAL_TYPES)[number];
+
+/** In the order of their numbers on disk. */
+export const REPETITIONS = ['required', 'optional', 'repeated'] as const;
+
+/** The digits of a second that a time or timestamp counts. */
+export type TimeUnit = 3 | 6 | 9;
+
+/** The logical types that bear on a value's meaning. */
+export type Annotation =
+  | { readonly kind: 'string' | 'uuid' | 'date' | 'unsigned' | 'float16' }
+  | { readonly kind: 'decimal'; readonly precision: number; readonly scale: number }
+  | { readonly kind: 'time' | 'timestamp'; readonly unit: TimeUnit; readonly utc: boolean };
+
+interface Named {
+  readonly name: string;
+  readonly id?: number;
+  readonly optional: boolean;
+}
+
+/** How a column's values are stored. */
+export interface Storage {
+  readonly physical: PhysicalType;
+  /** Of a FIXED_LEN_BYTE_ARRAY. */
+  readonly length?: number;
+  readonly annotation?: Annotation;
+}
+
+export interface LeafNode extends Named, Storage {
+  readonly kind: 'leaf';
+  /** The index of its chunk in each row group. */
+  readonly column: number;
+}
+
+/** A list has one child, the element. A map has the key and then, unless it is a set, the value. */
+export interface GroupNode extends Named {
+  readonly kind: 'struct' | 'list' | 'map';
+  readonly children: readonly SchemaNode[];
+}
+
+/** A field of a file, whichever of Parquet's layouts its lists and maps have. */
+export type SchemaNode = LeafNode | GroupNode;
+
+/** Bounds are plain-encoded, and present only if they follow the type's own order. */
+export interface Statistics {
+  readonly min?: Uint8Array;
+  readonly max?: Uint8Array;
+  readonly nullCount?: number;
+}
+
+export interface ColumnChunk {
+  readonly codec: number;
+  readonly encodings: readonly number[];
+  readonly valueCount: number;
+  /** Where its first page is, which may be a dictionary. */
+  readonly start: number;
+  /** From `start` to the first data page. */
+  readonly dictionarySize: number;
+  readonly size: number;
+  readonly uncompressedSize: number;
+  readonly statistics?: Statistics;
+}
+
+export interface RowGroup {
+  readonly rowCount: number;
+  readonly chunks: readonly ColumnChunk[];
+}
+
+export interface Footer {
+  readonly fields: readonly SchemaNode[];
+  readonly rowGroups: readonly RowGroup[];
+  readonly createdBy?: string;
+  readonly keyValues?: ReadonlyMap<string, string>;
+}
+
+export const MAGIC = Uint8Array.of(0x50, 0x41, 0x52, 0x31);
+
+export function leavesOf(nodes: readonly SchemaNode[]): LeafNode[] {
+  return nodes.flatMap((node) => (node.kind === 'leaf' ? [node] : leavesOf(node.children)));
+}
+
+export function moveChunk(chunk: ColumnChunk, distance: number): ColumnChunk {
+  return { ...chunk, start: chunk.start + distance };
+}

@@ -1,0 +1,67 @@
+// Plans the bytes that one row group's projection needs, and makes a small Parquet file of them.
+import { BergyError } from '../../spec/errors';
+import { leavesOf, MAGIC, moveChunk, type ColumnChunk, type RowGroup } from './model';
+import { storedFields, type Projection } from './projection';
+import { writeFooter } from './write-footer';
+
+/** Chunks this close share a request: the bytes between them cost less than a round trip. */
+const MAX_GAP = 16 * 1024;
+const LZO = 3;
+const LAST_KNOWN_CODEC = 7;
+
+export interface ByteRange {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface RowGroupPlan {
+  readonly ranges: readonly ByteRange[];
+  /** Describes the ranges' bytes, put end to end behind the magic. Absent if no column is read. */
+  readonly footer?: Uint8Array;
+}
+
+/** All that decoding a row group needs. */
+export interface RowGroupBytes {
+  readonly location: string;
+  readonly rowCount: number;
+  readonly projections: readonly Projection[];
+  /** The plan's ranges, then its footer. */
+  readonly parts: readonly Uint8Array[];
+}
+
+function mergeRanges(chunks: readonly ColumnChunk[]): ByteRange[] {
+  const ranges: { start: number; end: number }[] = [];
+  for (const { start, size } of chunks.toSorted((a, b) => a.start - b.start)) {
+    const last = ranges.at(-1);
+    if (last && start <= last.end + MAX_GAP) last.end = Math.max(last.end, start + size);
+    else ranges.push({ start, end: start + size });
+  }
+  return ranges;
+}
+
+function relocate(chunk: ColumnChunk, ranges: readonly ByteRange[]): ColumnChunk {
+  let at = MAGIC.length;
+  let index = 0;
+  for (; chunk.start > ranges[index].end; index++) at += ranges[index].end - ranges[index].start;
+  return { ...moveChunk(chunk, at - ranges[index].start), statistics: undefined };
+}
+
+export function planRowGroup(group: RowGroup, projections: readonly Projection[]): RowGroupPlan {
+  const fields = storedFields(projections);
+  if (fields.length === 0) return { ranges: [] };
+  const chunks = leavesOf(fields).map((leaf) => group.chunks[leaf.column]);
+  const unknown = chunks.find(({ codec }) => codec === LZO || codec > LAST_KNOWN_CODEC);
+  if (unknown) {
+    const name = unknown.codec === LZO ? 'LZO' : `number ${unknown.codec}`;
+    throw new BergyError('UNSUPPORTED', `The Parquet compression codec ${name} is not supported.`, {
+      hint: 'Bergy reads Snappy, gzip, Brotli, LZ4 and Zstandard.',
+    });
+  }
+  const ranges = mergeRanges(chunks);
+  const rowGroup = { rowCount: group.rowCount, chunks: chunks.map((chunk) => relocate(chunk, ranges)) };
+  return { ranges, footer: writeFooter({ fields, rowGroups: [rowGroup] }) };
+}
+
+export function buffersOfRowGroup({ parts }: RowGroupBytes): ArrayBuffer[] {
+  return [...new Set(parts.map((part) => part.buffer as ArrayBuffer))];
+}
