@@ -1,0 +1,160 @@
+// Reads the delete files of a scan, each of them once, and lets go of each after its last data file.
+import pLimit from 'p-limit';
+import { buffersOfRowGroup, type RowGroupBytes } from '../formats/parquet/read-plan';
+import type { IoContext } from '../io/file-io';
+import type { Job } from '../runtime/job';
+import type { Task } from '../runtime/task';
+import { BergyError } from '../spec/errors';
+import type { DataFile } from '../spec/files';
+import { createNameMapping, nameMappingOf, type NameMapping } from '../spec/name-mapping';
+import { indexSchema, type IndexedField } from '../spec/schema';
+import { isPrimitive, type NestedField } from '../spec/types';
+import type { EqualityKey } from './equality-keys';
+import { DELETE_FILE_PATH, DELETE_FILE_POS } from './metadata-columns';
+import { openParquet } from './parquet-file';
+import type { FileScanTask, ScanPlan } from './plan-types';
+import { FileProjector } from './project';
+import { equalityDeletesTask, positionDeletesTask } from './read-tasks';
+
+const CONCURRENT_FILES = 8;
+const POSITION_FIELDS = [DELETE_FILE_PATH, DELETE_FILE_POS];
+const POSITION_MAPPING = createNameMapping({ fields: POSITION_FIELDS });
+
+export interface KeySet {
+  /** One top-level field for each equality id. */
+  readonly fields: readonly NestedField[];
+  readonly keys: ReadonlySet<EqualityKey>;
+}
+
+export interface FileDeletes {
+  /** Ascending. They may repeat. */
+  readonly positions: Float64Array;
+  readonly keySets: readonly KeySet[];
+}
+
+/** The top-level field around a nested one, pruned to it. */
+function enclose({ field, parent }: IndexedField, adjust: (field: NestedField) => NestedField): NestedField {
+  const inner = adjust(field);
+  if (!parent) return inner;
+  return enclose({ ...parent, field: { ...parent.field, type: { kind: 'struct', fields: [inner] } } }, adjust);
+}
+
+function sortedIds(file: DataFile): number[] {
+  return (file.equalityIds ?? []).toSorted((a, b) => a - b);
+}
+
+function mergePositions(lists: readonly Float64Array[]): Float64Array {
+  const merged = new Float64Array(lists.reduce((sum, list) => sum + list.length, 0));
+  let at = 0;
+  for (const list of lists) {
+    merged.set(list, at);
+    at += list.length;
+  }
+  return merged.sort();
+}
+
+function union(sets: readonly ReadonlySet<EqualityKey>[]): ReadonlySet<EqualityKey> {
+  if (sets.length === 1) return sets[0];
+  const all = new Set<EqualityKey>();
+  for (const set of sets) for (const key of set) all.add(key);
+  return all;
+}
+
+export class DeleteLoader {
+  private readonly usesLeft = new Map<string, number>();
+  private readonly loaded = new Map<string, Promise<unknown>>();
+  private readonly limit = pLimit(CONCURRENT_FILES);
+
+  constructor(
+    private readonly plan: ScanPlan,
+    private readonly job: Job,
+    private readonly context: IoContext,
+  ) {
+    for (const task of plan.tasks) {
+      for (const { filePath } of task.deletes) this.usesLeft.set(filePath, (this.usesLeft.get(filePath) ?? 0) + 1);
+    }
+  }
+
+  /** Call it once for each task. */
+  async load({ file, deletes }: FileScanTask): Promise<FileDeletes> {
+    const byIds = new Map<string, DataFile[]>();
+    for (const each of deletes.filter(({ content }) => content === 'equality-deletes')) {
+      const ids = sortedIds(each).join();
+      byIds.set(ids, [...(byIds.get(ids) ?? []), each]);
+    }
+    const [byPath, keySets] = await Promise.all([
+      Promise.all(deletes.filter(({ content }) => content === 'position-deletes').map((each) => this.positions(each))),
+      Promise.all([...byIds.values()].map((files) => this.keySet(files))),
+    ]);
+    const path = byPath.length > 0 ? this.plan.table.resolve(file.filePath) : '';
+    return { positions: mergePositions(byPath.flatMap((lists) => lists.get(path) ?? [])), keySets };
+  }
+
+  private once<T>({ filePath }: DataFile, read: () => Promise<T>): Promise<T> {
+    const loading = (this.loaded.get(filePath) as Promise<T> | undefined) ?? this.limit(read);
+    const left = (this.usesLeft.get(filePath) ?? 1) - 1;
+    this.usesLeft.set(filePath, left);
+    if (left > 0) this.loaded.set(filePath, loading);
+    else this.loaded.delete(filePath);
+    return loading;
+  }
+
+  private async decode<T>(
+    file: DataFile,
+    fields: readonly NestedField[],
+    mapping: NameMapping | undefined,
+    task: Task<RowGroupBytes, T>,
+  ): Promise<T[]> {
+    const parquet = await openParquet(this.plan.table.io, file, this.context);
+    const projector = new FileProjector(parquet.footer.fields, { location: file.filePath, mapping });
+    const projections = fields.map((field) => projector.project(field));
+    const results: T[] = [];
+    for (const group of parquet.footer.rowGroups.filter(({ rowCount }) => rowCount > 0)) {
+      const bytes = await parquet.fetch(group, projections);
+      results.push(
+        await this.job.codecs.run(task, bytes, { signal: this.job.signal, transfer: buffersOfRowGroup(bytes) }),
+      );
+    }
+    return results;
+  }
+
+  /** By resolved path, since either side may have the prefix that the table had before it moved. */
+  private positions(file: DataFile): Promise<Map<string, Float64Array[]>> {
+    return this.once(file, async () => {
+      const byPath = new Map<string, Float64Array[]>();
+      for (const group of await this.decode(file, POSITION_FIELDS, POSITION_MAPPING, positionDeletesTask)) {
+        for (const [recorded, positions] of group) {
+          const path = this.plan.table.resolve(recorded);
+          byPath.set(path, [...(byPath.get(path) ?? []), positions]);
+        }
+      }
+      return byPath;
+    });
+  }
+
+  private async keySet(files: readonly DataFile[]): Promise<KeySet> {
+    const columns = this.equalityColumns(files[0]);
+    // A delete file must hold its equality columns. A data file may be older than they are.
+    const asRequired = columns.map((column) => enclose(column, (field) => ({ ...field, required: true })));
+    const fields = columns.map((column) => enclose(column, (field) => ({ ...field, required: false })));
+    const mapping = nameMappingOf(this.plan.table.metadata);
+    const read = (file: DataFile): Promise<Set<EqualityKey>> =>
+      this.once(file, async () => new Set((await this.decode(file, asRequired, mapping, equalityDeletesTask)).flat()));
+    return { fields, keys: union(await Promise.all(files.map(read))) };
+  }
+
+  /** A column that was dropped takes its type from the newest schema that had it. */
+  private equalityColumns(file: DataFile): IndexedField[] {
+    const schemas = [this.plan.schema, ...this.plan.table.metadata.schemas.toSorted((a, b) => b.schemaId - a.schemaId)];
+    const invalid = (problem: string): BergyError =>
+      new BergyError('CORRUPT', `The equality delete file ${file.filePath} ${problem}.`, { location: file.filePath });
+    if (!file.equalityIds?.length) throw invalid('has no equality_ids');
+    return sortedIds(file).map((id) => {
+      const column = schemas.map((schema) => indexSchema(schema).byId.get(id)).find(Boolean);
+      if (!column) throw invalid(`names field ${id}, which no schema of the table has`);
+      if (column.repeated || !isPrimitive(column.field.type))
+        throw invalid(`names ${column.name}, which cannot be a key`);
+      return column;
+    });
+  }
+}

@@ -1,0 +1,87 @@
+// Reads a planned scan: fetches here, and leaves decoding to whoever consumes the splits.
+import type { Batch } from '../formats/columns/batch';
+import { buffersOfRowGroup } from '../formats/parquet/read-plan';
+import type { Job } from '../runtime/job';
+import { BergyError } from '../spec/errors';
+import type { NestedField } from '../spec/types';
+import { ahead } from './ahead';
+import { DeleteLoader } from './delete-loader';
+import { openSplits, type PendingSplit, type ScanReading } from './file-splits';
+import { requireParquet } from './parquet-file';
+import type { FileScanTask, ScanPlan } from './plan-types';
+import { decodeSplitTask } from './read-tasks';
+import type { Split } from './split';
+
+const FILES_AHEAD = 12;
+const BYTES_AHEAD = 192 * 1024 * 1024;
+
+/** Refuses before the first row, so that a `LIMIT` cannot make a scan work only sometimes. */
+function requireReadable({ table, tasks }: ScanPlan): void {
+  if (table.metadata.formatVersion >= 3) {
+    throw new BergyError(
+      'UNSUPPORTED',
+      `The rows of ${table.identifier.name} cannot be read: it has format version 3.`,
+      {
+        hint: 'Bergy reads the rows of versions 1 and 2. The metadata tables, such as snapshots, can still be queried.',
+        location: table.metadataLocation,
+      },
+    );
+  }
+  for (const { file, deletes } of tasks) {
+    requireParquet(file);
+    deletes.forEach(requireParquet);
+  }
+}
+
+async function* splitsOf(reading: ScanReading, tasks: readonly FileScanTask[], job: Job): AsyncGenerator<PendingSplit> {
+  const open = (task: FileScanTask): Promise<PendingSplit[]> => {
+    job.meter.filesRead++;
+    return openSplits(reading, task);
+  };
+  for await (const splits of ahead(tasks, open, { most: FILES_AHEAD })) yield* splits;
+}
+
+/**
+ * Yields what `consume` makes of each split, in the plan's order. `consume` runs for several splits at once,
+ * and may transfer the given buffers. `fields` are top-level fields of the plan's schema, whose structs may be
+ * pruned, or metadata columns. The plan's filter skips row groups, and is not applied to rows.
+ */
+export async function* readScan<T>(
+  plan: ScanPlan,
+  fields: readonly NestedField[],
+  job: Job,
+  consume: (split: Split, transfer: ArrayBuffer[]) => Promise<T>,
+): AsyncGenerator<T> {
+  requireReadable(plan);
+  // Stopping early ends the requests only. Ending a task would cost a worker.
+  const stop = new AbortController();
+  const signal = AbortSignal.any([job.signal, stop.signal]);
+  const context = { signal, meter: job.meter };
+  const reading = { plan, fields, context, deletes: new DeleteLoader(plan, job, context) };
+  const read = async (pending: PendingSplit): Promise<T> => {
+    const split = await pending.fetch();
+    signal.throwIfAborted();
+    return consume(split, buffersOfRowGroup(split.rowGroup));
+  };
+  const lookahead = {
+    most: 2 * job.codecs.parallelism + 2,
+    budget: BYTES_AHEAD,
+    weigh: ({ weight }: PendingSplit) => weight,
+  };
+  try {
+    // The first file goes alone, since it often has all the rows that are wanted.
+    for (const tasks of [plan.tasks.slice(0, 1), plan.tasks.slice(1)]) {
+      job.signal.throwIfAborted();
+      yield* ahead(splitsOf(reading, tasks, job), read, lookahead);
+    }
+  } finally {
+    stop.abort();
+  }
+}
+
+/** The live rows of a scan, a row group at a time. No batch is empty. */
+export async function* readBatches(plan: ScanPlan, fields: readonly NestedField[], job: Job): AsyncGenerator<Batch> {
+  const decode = (split: Split, transfer: ArrayBuffer[]): Promise<Batch> =>
+    job.codecs.run(decodeSplitTask, split, { signal: job.signal, transfer });
+  for await (const batch of readScan(plan, fields, job, decode)) if (batch.length > 0) yield batch;
+}
