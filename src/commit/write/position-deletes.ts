@@ -1,0 +1,86 @@
+// Writes the position delete files of format version 2.
+import type { Table } from '../../catalog/table';
+import { constantColumn, type Batch } from '../../formats/columns/batch';
+import { concat } from '../../formats/columns/select';
+import type { Job } from '../../runtime/job';
+import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../../scan/metadata-columns';
+import { BergyError } from '../../spec/errors';
+import type { DataFile } from '../../spec/files';
+import { specById } from '../../spec/metadata';
+import { partitionKey } from '../../spec/partition';
+import type { Schema } from '../../spec/types';
+import { compareBytes, compareStrings } from '../../spec/values';
+import { RollingWriter, type WriteOptions } from './rolling';
+
+const SCHEMA: Schema = { schemaId: 0, fields: [DELETE_FILE_PATH, DELETE_FILE_POS], identifierFieldIds: [] };
+/** A position, and a reference to a path that the rows share. */
+const ROW_SIZE = 16;
+
+export interface DeletedPositions {
+  readonly file: Pick<DataFile, 'filePath' | 'specId' | 'partition'>;
+  /** In any order. They may repeat. */
+  readonly positions: Iterable<number | bigint>;
+}
+
+function rowsFor(path: string, deletes: readonly DeletedPositions[]): Batch {
+  const sorted = BigInt64Array.from(
+    deletes.flatMap(({ positions }) => Array.from(positions, (each) => BigInt(each))),
+  ).sort();
+  const values = sorted.filter((position, i) => position !== sorted[i - 1]);
+  return { length: values.length, columns: [constantColumn(path, values.length), { values, nulls: null }] };
+}
+
+function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** As in Java, the counts are left out, and the bounds stay only where they name one data file. */
+function trimMetrics({ valueCounts, nullValueCounts, nanValueCounts, ...file }: DataFile): DataFile {
+  const { lowerBounds, upperBounds, ...withoutBounds } = file;
+  const [lower, upper] = [lowerBounds!.get(DELETE_FILE_PATH.id)!, upperBounds!.get(DELETE_FILE_PATH.id)!];
+  return compareBytes(lower, upper) === 0 ? file : withoutBounds;
+}
+
+/** Each delete file has the spec and partition of its data files, and is sorted by path and position. */
+export async function writePositionDeletes(
+  table: Table,
+  deletes: Iterable<DeletedPositions>,
+  job: Job,
+  options: WriteOptions = {},
+): Promise<DataFile[]> {
+  const { metadata } = table;
+  if (metadata.formatVersion !== 2) {
+    throw new BergyError(
+      'UNSUPPORTED',
+      `Format version ${metadata.formatVersion} does not allow position delete files.`,
+      {
+        hint: 'Use the copy-on-write mode.',
+      },
+    );
+  }
+  const layout = { content: 'position-deletes', schema: SCHEMA, modes: () => Infinity } as const;
+  const writer = new RollingWriter(table, layout, job, options);
+  const byPartition = metadata.properties.get('write.delete.granularity')?.toLowerCase() === 'partition';
+  const scopes = groupBy(deletes, ({ file }) =>
+    byPartition ? `${file.specId} ${partitionKey(file.partition)}` : file.filePath,
+  );
+  for (const scope of scopes.values()) {
+    const { specId, partition } = scope[0].file;
+    const target = { spec: specById(metadata, specId), partition };
+    const byPath = [...groupBy(scope, ({ file }) => file.filePath)].sort(([a], [b]) => compareStrings(a, b));
+    const rows = concat(
+      byPath.map(([path, parts]) => rowsFor(path, parts)),
+      SCHEMA.fields.length,
+    );
+    await writer.append(target, rows, ROW_SIZE);
+    writer.endFile(target);
+  }
+  return (await writer.finish()).map(trimMetrics);
+}

@@ -1,0 +1,160 @@
+// Turns rows into row groups and row groups into files, for any number of partitions at once.
+import type { Table } from '../../catalog/table';
+import type { Batch } from '../../formats/columns/batch';
+import { slice } from '../../formats/columns/select';
+import { assembleFile, type EncodedRowGroup } from '../../formats/parquet/encode';
+import { parquetSchema } from '../../formats/parquet/write-schema';
+import type { Job } from '../../runtime/job';
+import { BergyError } from '../../spec/errors';
+import type { DataFile, FileContent } from '../../spec/files';
+import { stringifyJson } from '../../spec/json';
+import type { PartitionSpec } from '../../spec/model';
+import { schemaToJson } from '../../spec/type-json';
+import type { Schema } from '../../spec/types';
+import type { Value } from '../../spec/values';
+import { dataLocation, fileNamer } from './locations';
+import { fileMetrics, type MetricsModes } from './metrics';
+import { writeSettings, type WriteSettings } from './settings';
+import { encodeTask } from './tasks';
+
+const MIB = 1024 * 1024;
+/** A reader decodes a row group in one piece, so these hold whatever the table asks for. */
+const MAX_GROUP_ROWS = 128 * 1024;
+const MAX_GROUP_SIZE = 48 * MIB;
+/** A file is stored in one call. Beyond this much in unfinished files, the largest one ends early. */
+const MAX_UNWRITTEN = 160 * MIB;
+
+export interface WriteOptions {
+  /** Told of each file before it is written, so that a statement that fails can delete it. */
+  onFile?(location: string): void;
+}
+
+export interface FileLayout {
+  readonly content: FileContent;
+  readonly schema: Schema;
+  readonly modes: MetricsModes;
+  readonly sortOrderId?: number;
+}
+
+/** Rows for the same target, by identity, go to the same file until it is full. */
+export interface Target {
+  readonly spec: PartitionSpec;
+  readonly partition: readonly Value[];
+}
+
+interface OpenFile {
+  readonly groups: EncodedRowGroup[];
+  size: number;
+}
+
+/** A row group that is being encoded, or with none, the end of the target's file. */
+interface Step {
+  readonly target: Target;
+  readonly group?: Promise<EncodedRowGroup>;
+}
+
+/** Await each call before the next. Steps take effect in order, so the files never depend on timing. */
+export class RollingWriter {
+  private readonly settings: WriteSettings;
+  private readonly nextName: () => string;
+  private readonly steps: Step[] = [];
+  private readonly open = new Map<Target, OpenFile>();
+  private readonly written: DataFile[] = [];
+  private unwritten = 0;
+
+  constructor(
+    private readonly table: Table,
+    private readonly layout: FileLayout,
+    private readonly job: Job,
+    private readonly options: WriteOptions,
+  ) {
+    if (table.readOnly) throw new BergyError('READ_ONLY', `Table ${table.identifier.name} is read-only.`);
+    const isData = layout.content === 'data';
+    this.settings = writeSettings(table.metadata.properties, isData ? 'data' : 'deletes');
+    this.nextName = fileNamer(job.ids.uuid(), isData ? '' : '-deletes');
+    parquetSchema(layout.schema.fields);
+  }
+
+  /** The rows of a row group, given what a row takes in memory, which is more than it takes in a file. */
+  groupRows(rowSize: number): number {
+    const { rowGroupSize, targetFileSize } = this.settings;
+    const asked = Math.max(100, Math.min(rowGroupSize, targetFileSize) / rowSize);
+    return Math.ceil(Math.min(asked, MAX_GROUP_SIZE / rowSize, MAX_GROUP_ROWS));
+  }
+
+  async append(target: Target, rows: Batch, rowSize: number): Promise<void> {
+    const { codecs, signal } = this.job;
+    const count = this.groupRows(rowSize);
+    for (let start = 0; start < rows.length; start += count) {
+      const input = {
+        fields: this.layout.schema.fields,
+        batch: slice(rows, start, start + count),
+        options: this.settings,
+      };
+      const group = codecs.run(encodeTask, input, { signal });
+      // A failure surfaces when its step is taken.
+      group.catch(() => {});
+      this.steps.push({ target, group });
+      await this.advance(codecs.parallelism);
+    }
+  }
+
+  /** The target's later rows go to a new file. */
+  endFile(target: Target): void {
+    this.steps.push({ target });
+  }
+
+  async finish(): Promise<DataFile[]> {
+    await this.advance(0);
+    for (const target of this.open.keys()) await this.store(target);
+    return this.written;
+  }
+
+  private async advance(pending: number): Promise<void> {
+    while (this.steps.length > pending) {
+      const { target, group } = this.steps.shift()!;
+      if (group) await this.add(target, await group);
+      else await this.store(target);
+    }
+  }
+
+  private async add(target: Target, group: EncodedRowGroup): Promise<void> {
+    const file = this.open.get(target) ?? { groups: [], size: 0 };
+    this.open.set(target, file);
+    file.groups.push(group);
+    file.size += group.bytes.length;
+    this.unwritten += group.bytes.length;
+    if (file.size >= this.settings.targetFileSize) await this.store(target);
+    while (this.unwritten > MAX_UNWRITTEN) {
+      const [largest] = [...this.open].reduce((a, b) => (b[1].size > a[1].size ? b : a));
+      await this.store(largest);
+    }
+  }
+
+  private async store(target: Target): Promise<void> {
+    const file = this.open.get(target);
+    if (!file) return;
+    this.open.delete(target);
+    this.unwritten -= file.size;
+    this.job.signal.throwIfAborted();
+
+    const { content, schema, modes, sortOrderId } = this.layout;
+    const keyValues = new Map([['iceberg.schema', stringifyJson(schemaToJson(schema))]]);
+    if (content === 'position-deletes') keyValues.set('delete-type', 'position');
+    const { bytes, offsets } = assembleFile(schema.fields, file.groups, keyValues);
+    const filePath = dataLocation(this.table.metadata, target.spec, target.partition, this.nextName());
+    this.written.push({
+      content,
+      filePath,
+      fileFormat: 'PARQUET',
+      specId: target.spec.specId,
+      partition: target.partition,
+      fileSizeInBytes: bytes.length,
+      splitOffsets: offsets,
+      sortOrderId,
+      ...fileMetrics(schema, file.groups, modes),
+    });
+    this.options.onFile?.(filePath);
+    await this.table.io.write(filePath, bytes, this.job);
+  }
+}

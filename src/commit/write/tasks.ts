@@ -1,0 +1,54 @@
+// The sorting and encoding that writers hand to workers.
+import type { Batch } from '../../formats/columns/batch';
+import { encodeRowGroup, type EncodedRowGroup, type EncodeOptions } from '../../formats/parquet/encode';
+import type { Task } from '../../runtime/task';
+import { comparator } from '../../spec/compare';
+import type { SortField } from '../../spec/model';
+import type { NestedField, PrimitiveType } from '../../spec/types';
+import type { Primitive, Value } from '../../spec/values';
+
+export interface EncodeInput {
+  readonly fields: readonly NestedField[];
+  readonly batch: Batch;
+  readonly options: EncodeOptions;
+}
+
+export const encodeTask: Task<EncodeInput, EncodedRowGroup> = {
+  name: 'encode-row-group',
+  run: ({ fields, batch, options }) => encodeRowGroup(fields, batch, options),
+  transfers: ({ bytes }) => [bytes.buffer as ArrayBuffer],
+};
+
+export interface SortKey extends Pick<SortField, 'direction' | 'nullOrder'> {
+  readonly type: PrimitiveType;
+  readonly values: readonly Value[];
+}
+
+function rowComparator({ type, values, direction, nullOrder }: SortKey): (a: number, b: number) => number {
+  const compare = comparator(type);
+  const sign = direction === 'asc' ? 1 : -1;
+  const nullSign = nullOrder === 'nulls-last' ? 1 : -1;
+  return (a, b) => {
+    const x = values[a] as Primitive | null;
+    const y = values[b] as Primitive | null;
+    return x === null || y === null ? nullSign * (Number(x === null) - Number(y === null)) : sign * compare(x, y);
+  };
+}
+
+/** Gives the rows in the keys' order. Rows that tie keep theirs. */
+export const sortTask: Task<readonly SortKey[], Int32Array> = {
+  name: 'sort-for-write',
+  run(keys) {
+    const comparators = keys.map(rowComparator);
+    const rows = Array.from(keys[0].values, (_, row) => row);
+    rows.sort((a, b) => {
+      let order = 0;
+      for (let i = 0; order === 0 && i < comparators.length; i++) order = comparators[i](a, b);
+      return order;
+    });
+    return Int32Array.from(rows);
+  },
+  transfers: (rows) => [rows.buffer as ArrayBuffer],
+};
+
+export const WRITE_TASKS = [encodeTask, sortTask];
