@@ -11,6 +11,8 @@ interface AccessHandle {
 type WorkerFileHandle = FileSystemFileHandle & { createSyncAccessHandle(): Promise<AccessHandle> };
 
 const SCHEME = 'bergy://';
+/** Other sites may share the origin, so everything goes in one folder. */
+const ROOT = 'bergy';
 
 /** OPFS refuses the names ``, `.` and `..`, and any with a backslash. All of them are plain text in a location. */
 function entryName(segment: string): string {
@@ -23,7 +25,7 @@ function segmentOf(name: string): string {
 
 function namesOf(location: string): [folders: string[], file: string] {
   const names = location.slice(SCHEME.length).split('/').map(entryName);
-  return [names.slice(0, -1), names.at(-1)!];
+  return [[ROOT, ...names.slice(0, -1)], names.at(-1)!];
 }
 
 async function unlessMissing<T>(work: () => Promise<T>): Promise<T | undefined> {
@@ -56,49 +58,66 @@ async function filesBelow(folder: FileSystemDirectoryHandle, prefix: string): Pr
   return found.flat();
 }
 
+/** Folder handles, kept because each look-up is a round trip to another process. */
+class Folders {
+  private readonly known = new Map<string, FileSystemDirectoryHandle>();
+
+  async at(names: readonly string[], create: boolean = false): Promise<FileSystemDirectoryHandle> {
+    if (names.length === 0) return navigator.storage.getDirectory();
+    const key = names.join('/');
+    let folder = this.known.get(key);
+    folder ??= await (await this.at(names.slice(0, -1), create)).getDirectoryHandle(names.at(-1)!, { create });
+    this.known.set(key, folder);
+    return folder;
+  }
+
+  forget(): void {
+    this.known.clear();
+  }
+}
+
 /** The files of `bergy://` locations in the origin's private file system, or undefined where this thread has none. */
 export async function openOpfsStore(): Promise<FileStore | undefined> {
   if (!globalThis.FileSystemFileHandle || !('createSyncAccessHandle' in FileSystemFileHandle.prototype))
     return undefined;
-  // Other sites may share the origin, so everything goes in one folder.
-  const root = await navigator.storage
-    .getDirectory()
-    .then((origin) => origin.getDirectoryHandle('bergy', { create: true }))
-    .catch(() => undefined);
-  if (!root) return undefined;
+  const folders = new Folders();
+  // Private windows may have the API and still refuse it.
+  if (!(await folders.at([ROOT], true).catch(() => undefined))) return undefined;
 
-  const folderAt = async (names: readonly string[], create: boolean = false): Promise<FileSystemDirectoryHandle> => {
-    let folder = root;
-    for (const name of names) folder = await folder.getDirectoryHandle(name, { create });
-    return folder;
+  const put = async (location: string, bytes: Uint8Array): Promise<void> => {
+    const [path, name] = namesOf(location);
+    const folder = await folders.at(path, true);
+    const file = (await folder.getFileHandle(name, { create: true })) as WorkerFileHandle;
+    try {
+      await writeDurably(file, bytes);
+    } catch (error) {
+      if ((error as Error).name === 'QuotaExceededError') await folder.removeEntry(name);
+      throw error;
+    }
   };
 
   return {
     open: (location) =>
       unlessMissing(async () => {
-        const [folders, name] = namesOf(location);
-        return (await (await folderAt(folders)).getFileHandle(name)).getFile();
+        const [path, name] = namesOf(location);
+        return (await (await folders.at(path)).getFileHandle(name)).getFile();
       }),
 
-    async put(location, bytes) {
-      const [folders, name] = namesOf(location);
-      const folder = await folderAt(folders, true);
-      const file = (await folder.getFileHandle(name, { create: true })) as WorkerFileHandle;
-      try {
-        await writeDurably(file, bytes);
-      } catch (error) {
-        if ((error as Error).name === 'QuotaExceededError') await folder.removeEntry(name);
-        throw error;
-      }
-    },
+    put: (location, bytes) =>
+      put(location, bytes).catch((error: Error) => {
+        if (error.name !== 'NotFoundError') throw error;
+        // The site's data was cleared while the page was open.
+        folders.forget();
+        return put(location, bytes);
+      }),
 
     remove: (location) =>
       unlessMissing(async () => {
-        const [folders, name] = namesOf(location);
-        await (await folderAt(folders)).removeEntry(name);
+        const [path, name] = namesOf(location);
+        await (await folders.at(path)).removeEntry(name);
       }),
 
     list: async (folder) =>
-      (await unlessMissing(async () => filesBelow(await folderAt(namesOf(folder)[0]), folder))) ?? [],
+      (await unlessMissing(async () => filesBelow(await folders.at(namesOf(folder)[0]), folder))) ?? [],
   };
 }
