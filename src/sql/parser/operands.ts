@@ -1,0 +1,148 @@
+// What operators apply to: literals, names, calls and things in parentheses, with their prefixes and suffixes.
+import type { Position } from '../../spec/errors';
+import type { Expr, Star } from '../ast/expression';
+import { callOf, specialCalls } from './calls';
+import { expression, namedExpression } from './expressions';
+import {
+  action,
+  after,
+  type Alternative,
+  checkNesting,
+  choice,
+  expect,
+  here,
+  list,
+  on,
+  optional,
+  optionalChoice,
+  otherwise,
+  parenList,
+  parens,
+  peek,
+  repeat,
+  rule,
+  sees,
+  take,
+  unsupported,
+  when,
+} from './grammar';
+import { literals } from './literals';
+import { canBeName, isName, standsAlone, startsSubquery, wordSet } from './lookahead';
+import { dottedName, identifier, identifierList } from './names';
+import { query } from './queries';
+import { Bare, Numeral } from './tokens';
+import { collation, dataType } from './types';
+
+function star(at: Position, qualifier: readonly string[]): Star {
+  const except = after(
+    'EXCEPT',
+    () => parenList(dottedName),
+    () => sees('(', 2) && !startsSubquery(2),
+  );
+  return { kind: 'star', at, qualifier, except: except ?? [] };
+}
+
+function caseExpression(at: Position): Expr {
+  const subject = optional(expression, () => !sees('WHEN'));
+  const branch = (): { when: Expr; then: Expr } => {
+    expect('WHEN');
+    const test = expression();
+    expect('THEN');
+    return { when: test, then: expression() };
+  };
+  const whens = [branch(), ...repeat(() => optional(branch))];
+  const fallback = after('ELSE', expression);
+  expect('END');
+  return { kind: 'case', at, operand: subject, whens, otherwise: fallback };
+}
+
+function seesLambda(): boolean {
+  return sees('->', 2 + (peek().span ?? 0));
+}
+
+function lambda(): Expr {
+  const at = here();
+  const parameters = choice([otherwise(() => [identifier()]), otherwise(identifierList)]);
+  expect('->');
+  return { kind: 'lambda', at, parameters, body: expression() };
+}
+
+function group(at: Position): Expr {
+  const items = list(namedExpression);
+  expect(')');
+  // `VALUES (1 AS a)` names its column, so an alias makes a row even of one item.
+  return items.length === 1 && items[0].kind !== 'alias' ? items[0] : { kind: 'row', at, items };
+}
+
+function nameOrCall(): Expr {
+  const [at, parts] = [here(), dottedName()];
+  return (
+    optionalChoice<Expr>([otherwise(() => callOf(at, parts)), on('. *', () => star(at, parts))]) ?? {
+      kind: 'name',
+      at,
+      parts,
+    }
+  );
+}
+
+let primaries: Alternative<Expr>[] | undefined;
+
+function primary(): Expr {
+  primaries ??= [
+    ...literals(),
+    when(seesLambda, lambda),
+    when(startsSubquery, () => ({ kind: 'subquery', at: here(), query: parens(query) })),
+    on('(', group),
+    on('*', (at) => star(at, [])),
+    on('CASE', caseExpression, () => !standsAlone()),
+    on(
+      'EXISTS',
+      (at) => ({ kind: 'exists', at, query: parens(query) }),
+      () => startsSubquery(2),
+    ),
+    ...specialCalls(),
+    when(canBeName, nameOrCall),
+    on('?', (at) => unsupported('parameters', at, 'Write the value in the statement.')),
+  ];
+  return choice(primaries, 'an expression');
+}
+
+const SUFFIXES = wordSet('[ . :: : COLLATE');
+
+function suffix(base: Expr): Expr {
+  const { at } = base;
+  return choice<Expr>([
+    on('[', () => {
+      const index = expression();
+      expect(']');
+      return { kind: 'index', at, base, index };
+    }),
+    on('.', () => ({ kind: 'field', at, base, name: identifier() })),
+    on('::', () => ({ kind: 'cast', at, operand: base, type: dataType(), safe: false })),
+    on(
+      ':',
+      (colon) => unsupported('paths into a variant', colon),
+      () => isName(peek(2)),
+    ),
+    on('COLLATE', (collate) => {
+      collation(collate);
+      return base;
+    }),
+  ]);
+}
+
+const PREFIXES = wordSet('- + ~');
+const seesPrefix = (): boolean => PREFIXES.has(peek().spelling) && !(sees('-') && peek(2).tokenType === Numeral);
+const prefix = (): { at: Position; op: '-' | '+' | '~' } => ({ at: here(), op: take(Bare).image as '-' | '+' | '~' });
+const seesSuffix = (): boolean => SUFFIXES.has(peek().spelling);
+
+export const operand = rule('operand', (): Expr => {
+  const prefixes = repeat(() => optional(prefix, seesPrefix));
+  checkNesting(prefixes.length);
+  let result = primary();
+  const suffixes = repeat(() => optional(() => (result = suffix(result)), seesSuffix));
+  checkNesting(suffixes.length);
+  return action(() =>
+    prefixes.reduceRight((inner, { at, op }): Expr => ({ kind: 'unary', at, op, operand: inner }), result),
+  );
+});

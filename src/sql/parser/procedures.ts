@@ -1,0 +1,106 @@
+// `CALL`, and the statements that are other spellings of a call.
+import { LONG } from '../../exec/types';
+import type { Position } from '../../spec/errors';
+import type { Expr } from '../ast/expression';
+import type { TableName } from '../ast/query';
+import type { Argument, CallProcedure } from '../ast/statement';
+import { quoteParts } from '../quote';
+import { stringAt } from './calls';
+import { expression } from './expressions';
+import { action, choice, expect, here, list, on, optional, otherwise, parens, peek, sees, when } from './grammar';
+import { dottedName, identifier, tableName } from './names';
+import { longLiteral } from './numbers';
+import { singleString } from './strings';
+import { Numeral } from './tokens';
+
+function argument(): Argument {
+  const at = here();
+  const label = (): string => {
+    const name = identifier();
+    expect('=>');
+    return name;
+  };
+  return { at, name: optional(label, () => sees('=>', 2)), value: expression() };
+}
+
+export function call(at: Position): CallProcedure {
+  const name = dottedName();
+  return {
+    kind: 'call',
+    at,
+    name,
+    args:
+      parens(() =>
+        optional(
+          () => list(argument),
+          () => !sees(')'),
+        ),
+      ) ?? [],
+  };
+}
+
+function callOn(
+  at: Position,
+  table: TableName,
+  procedure: string,
+  named: Record<string, Expr | undefined>,
+): CallProcedure {
+  return action(() => {
+    const values = Object.entries({ table: stringAt(table.at, quoteParts(table.parts)), ...named });
+    const args = values.flatMap(([name, value]) => (value ? { at: value.at, name, value } : []));
+    return { kind: 'call', at, name: ['system', procedure], args };
+  });
+}
+
+function snapshotId(): Expr {
+  return { kind: 'literal', at: here(), type: LONG, value: longLiteral() };
+}
+
+function refName(): Expr {
+  return stringAt(here(), singleString());
+}
+
+export function rollbackTable(at: Position): CallProcedure {
+  const table = tableName();
+  expect('TO');
+  return choice([
+    on('SNAPSHOT', () => callOn(at, table, 'rollback_to_snapshot', { snapshot_id: snapshotId() })),
+    on('TIMESTAMP', () => callOn(at, table, 'rollback_to_timestamp', { timestamp: expression() })),
+  ]);
+}
+
+/** What follows Hive's `ALTER TABLE t EXECUTE`. */
+export function execute(at: Position, table: TableName): CallProcedure {
+  const run = (procedure: string, named: Record<string, Expr | undefined>): CallProcedure =>
+    callOn(at, table, procedure, named);
+  const byIdOr = (procedure: string, other: () => CallProcedure): CallProcedure => {
+    const byId = when(
+      () => peek().tokenType === Numeral,
+      () => run(procedure, { snapshot_id: snapshotId() }),
+    );
+    return parens(() => choice([byId, otherwise(other)], "a snapshot's id"));
+  };
+  const olderThan = (): Expr | undefined => optional(() => parens(expression));
+  return choice(
+    [
+      on('FAST - FORWARD', () => {
+        const [first, second] = [refName(), optional(refName)];
+        return run(
+          'fast_forward',
+          second ? { branch: first, to: second } : { branch: stringAt(at, 'main'), to: first },
+        );
+      }),
+      on('CHERRY - PICK', () => run('cherrypick_snapshot', { snapshot_id: snapshotId() })),
+      on('ROLLBACK', () =>
+        byIdOr('rollback_to_snapshot', () => run('rollback_to_timestamp', { timestamp: expression() })),
+      ),
+      on('SET_CURRENT_SNAPSHOT', () =>
+        byIdOr('set_current_snapshot', () => run('set_current_snapshot', { ref: refName() })),
+      ),
+      on('EXPIRE_SNAPSHOTS', () => run('expire_snapshots', { older_than: olderThan() })),
+      on('DELETE ORPHAN - FILES OLDER THAN', () => run('remove_orphan_files', { older_than: parens(expression) })),
+      on('DELETE ORPHAN - FILES', () => run('remove_orphan_files', {})),
+    ],
+    'FAST-FORWARD, CHERRY-PICK, ROLLBACK or SET_CURRENT_SNAPSHOT',
+  );
+}

@@ -1,0 +1,137 @@
+import type { Position } from '../../spec/errors';
+import type { Expr, SortItem } from '../ast/expression';
+import type { Cte, Query, QueryBody, Relation, Select, SetOperation } from '../ast/query';
+import { expression, sortItems } from './expressions';
+import {
+  accept,
+  action,
+  after,
+  type Alternative,
+  choice,
+  here,
+  list,
+  meanings,
+  on,
+  optional,
+  optionalChoice,
+  otherwise,
+  parens,
+  refuse,
+  repeat,
+  rule,
+  sees,
+  unsupported,
+} from './grammar';
+import { standsAlone } from './lookahead';
+import { identifier, identifierList, tableName } from './names';
+import { fromClause, inlineTable } from './relations';
+import { selectAll, selectClauses, windowClause } from './select';
+
+export interface WithClause {
+  readonly ctes: readonly Cte[];
+  readonly recursive: boolean;
+}
+
+export const NO_CTES: WithClause = { ctes: [], recursive: false };
+
+function cte(): Cte {
+  const [at, name] = [here(), identifier()];
+  const columns = optional(identifierList, () => sees(',', 3) || sees(')', 3));
+  accept('AS');
+  return { at, name, columns, query: parens(query) };
+}
+
+function checkDistinct(ctes: readonly Cte[]): void {
+  const seen = new Set<string>();
+  for (const { name, at } of ctes) {
+    if (seen.has(name.toLowerCase())) refuse('ANALYSIS', `WITH defines ${name} twice.`, at);
+    seen.add(name.toLowerCase());
+  }
+}
+
+export const withClause = rule('withClause', (): WithClause => {
+  const clause = after('WITH', () => ({ recursive: accept('RECURSIVE', () => !standsAlone()), ctes: list(cte) }));
+  action(() => checkDistinct(clause?.ctes ?? []));
+  return clause ?? NO_CTES;
+});
+
+function valuesBody(): QueryBody {
+  const relation = inlineTable();
+  return relation.kind === 'values' ? relation : selectAll(relation);
+}
+
+/** What follows the `FROM` clause of a query that starts with it. */
+export function afterFrom(from: Relation): Select {
+  const select = optional(selectClauses);
+  return action(() => {
+    if (select?.from) refuse('SYNTAX', 'This query already has a FROM clause, before its SELECT.', select.from.at);
+    return select ? { ...select, from } : selectAll(from);
+  });
+}
+
+const queryPrimary = rule('queryPrimary', (): QueryBody =>
+  choice<QueryBody>(
+    [
+      otherwise(selectClauses),
+      otherwise(valuesBody),
+      otherwise(() => parens(query)),
+      on('TABLE', () => selectAll(tableName())),
+      on('FROM', () => afterFrom(fromClause())),
+    ],
+    'a query',
+  ),
+);
+
+const INTERSECT = meanings({ INTERSECT: 'intersect' });
+const UNION_OR_EXCEPT = meanings({ UNION: 'union', EXCEPT: 'except', MINUS: 'except' });
+
+function setOperations(
+  first: QueryBody,
+  operators: readonly Alternative<SetOperation['op']>[],
+  next: () => QueryBody,
+): QueryBody {
+  let left = first;
+  repeat(() =>
+    optional(() => {
+      const [at, op] = [here(), choice(operators)];
+      const all = optionalChoice(meanings({ ALL: true, DISTINCT: false })) === true;
+      return (left = { kind: 'set', at, op, all, left, right: next() });
+    }),
+  );
+  return left;
+}
+
+/** `INTERSECT` binds more tightly than the others. */
+function intersections(first: QueryBody): QueryBody {
+  return setOperations(first, INTERSECT, queryPrimary);
+}
+
+function ascending(): SortItem[] {
+  return list(expression).map((expr) => ({ expr, descending: false }));
+}
+
+function limit(): Expr | undefined {
+  return choice([on('ALL', () => undefined), otherwise(expression)], 'a number of rows');
+}
+
+/** The rest of a query whose first `SELECT` has been parsed. */
+export function finishQuery(at: Position, { ctes, recursive }: WithClause, first: QueryBody): Query {
+  let body = setOperations(intersections(first), UNION_OR_EXCEPT, () => intersections(queryPrimary()));
+  const ordered = optionalChoice([on('ORDER BY', sortItems), on('CLUSTER BY', ascending)]);
+  // One tab is one partition, so there is nothing to distribute.
+  after('DISTRIBUTE BY', ascending, () => !ordered);
+  const sorted = after('SORT BY', sortItems, () => !ordered);
+  const windows = optional(windowClause, () => body.kind === 'select');
+  action(() => {
+    if (windows && body.kind === 'select') body = { ...body, windows: [...body.windows, ...windows] };
+  });
+  const paging = { limit: after('LIMIT', limit), offset: after('OFFSET', expression) };
+  after('|>', () => unsupported('pipe syntax', at, 'Write it as nested queries, or with WITH.'));
+  return { kind: 'query', at, ctes, recursive, body, orderBy: ordered ?? sorted ?? [], ...paging };
+}
+
+export function queryAfter(at: Position, clause: WithClause): Query {
+  return finishQuery(at, clause, queryPrimary());
+}
+
+export const query = rule('query', (): Query => queryAfter(here(), withClause()));
