@@ -1,4 +1,7 @@
-<!-- A bergy bit, with its waterline at 36% of the height. -->
+<script lang="ts">
+  // A bergy bit. Its waterline is at y = 45.
+</script>
+
 <svg viewBox="0 0 120 125" aria-hidden="true">
   <path d="M14 45 30 24l9 5L58 4l15 15 7-3 26 29z" fill="var(--ice)" />
   <path d="M14 45 30 24l3 21zM39 29 58 4l-4 24 8 17H36z" fill="var(--ice-lit)" />

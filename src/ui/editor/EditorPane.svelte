@@ -23,6 +23,7 @@
   let hasSelection = $state(false);
 
   const tab = $derived(tabs.active);
+  const busy = $derived(tab.running !== undefined && !busy.unasked);
   const statements = $derived(splitStatements(tab.text));
 
   onMount(() => {
@@ -48,16 +49,16 @@
 
   function run(): void {
     const range = editor ? editor.rangeToRun() : statements[0];
-    if (range && !tab.running) onrun(tab, range);
+    if (range && !busy) onrun(tab, range);
   }
 
   function runAll(): void {
-    if (statements.length > 0 && !tab.running) onrun(tab);
+    if (statements.length > 0 && !busy) onrun(tab);
   }
 
   function cancel(): boolean {
-    tab.running?.cancel();
-    return tab.running !== undefined;
+    if (busy) tab.running?.cancel();
+    return busy;
   }
 
   function add(): void {
@@ -77,12 +78,12 @@
     {/if}
     <!-- One button, so that the focus stays put when a run starts and ends. -->
     <button
-      class={['button run', { primary: !tab.running }]}
-      title={tab.running ? 'Cancel (Esc)' : `Run the selection, or the statement at the cursor (${MOD}+Enter)`}
-      disabled={statements.length === 0 && !tab.running}
+      class={['button run', { primary: !busy }]}
+      title={busy ? 'Cancel (Esc)' : `Run the selection, or the statement at the cursor (${MOD}+Enter)`}
+      disabled={statements.length === 0 && !busy}
       onclick={(event) => event.detail < 2 && (cancel() || run())}
     >
-      {#if tab.running}<Square />Cancel{:else}<Play fill="currentColor" />{hasSelection ? 'Run selection' : 'Run'}{/if}
+      {#if busy}<Square />Cancel{:else}<Play fill="currentColor" />{hasSelection ? 'Run selection' : 'Run'}{/if}
     </button>
   </div>
   <div {id} class="script" role="tabpanel" aria-label={tab.title}>

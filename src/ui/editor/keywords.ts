@@ -22,8 +22,3 @@ export const PHRASES = [
   'VERSION AS OF',
   'TIMESTAMP AS OF',
 ];
-
-/** The main thread does not load the engine, so a test keeps this list equal to the engine's. */
-export const METADATA_TABLES = `all_data_files all_delete_files all_entries all_files all_manifests data_files
-  delete_files entries files history manifests metadata_log_entries partitions position_deletes refs
-  snapshots`.split(/\s+/);

@@ -1,4 +1,5 @@
 // What could be typed at the cursor. It knows nothing of the editor.
+import { METADATA_TABLE_NAMES } from '../../inspect/metadata-table-names';
 import type { JsonType, ResultColumn, TableEntry, TableSummary } from '../../session/api';
 import { quoteName, quoteString } from '../../sql/quote';
 import { allTables, expansions, findTable, sameName, sqlName, startsWithParts, type Scope } from '../catalog/names';
@@ -6,7 +7,7 @@ import { formatInstant } from '../common/format';
 import { expectsTable, isName, syntaxOf, tableMentions, tokenize } from '../common/sql-tokens';
 import type { TableMention, Token } from '../common/sql-tokens';
 import { shortTypeText } from '../common/type-text';
-import { KEYWORDS, METADATA_TABLES, PHRASES, TYPES } from './keywords';
+import { KEYWORDS, PHRASES, TYPES } from './keywords';
 
 export interface Suggestion {
   label: string;
@@ -115,7 +116,7 @@ async function namesUnder(qualifier: string[], known: Knowledge): Promise<Sugges
   const refs = (await known.summary(found.table))?.refs ?? [];
   return [
     ...options,
-    ...METADATA_TABLES.map((name) => named(name, 'metadata', 'metadata table')),
+    ...METADATA_TABLE_NAMES.map((name) => named(name, 'metadata', 'metadata table')),
     ...refs.map(({ name, type }) => named(`${type}_${name}`, 'ref', type, 0)),
   ];
 }
@@ -150,7 +151,7 @@ async function columnsUnder(qualifier: string[], mentions: TableMention[], known
 async function columnsOf({ parts }: TableMention, known: Knowledge): Promise<ResultColumn[]> {
   const found = findTable(parts, known.scope());
   if (!found) return [];
-  const metadataTable = METADATA_TABLES.find((name) => sameName(name, found.suffix[0] ?? ''));
+  const metadataTable = METADATA_TABLE_NAMES.find((name) => sameName(name, found.suffix[0] ?? ''));
   if (metadataTable) return known.metadataColumns(found.table, metadataTable);
   return (await known.summary(found.table))?.columns ?? [];
 }

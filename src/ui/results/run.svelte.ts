@@ -30,6 +30,8 @@ export class Run {
   constructor(
     session: Session,
     readonly source: Source,
+    /** Nobody asked for it, so any other statement may cancel it. */
+    readonly unasked: boolean = false,
   ) {
     this.#session = session;
     this.sql = source.script.slice(source.start, source.end);

@@ -12,13 +12,15 @@ export interface PublicApi {
 const PAUSE_MS = 1500;
 
 /** `window.bergy`: the session's calls, noted in the history. They wait for `ready`, and for nothing else on the screen. */
-export function createPublicApi({ session, history, catalog }: Workbench, ready: Promise<void>): PublicApi {
+export function createPublicApi(bench: Workbench, ready: Promise<void>): PublicApi {
+  const { session, history, catalog } = bench;
   let underWay = 0;
   let lastEnd = -Infinity;
 
   async function call<T>(text: string, run: () => Promise<T>, rowsOf?: (result: T) => number | undefined): Promise<T> {
     underWay++;
     await ready;
+    bench.makeWay();
     const start = performance.now();
     const outcome: Omit<Outcome, 'elapsedMs'> = {};
     try {

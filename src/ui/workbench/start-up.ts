@@ -31,11 +31,16 @@ export async function showFirstResult(bench: Workbench, isBusy: () => boolean): 
   const [{ sql }] = STARTER_QUERIES;
   await bench.catalog.refresh();
   if (!bench.selected) bench.selectMentioned(tab.text);
-  while (isBusy()) await new Promise((resolve) => setTimeout(resolve, 250));
-  if (tab !== bench.tabs.active || tab.text !== sql || tab.running || tab.finished) return;
-
-  const run = new Run(bench.session, { script: sql, start: 0, end: sql.length });
-  await tab.follow(run);
-  // The user may have dropped the samples, which is no reason to greet them with an error.
-  if (run.error?.code === 'NOT_FOUND' && tab.finished === run) tab.reset();
+  while (tab === bench.tabs.active && tab.text === sql && !tab.running && !tab.finished) {
+    if (isBusy()) {
+      await new Promise((resolve) => setTimeout(resolve, 250));
+      continue;
+    }
+    const run = new Run(bench.session, { script: sql, start: 0, end: sql.length }, true);
+    await tab.follow(run);
+    if (tab.finished !== run) continue;
+    // The user may have dropped or changed the samples, which is no reason to greet them with an error.
+    if (run.error) tab.reset();
+    return;
+  }
 }

@@ -61,7 +61,7 @@ export class Workbench {
 
   runExample({ title, sql }: StarterQuery): void {
     const tab = this.tabs.open(sql, title);
-    if (!tab.running) void this.run(tab);
+    if (!tab.running || tab.running.unasked) void this.run(tab);
   }
 
   /** Selects the first known table that `sql` names, and returns whether there was one. */
@@ -76,6 +76,11 @@ export class Workbench {
     return false;
   }
 
+  /** Statements run one at a time, so one that nobody asked for must not be in the way. */
+  makeWay(): void {
+    for (const tab of this.tabs.all) if (tab.running?.unasked) tab.reset();
+  }
+
   /** Saves what is still waiting to be saved. */
   flush(): void {
     this.history.flush();
@@ -88,6 +93,7 @@ export class Workbench {
   }
 
   #start(source: Source): Run {
+    this.makeWay();
     const run = new Run(this.session, source);
     void run.ended.then(() => {
       const { sql, elapsedMs, result, error } = run;

@@ -1,0 +1,67 @@
+import { expect, type Locator, type Page } from '@playwright/test';
+
+/** The workbench as a user finds things on it: by role and name. */
+export class Workbench {
+  readonly editor: Locator;
+  readonly result: Locator;
+  readonly grid: Locator;
+  readonly status: Locator;
+  readonly history: Locator;
+  readonly panel: Locator;
+  readonly dialog: Locator;
+
+  constructor(
+    readonly page: Page,
+    readonly url: string,
+  ) {
+    this.editor = page.getByRole('textbox', { name: 'SQL editor' });
+    this.result = page.getByRole('region', { name: 'Result' });
+    this.grid = page.getByRole('grid');
+    this.status = page.getByRole('group', { name: 'Status' });
+    this.history = page.getByRole('region', { name: 'Query history' }).getByRole('listitem');
+    this.panel = page.getByRole('complementary', { name: 'Table' });
+    this.dialog = page.getByRole('dialog');
+  }
+
+  async open(search = '') {
+    await this.page.goto(this.url + search);
+    await expect(this.treeItem('db')).toBeVisible();
+  }
+
+  button(name: string) {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  treeItem(name: string) {
+    return this.page.getByRole('treeitem').filter({ has: this.page.getByText(name, { exact: true }) });
+  }
+
+  /** Replaces the editor's text, as a paste would. */
+  async write(sql: string) {
+    await this.editor.click();
+    await this.page.keyboard.press('ControlOrMeta+a');
+    await this.page.keyboard.insertText(sql);
+  }
+
+  async run(sql: string) {
+    await this.write(sql);
+    await this.button('Run').click();
+    await expect(this.button('Run')).toBeVisible();
+  }
+
+  async expectRows(rows: string[][]) {
+    await expect(this.grid.getByRole('gridcell')).toHaveText(rows.flat());
+    await expect(this.grid).toHaveAttribute('aria-rowcount', String(rows.length + 1));
+  }
+
+  /** Runs a statement through `window.bergy`. */
+  sql(text: string): Promise<any[][]> {
+    return this.page.evaluate(async (text) => (await (window as any).bergy.sql(text)).rows, text);
+  }
+
+  activeCell() {
+    return this.grid.evaluate(
+      (grid) => document.getElementById(grid.getAttribute('aria-activedescendant')!)?.innerText,
+    );
+  }
+}
