@@ -1,6 +1,7 @@
 import { proxy, transfer } from 'comlink';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { BergyError } from '../spec/errors';
+import { unlessAborted } from './abort';
 import { Supervised, type WorkerHandle } from './supervised';
 import type { RunOptions, Task, TaskRunner } from './task';
 import type { HostCall, Outcome, TaskWorker } from './worker';
@@ -33,15 +34,8 @@ export class WorkerPool implements TaskRunner {
     input: Input,
     options: RunOptions<Host> = {},
   ): Promise<Output> {
-    const { signal } = options;
-    return new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const abort = (): void => reject(signal?.reason);
-      signal?.addEventListener('abort', abort);
-      this.limit(() => this.dispatch(task.name, input, options))
-        .then((output) => resolve(output as Output), reject)
-        .finally(() => signal?.removeEventListener('abort', abort));
-    });
+    const output = this.limit(() => this.dispatch(task.name, input, options));
+    return unlessAborted(output as Promise<Output>, options.signal);
   }
 
   private async dispatch(name: string, input: unknown, options: RunOptions<unknown>): Promise<unknown> {
