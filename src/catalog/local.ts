@@ -1,0 +1,275 @@
+// The catalog in the browser: immutable files, one directory of names, and one pointer for each table.
+import type { FileIO } from '../io/file-io';
+import { tablePaths } from '../io/resolver';
+import type { Job } from '../runtime/job';
+import { BergyError, hasCode } from '../spec/errors';
+import type { Properties, TableMetadata } from '../spec/model';
+import { compareStrings } from '../spec/values';
+import { applyCommit } from './apply';
+import type {
+  Catalog,
+  NamespaceInfo,
+  PropertyChanges,
+  Registration,
+  RetryPolicy,
+  TableDefinition,
+  TableListing,
+} from './catalog';
+import { newTableMetadata } from './definition';
+import * as names from './local/directory';
+import type { Directory, TableRecord } from './local/directory';
+import { checkLocations, defaultLocation, nextMetadataName } from './local/locations';
+import type { PointerStore, Swap } from './local/store';
+import { deleteUnloggedMetadata, encodeMetadata, readMetadata } from './metadata-file';
+import { displayName, isChild, partsOf } from './names';
+import { metadataFileLocation } from './properties';
+import { openSource, reopenSource, type Version } from './registered';
+import { checkRequirements } from './requirements';
+import type { Namespace, Table, TableIdentifier } from './table';
+import type { TableCommit } from './updates';
+
+export interface LocalCatalogOptions {
+  readonly name?: string;
+  /** The warehouse's id, which every key and location carries. */
+  readonly warehouse: string;
+  /** Reaches `bergy://` locations, and the URLs of registered tables. */
+  readonly io: FileIO;
+  readonly store: PointerStore;
+  /** Called after each change that this catalog object makes. */
+  readonly onChange?: () => void;
+}
+
+export class LocalCatalog implements Catalog {
+  readonly name: string;
+  /** Long waits would only starve the loser: an attempt is cheap, and the winner does not wait at all. */
+  readonly retryPolicy: RetryPolicy = { retries: Infinity, minWaitMs: 1, maxWaitMs: 8, totalTimeoutMs: 1_800_000 };
+  readonly #options: LocalCatalogOptions;
+  readonly #root: string;
+  /** By table id, the version last seen. A metadata file never changes, so its location tells if this is current. */
+  readonly #versions = new Map<string, Version>();
+
+  constructor(options: LocalCatalogOptions) {
+    if (!/^\w[\w.-]*$/.test(options.warehouse)) {
+      throw new BergyError('ANALYSIS', `'${options.warehouse}' cannot be a warehouse's id.`, {
+        hint: 'Use letters, digits, dashes and underscores.',
+      });
+    }
+    this.name = options.name ?? 'test';
+    this.#options = options;
+    this.#root = `bergy://${options.warehouse}`;
+  }
+
+  async listNamespaces(parent: Namespace = []): Promise<Namespace[]> {
+    const directory = await this.#directory();
+    const above = parent.length === 0 ? parent : names.namespaceIn(directory, parent).namespace;
+    return directory.namespaces
+      .map((record) => record.namespace)
+      .filter((namespace) => isChild(namespace, above))
+      .sort((a, b) => compareStrings(a.at(-1)!, b.at(-1)!));
+  }
+
+  async loadNamespace(wanted: Namespace): Promise<NamespaceInfo> {
+    const { namespace, properties } = names.namespaceIn(await this.#directory(), wanted);
+    return { namespace, properties: new Map(properties) };
+  }
+
+  createNamespace(namespace: Namespace, properties: Properties = new Map()): Promise<void> {
+    return this.#edit((directory) => [names.withNamespace(directory, namespace, properties)]);
+  }
+
+  updateNamespace(namespace: Namespace, changes: PropertyChanges): Promise<void> {
+    return this.#edit((directory) => [names.withNamespaceChanges(directory, namespace, changes)]);
+  }
+
+  dropNamespace(namespace: Namespace): Promise<void> {
+    return this.#edit((directory) => [names.withoutNamespace(directory, namespace)]);
+  }
+
+  async listTables(wanted: Namespace): Promise<TableListing[]> {
+    const directory = await this.#directory();
+    const { namespace } = names.namespaceIn(directory, wanted);
+    return directory.tables
+      .filter((record) => isChild(partsOf(record.identifier), namespace))
+      .map(({ identifier, source }) => ({ identifier, source }))
+      .sort((a, b) => compareStrings(a.identifier.name, b.identifier.name));
+  }
+
+  async tableExists(identifier: TableIdentifier): Promise<boolean> {
+    return names.findTable(await this.#directory(), identifier) !== undefined;
+  }
+
+  async loadTable(identifier: TableIdentifier, job: Job): Promise<Table> {
+    const [record, location] = await this.#lookUp(identifier);
+    const cached = this.#versions.get(record.id);
+    if (cached?.metadataLocation === location) return this.#table(record, cached);
+    try {
+      const metadata = await readMetadata(this.#options.io, location, job);
+      return this.#table(record, { metadataLocation: location, metadata });
+    } catch (error) {
+      // Another tab may have moved on and deleted that file meanwhile.
+      if (!hasCode(error, 'NOT_FOUND') || (await this.#lookUp(identifier))[1] === location) throw error;
+      return this.loadTable(identifier, job);
+    }
+  }
+
+  async refreshTable(identifier: TableIdentifier, job: Job): Promise<Table> {
+    const [record, location] = await this.#lookUp(identifier);
+    if (record.source === undefined) return this.loadTable(identifier, job);
+    const version = await reopenSource(this.#options.io, record.source, location, job);
+    if (version.metadataLocation !== location)
+      await this.#swap([this.#move(record, location, version.metadataLocation)]);
+    return this.#table(record, version);
+  }
+
+  async registerTable(wanted: TableIdentifier, { source, pathMap }: Registration, job: Job): Promise<Table> {
+    const identifier = names.freeName(await this.#directory(), wanted);
+    const version = await openSource(this.#options.io, source, job);
+    job.signal.throwIfAborted();
+    const record = { identifier, id: job.ids.uuid(), source, pathMap: [...(pathMap ?? [])] };
+    await this.#add(record, version.metadataLocation);
+    return this.#table(record, version);
+  }
+
+  renameTable(from: TableIdentifier, to: TableIdentifier): Promise<void> {
+    return this.#edit((directory) => {
+      const record = names.tableIn(directory, from);
+      return [names.withTable(names.withoutTable(directory, record), { ...record, identifier: to })];
+    });
+  }
+
+  dropTable(identifier: TableIdentifier): Promise<void> {
+    return this.#edit(async (directory) => {
+      const record = names.tableIn(directory, identifier);
+      this.#versions.delete(record.id);
+      return [names.withoutTable(directory, record), this.#move(record, await this.#pointer(record), undefined)];
+    });
+  }
+
+  async stageCreate(wanted: TableIdentifier, definition: TableDefinition, job: Job): Promise<Table> {
+    const identifier = names.freeName(await this.#directory(), wanted);
+    const uuid = job.ids.uuid();
+    const location = definition.location ?? defaultLocation(this.#root, identifier, uuid);
+    const metadata = newTableMetadata(definition, { uuid, location, nowMs: job.clock.now() });
+    checkLocations(this.#root, metadata);
+    const paths = tablePaths(this.#options.io, { metadataLocation: metadataFileLocation(metadata, ''), location });
+    return { identifier, metadata, metadataLocation: '', readOnly: false, ...paths };
+  }
+
+  async commitTable(base: Table, commit: TableCommit, job: Job): Promise<Table> {
+    if (commit.requirements.some(({ type }) => type === 'assert-create')) {
+      const metadata = applyCommit(undefined, commit, job.clock.now());
+      const record = { identifier: base.identifier, id: job.ids.uuid() };
+      const version = await this.#publish(metadata, undefined, job, (location) => this.#add(record, location));
+      return this.#table(record, version);
+    }
+    const [record, current] = await this.#lookUp(base.identifier);
+    if (record.source !== undefined) {
+      throw new BergyError('READ_ONLY', `Table ${displayName(record.identifier)} is read-only.`);
+    }
+    if (current !== base.metadataLocation) return this.#loseRace(base, commit, job);
+    const metadata = applyCommit(base, commit, job.clock.now());
+    const version = await this.#publish(metadata, current, job, async (location) => {
+      if (!(await this.#swap([this.#move(record, current, location)]))) await this.#loseRace(base, commit, job);
+    });
+    const table = this.#table(record, version);
+    await deleteUnloggedMetadata(base.metadata, table);
+    return table;
+  }
+
+  /** Writes the metadata file before anything points at it, and deletes it if nothing comes to. */
+  async #publish(
+    metadata: TableMetadata,
+    previous: string | undefined,
+    job: Job,
+    pointAt: (location: string) => Promise<void>,
+  ): Promise<Version> {
+    checkLocations(this.#root, metadata);
+    const { io } = this.#options;
+    const { bytes, extension } = await encodeMetadata(metadata);
+    const metadataLocation = metadataFileLocation(metadata, nextMetadataName(previous, job.ids.uuid()) + extension);
+    try {
+      await io.write(metadataLocation, bytes, job);
+      await pointAt(metadataLocation);
+    } catch (error) {
+      if (!hasCode(error, 'COMMIT_UNKNOWN')) await io.delete(metadataLocation).catch(() => undefined);
+      throw error;
+    }
+    return { metadataLocation, metadata };
+  }
+
+  async #loseRace(base: Table, commit: TableCommit, job: Job): Promise<never> {
+    const winner = await this.loadTable(base.identifier, job);
+    checkRequirements(winner.metadata, commit.requirements);
+    throw new BergyError('COMMIT_CONFLICT', `Another commit moved the table to ${winner.metadataLocation}.`);
+  }
+
+  #table(record: TableRecord, version: Version): Table {
+    this.#versions.set(record.id, version);
+    const { metadataLocation, metadata } = version;
+    const paths = tablePaths(this.#options.io, {
+      metadataLocation,
+      location: metadata.location,
+      pathMap: record.pathMap,
+    });
+    return { identifier: record.identifier, ...version, readOnly: record.source !== undefined, ...paths };
+  }
+
+  #key(name: string): string {
+    return `${this.#options.warehouse}/${name}`;
+  }
+
+  async #directory(): Promise<Directory> {
+    return names.parseDirectory(await this.#options.store.get(this.#key('directory')));
+  }
+
+  #pointer(record: TableRecord): Promise<string | undefined> {
+    return this.#options.store.get(this.#key(`tables/${record.id}`));
+  }
+
+  async #lookUp(identifier: TableIdentifier): Promise<[record: TableRecord, metadataLocation: string]> {
+    const record = names.tableIn(await this.#directory(), identifier);
+    const location = await this.#pointer(record);
+    if (location !== undefined) return [record, location];
+    // It was dropped between the two reads, and its name may be in use again.
+    if (names.tableIn(await this.#directory(), identifier).id !== record.id) return this.#lookUp(identifier);
+    throw new BergyError('STORAGE', `The browser has lost the pointer of table ${displayName(identifier)}.`, {
+      hint: 'Drop the table.',
+    });
+  }
+
+  #move(record: TableRecord, expected: string | undefined, value: string | undefined): Swap {
+    return { key: this.#key(`tables/${record.id}`), expected, value };
+  }
+
+  #add(record: TableRecord, location: string): Promise<void> {
+    return this.#edit(async (directory) => {
+      // A seeded id source repeats itself when a session starts again on the same warehouse.
+      if (directory.tables.some(({ id }) => id === record.id))
+        throw new BergyError('INTERNAL', 'A table id was reused.');
+      return [names.withTable(directory, record), this.#move(record, undefined, location)];
+    });
+  }
+
+  /** Changes the directory and a pointer together, starting again if another tab was quicker. */
+  async #edit(change: (directory: Directory) => Edited | Promise<Edited>): Promise<void> {
+    const key = this.#key('directory');
+    for (;;) {
+      const expected = await this.#options.store.get(key);
+      const [directory, ...pointers] = await change(names.parseDirectory(expected));
+      if (await this.#swap([{ key, expected, value: JSON.stringify(directory) }, ...pointers])) return;
+    }
+  }
+
+  async #swap(swaps: readonly Swap[]): Promise<boolean> {
+    const swapped = await this.#options.store.swap(swaps);
+    try {
+      if (swapped) this.#options.onChange?.();
+    } catch (error) {
+      // The change has happened, so it must not be reported as failed.
+      console.error(error);
+    }
+    return swapped;
+  }
+}
+
+type Edited = [Directory, ...Swap[]];

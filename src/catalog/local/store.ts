@@ -1,0 +1,30 @@
+/** One key's part in a swap. `undefined` stands for a missing key. */
+export interface Swap {
+  readonly key: string;
+  readonly expected: string | undefined;
+  readonly value: string | undefined;
+}
+
+/** The only mutable state of the local catalog. Several tabs, and several warehouses, may share one. */
+export interface PointerStore {
+  get(key: string): Promise<string | undefined>;
+  /** Atomically sets every key, if each one holds what is expected. A rejection means that nothing was set. */
+  swap(swaps: readonly Swap[]): Promise<boolean>;
+}
+
+export class MemoryPointerStore implements PointerStore {
+  readonly values: Map<string, string> = new Map();
+
+  async get(key: string): Promise<string | undefined> {
+    return this.values.get(key);
+  }
+
+  async swap(swaps: readonly Swap[]): Promise<boolean> {
+    if (swaps.some(({ key, expected }) => this.values.get(key) !== expected)) return false;
+    for (const { key, value } of swaps) {
+      if (value === undefined) this.values.delete(key);
+      else this.values.set(key, value);
+    }
+    return true;
+  }
+}

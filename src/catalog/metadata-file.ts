@@ -1,0 +1,44 @@
+// Metadata files as bytes, plain or gzip.
+import type { FileIO, IoContext } from '../io/file-io';
+import { BergyError } from '../spec/errors';
+import { parseTableMetadata, serializeTableMetadata } from '../spec/metadata-json';
+import type { TableMetadata } from '../spec/model';
+import { booleanProperty } from './properties';
+import type { Table } from './table';
+
+/** The name says nothing: a server may have inflated the body already. */
+export function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
+async function through(stream: GenericTransformStream, bytes: Uint8Array): Promise<Uint8Array> {
+  const piped = new Blob([bytes as Uint8Array<ArrayBuffer>]).stream().pipeThrough(stream);
+  return new Uint8Array(await new Response(piped).arrayBuffer());
+}
+
+export async function decodeMetadata(bytes: Uint8Array, location: string): Promise<TableMetadata> {
+  const inflate = (): Promise<Uint8Array> =>
+    through(new DecompressionStream('gzip'), bytes).catch((cause: unknown) => {
+      throw new BergyError('CORRUPT', `The metadata file ${location} holds damaged gzip data.`, { location, cause });
+    });
+  return parseTableMetadata(new TextDecoder().decode(isGzip(bytes) ? await inflate() : bytes), location);
+}
+
+export async function readMetadata(io: FileIO, location: string, context: IoContext): Promise<TableMetadata> {
+  return decodeMetadata(await io.read(location, context), location);
+}
+
+export async function encodeMetadata(metadata: TableMetadata): Promise<{ bytes: Uint8Array; extension: string }> {
+  const bytes = new TextEncoder().encode(serializeTableMetadata(metadata));
+  return metadata.properties.get('write.metadata.compression-codec')?.toLowerCase() === 'gzip'
+    ? { bytes: await through(new CompressionStream('gzip'), bytes), extension: '.gz.metadata.json' }
+    : { bytes, extension: '.metadata.json' };
+}
+
+/** Deletes the files that a commit pushed out of the metadata log, if the table asks for that. */
+export async function deleteUnloggedMetadata(before: TableMetadata, { metadata, io }: Table): Promise<void> {
+  if (!booleanProperty(metadata.properties, 'write.metadata.delete-after-commit.enabled', false)) return;
+  const logged = new Set(metadata.metadataLog.map((entry) => entry.metadataFile));
+  const unlogged = before.metadataLog.filter((entry) => !logged.has(entry.metadataFile));
+  await Promise.allSettled(unlogged.map((entry) => io.delete(entry.metadataFile)));
+}
