@@ -2,7 +2,7 @@
 import { applyUpdates } from '../catalog/apply';
 import type { Catalog, TableDefinition } from '../catalog/catalog';
 import { creationUpdates } from '../catalog/definition';
-import { displayName } from '../catalog/names';
+import { tableExistsAlready } from '../catalog/names';
 import { requirementsFor } from '../catalog/requirements';
 import type { Table, TableIdentifier } from '../catalog/table';
 import type { TableCommit, TableUpdate } from '../catalog/updates';
@@ -213,7 +213,8 @@ export class Transaction {
   }
 
   async #rebase(latest: Table): Promise<void> {
-    if (latest.metadataLocation === this.#base.metadataLocation) return;
+    const { metadataLocation, metadata } = this.#base;
+    if (latest.metadataLocation === metadataLocation && latest.metadata.tableUuid === metadata.tableUuid) return;
     // A later action may have written files under the ids that an earlier one assigned.
     const builtOn = this.#applied.slice(0, this.#staged.length - 1).flatMap((applied) => applied.updates);
     checkRebase(this.#base, latest, builtOn);
@@ -235,9 +236,7 @@ export class Transaction {
         await this.#stepQuietly({ kind: 'swap', outcome: 'unknown', reason: error.message }, context);
       }
       if (!hasCode(error, 'COMMIT_CONFLICT')) throw error;
-      if (this.#creates) {
-        throw new BergyError('ALREADY_EXISTS', `Table ${displayName(this.#base.identifier)} already exists.`);
-      }
+      if (this.#creates) throw tableExistsAlready(this.#base.identifier);
       await this.#step({ kind: 'swap', outcome: 'lost', reason: error.message }, context);
       return error;
     }
