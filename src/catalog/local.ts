@@ -176,6 +176,28 @@ export class LocalCatalog implements Catalog {
     return table;
   }
 
+  /**
+   * Adds a namespace of ready-made tables, once in the warehouse's life. `writeFiles` stores their files and gives
+   * each table's name and metadata location. They appear together, so an attempt that is cut short shows nothing.
+   */
+  async seedOnce(namespace: Namespace, writeFiles: () => Promise<Iterable<readonly [string, string]>>): Promise<void> {
+    const key = this.#key(`seeded/${namespace.join('.')}`);
+    if (await this.#options.store.get(key)) return;
+    const tables = [...(await writeFiles())];
+    await this.#edit(async (directory) => {
+      const expected = await this.#options.store.get(key);
+      const seeded: Swap = { key, expected, value: 'true' };
+      if (expected || names.findNamespace(directory, namespace)) return [directory, seeded];
+      let grown = names.withNamespace(directory, namespace, new Map());
+      const pointers = tables.map(([name, location]) => {
+        const record = { identifier: { namespace, name }, id: [...namespace, name].join('.') };
+        grown = names.withTable(grown, record);
+        return this.#move(record, undefined, location);
+      });
+      return [grown, seeded, ...pointers];
+    });
+  }
+
   /** Writes the metadata file before anything points at it, and deletes it if nothing comes to. */
   async #publish(
     metadata: TableMetadata,

@@ -52,7 +52,7 @@ export function parseDirectory(text: string | undefined): Directory {
   return directory;
 }
 
-function findNamespace({ namespaces }: Directory, namespace: Namespace): NamespaceRecord | undefined {
+export function findNamespace({ namespaces }: Directory, namespace: Namespace): NamespaceRecord | undefined {
   return findByName(namespaces, (record) => record.namespace, namespace);
 }
 

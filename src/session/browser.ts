@@ -1,0 +1,50 @@
+// The session as it runs in its worker.
+import { transfer } from 'comlink';
+import { IndexedDbPointerStore } from '../catalog/local/idb-store';
+import { delegatingIO } from '../io/delegate';
+import { indexedDbStore } from '../io/indexeddb';
+import { openOpfsStore } from '../io/opfs';
+import { storedIO } from '../io/stored';
+import { WorkerPool } from '../runtime/pool';
+import type { WorkerHandle } from '../runtime/supervised';
+import type { SessionHost } from './client';
+import { SAMPLES_PATH, withSamples } from './samples';
+import { createSession } from './session';
+import { DEFAULT_WAREHOUSE, localWarehouse, type LocalWarehouse } from './warehouse';
+
+/** Each worker holds its own codecs and the row group that it is decoding. */
+const MOST_WORKERS = 6;
+
+/** A warehouse that survives a reload, and that every tab of the origin shares. */
+export function browserWarehouse(id: string): LocalWarehouse {
+  const files = openOpfsStore().then((opfs) => storedIO(opfs ?? indexedDbStore('bergy-files')));
+  return localWarehouse({
+    id,
+    files: delegatingIO(async (location) => [await files, location]),
+    pointers: new IndexedDbPointerStore(),
+    channel: new BroadcastChannel(`bergy-warehouse/${id}`),
+  });
+}
+
+export function hostSession(spawn: () => WorkerHandle): SessionHost {
+  let start!: (siteUrl: string) => void;
+  const site = new Promise<string>((resolve) => (start = resolve));
+  const local = browserWarehouse(DEFAULT_WAREHOUSE);
+  const downloadSamples = async (): Promise<Uint8Array> => {
+    const url = new URL(SAMPLES_PATH, await site);
+    return local.io.read(url.origin + url.pathname);
+  };
+  const session = createSession({
+    warehouse: withSamples(local, downloadSamples),
+    codecs: new WorkerPool({ spawn, parallelism: Math.min(navigator.hardwareConcurrency || 2, MOST_WORKERS) }),
+    queries: new WorkerPool({ spawn, parallelism: 1, elastic: true }),
+  });
+  return {
+    ...session,
+    start: async (siteUrl) => start(siteUrl),
+    async arrow(text) {
+      const bytes = await session.arrow(text);
+      return transfer(bytes, [bytes.buffer as ArrayBuffer]);
+    },
+  };
+}

@@ -1,0 +1,131 @@
+import pLimit from 'p-limit';
+import type { OnStep } from '../commit/steps';
+import { functionNames } from '../exec/functions/registry';
+import { systemClock } from '../runtime/clock';
+import { randomIds } from '../runtime/ids';
+import { createMeter, type Clock, type IdSource, type Job, type Meter } from '../runtime/job';
+import { inlineRunner, type TaskRunner } from '../runtime/task';
+import { BergyError, toBergyError } from '../spec/errors';
+import { catalogNamed } from '../sql/names';
+import { parseScript } from '../sql/parser/parse';
+import { runStatement } from '../sql/run';
+import { createSessionState } from '../sql/state';
+import type { Session } from './api';
+import { listCatalog, summarise } from './browse';
+import { columnsOf, countRows, encodeRows, outputOf, type Output } from './output';
+import type { Warehouse } from './warehouse';
+
+export interface SessionOptions {
+  readonly warehouse: Warehouse;
+  readonly clock?: Clock;
+  readonly ids?: IdSource;
+  readonly onStep?: OnStep;
+  /** Without runners, tasks run on this thread. */
+  readonly codecs?: TaskRunner;
+  readonly queries?: TaskRunner;
+}
+
+/** One call's statements. */
+class Run {
+  readonly cancel: AbortController = new AbortController();
+  /** That of the statement which is running, or ran last. */
+  meter: Meter = createMeter();
+  started: boolean = false;
+}
+
+interface Finished {
+  readonly output: Output;
+  readonly meter: Meter;
+  readonly elapsedMs: number;
+  readonly message?: string;
+}
+
+/** Calls run one after another, in the order that they were made. */
+export function createSession(options: SessionOptions): Session {
+  const { warehouse, onStep, clock = systemClock, ids = randomIds } = options;
+  const { codecs = inlineRunner, queries = inlineRunner } = options;
+  const state = createSessionState([warehouse.catalog]);
+  const inOrder = pLimit(1);
+  const running = new Map<number, Run>();
+  const held = new Map<number, Output>();
+
+  const jobOf = ({ cancel, meter }: Run): Job => ({ signal: cancel.signal, meter, clock, ids, codecs, queries });
+
+  async function runScript(text: string, run: Run): Promise<Finished> {
+    run.started = true;
+    const start = performance.now();
+    if (typeof text !== 'string') throw new BergyError('SYNTAX', `SQL must be a string, not ${typeof text}.`);
+    let last;
+    for (const statement of parseScript(text)) {
+      run.meter = createMeter();
+      last = await runStatement(statement, { state, job: jobOf(run), onStep });
+    }
+    if (!last) throw new BergyError('SYNTAX', 'There is no statement to run.', { position: { line: 1, column: 1 } });
+    const { meter } = run;
+    return { output: outputOf(last), meter: { ...meter }, elapsedMs: performance.now() - start, message: last.message };
+  }
+
+  function execute<T>(text: string, run: Run, present: (finished: Finished) => T | Promise<T>): Promise<T> {
+    const { signal } = run.cancel;
+    const finished = new Promise<Finished>((resolve, reject) => {
+      // A run that has started decides its own outcome, because its commit may land despite the cancel.
+      signal.addEventListener('abort', () => run.started || reject(signal.reason));
+      inOrder(() => runScript(text, run)).then(resolve, reject);
+    });
+    return finished.then(present).catch((error: unknown) => {
+      // Stops the reads that a failed statement left in flight.
+      run.cancel.abort();
+      throw toBergyError(error);
+    });
+  }
+
+  return {
+    sql: (text) =>
+      execute(text, new Run(), ({ output, meter: { manifestsTotal, manifestsRead, filesTotal, filesRead } }) => ({
+        columns: columnsOf(output),
+        rows: encodeRows(output),
+        stats: { manifestsTotal, manifestsRead, filesTotal, filesRead },
+      })),
+
+    arrow: (text) =>
+      execute(text, new Run(), async ({ output }) => {
+        const { toArrowStream } = await import('../formats/arrow/ipc');
+        return toArrowStream(output.fields, output.batches);
+      }),
+
+    run(runId, text) {
+      const run = new Run();
+      running.set(runId, run);
+      return execute(text, run, ({ output, ...rest }) => {
+        if (running.has(runId)) held.set(runId, output);
+        return { columns: columnsOf(output), rowCount: countRows(output), ...rest };
+      }).finally(() => running.delete(runId));
+    },
+
+    progress: async (runId) => structuredClone(running.get(runId)?.meter),
+
+    cancel: async (runId) => running.get(runId)?.cancel.abort(),
+
+    async rows(runId, start, end) {
+      const output = held.get(runId);
+      if (output) return encodeRows(output, start, end);
+      throw new BergyError('NOT_FOUND', 'This result is no longer held.', { hint: 'Run the statement again.' });
+    },
+
+    async release(runId) {
+      held.delete(runId);
+      running.delete(runId);
+    },
+
+    catalogs: () => Promise.all([...state.catalogs.values()].map(listCatalog)),
+
+    describe: async ({ catalog, namespace, name }) =>
+      summarise(await catalogNamed(catalog, state).loadTable({ namespace, name }, jobOf(new Run()))),
+
+    current: async () => ({ catalog: state.catalog, namespace: [...state.namespace] }),
+
+    functionNames: async () => [...functionNames()],
+
+    watch: async (onChange) => warehouse.watch?.(() => onChange()),
+  };
+}

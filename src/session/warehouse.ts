@@ -1,0 +1,60 @@
+import type { Catalog } from '../catalog/catalog';
+import { LocalCatalog } from '../catalog/local';
+import { MemoryPointerStore, type PointerStore } from '../catalog/local/store';
+import type { FileIO } from '../io/file-io';
+import { HttpIO } from '../io/http';
+import { MemoryIO } from '../io/memory';
+import { metered } from '../io/metered';
+import { routeByScheme } from '../io/router';
+
+/** Where a session's tables are. Several sessions can share one. Any catalog will do: `{ catalog }`. */
+export interface Warehouse {
+  readonly catalog: Catalog;
+  /** Calls back after each change, whoever made it. */
+  watch?(onChange: () => void): void;
+}
+
+export interface LocalWarehouse extends Warehouse {
+  readonly catalog: LocalCatalog;
+  /** Reaches the warehouse's own files, and the web. */
+  readonly io: FileIO;
+  watch(onChange: () => void): void;
+}
+
+export interface LocalStorage {
+  readonly id: string;
+  readonly files: FileIO;
+  readonly pointers: PointerStore;
+  /** Leads to the other tabs that use the same storage. */
+  readonly channel?: BroadcastChannel;
+}
+
+/** The warehouse that the page opens. Stored locations carry this id, so it never changes. */
+export const DEFAULT_WAREHOUSE = 'local';
+
+export function localWarehouse({ id, files, pointers, channel }: LocalStorage): LocalWarehouse {
+  const watchers: (() => void)[] = [];
+  const notify = (): void => watchers.forEach((watcher) => watcher());
+  const onChange = (): void => {
+    channel?.postMessage('changed');
+    notify();
+  };
+  channel?.addEventListener('message', notify);
+  const http = new HttpIO();
+  const io = routeByScheme({ bergy: metered(files), http, https: http });
+  return {
+    io,
+    catalog: new LocalCatalog({ warehouse: id, io, store: pointers, onChange }),
+    watch: (watcher) => void watchers.push(watcher),
+  };
+}
+
+/** A warehouse that lasts as long as this object, under Node or in a browser. */
+export function memoryWarehouse(storage: Partial<LocalStorage> = {}): LocalWarehouse {
+  return localWarehouse({
+    id: DEFAULT_WAREHOUSE,
+    files: new MemoryIO(),
+    pointers: new MemoryPointerStore(),
+    ...storage,
+  });
+}

@@ -1,0 +1,5 @@
+import { expose } from 'comlink';
+import { taskWorker } from '../src/runtime/worker';
+import { TASKS } from '../src/sql/tasks';
+
+expose(taskWorker(TASKS));
