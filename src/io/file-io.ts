@@ -23,8 +23,6 @@ export interface FileIO {
   write(location: string, bytes: Uint8Array, context?: IoContext): Promise<void>;
   /** Writes a file atomically unless it exists, and says whether it did. Only some stores can. */
   create?(location: string, bytes: Uint8Array): Promise<boolean>;
-  /** Writes the file only if there is none, atomically, and says whether it did. Not every store can. */
-  create?(location: string, bytes: Uint8Array): Promise<boolean>;
   /** Deleting a missing file succeeds. */
   delete(location: string): Promise<void>;
   /** Every file below a folder, at any depth. Rejects with `UNSUPPORTED` where the store cannot list. */

@@ -36,12 +36,6 @@ export class MemoryIO implements FileIO {
     return true;
   }
 
-  async create(location: string, bytes: Uint8Array): Promise<boolean> {
-    if (this.files.has(location)) return false;
-    this.files.set(location, new Uint8Array(bytes));
-    return true;
-  }
-
   async delete(location: string): Promise<void> {
     this.files.delete(location);
   }

@@ -70,17 +70,6 @@ async function publish(file: string, bytes: Uint8Array, name: typeof rename): Pr
   }
 }
 
-/** Writes beside the file, so that no reader sees half of it. */
-async function writeDraft(file: string, bytes: Uint8Array): Promise<string> {
-  const draft = path.join(path.dirname(file), `.${randomIds.uuid()}.tmp`);
-  await mkdir(path.dirname(file), { recursive: true });
-  await withFile(draft, 'wx', async (handle) => {
-    await handle.writeFile(bytes);
-    await handle.sync();
-  });
-  return draft;
-}
-
 export const nodeFileIO: FileIO = {
   read: (location, context) => guarded(location, context, async (file) => new Uint8Array(await readFile(file))),
 
@@ -103,23 +92,17 @@ export const nodeFileIO: FileIO = {
   exists: (location, context) =>
     guarded(location, context, async (file) => (await unlessMissing(stat(file)))?.isFile() ?? false),
 
-  write: (location, bytes, context) =>
-    guarded(location, context, async (file) => rename(await writeDraft(file, bytes), file)),
+  write: (location, bytes, context) => guarded(location, context, (file) => publish(file, bytes, rename)),
 
+  // Unlike a rename, a link fails if its name is taken.
   create: (location, bytes) =>
-    guarded(location, undefined, async (file) => {
-      const draft = await writeDraft(file, bytes);
-      try {
-        // Unlike a rename, a link fails where the name is taken.
-        await link(draft, file);
-        return true;
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
-        throw error;
-      } finally {
-        await rm(draft, { force: true });
-      }
-    }),
+    guarded(location, undefined, (file) =>
+      publish(file, bytes, link).then(
+        () => true,
+        (error: NodeJS.ErrnoException) =>
+          error.syscall === 'link' && error.code === 'EEXIST' ? false : Promise.reject(error),
+      ),
+    ),
 
   delete: (location) => guarded(location, undefined, (file) => rm(file, { force: true })),
 
