@@ -1,6 +1,6 @@
 // Decoded manifest lists and manifests. Their files never change, so an item is never stale.
-import type { Table } from '../catalog/table';
 import { memoize } from '../spec/memo';
+import type { TableFiles } from './table-files';
 
 /** Drops the least recently used items once their estimated sizes pass a limit. */
 export class BoundedCache<Item> {
@@ -36,6 +36,6 @@ let storesSeen = 0;
 const storeNumber = memoize<object, number>(() => ++storesSeen);
 
 /** Names a file. Two warehouses can hold different files at one path, so the store is part of the name. */
-export function fileKey(table: Table, path: string): string {
+export function fileKey(table: TableFiles, path: string): string {
   return `${storeNumber(table.store ?? table.io)} ${table.metadata.tableUuid} ${table.resolve(path)}`;
 }

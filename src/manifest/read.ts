@@ -1,5 +1,4 @@
 // Reading a table's manifest lists and manifests.
-import type { Table } from '../catalog/table';
 import { readAvroHeader } from '../formats/avro/container';
 import type { Job } from '../runtime/job';
 import { inlineRunner, type Task } from '../runtime/task';
@@ -12,6 +11,7 @@ import type { Schema } from '../spec/types';
 import { BoundedCache, fileKey } from './cache';
 import type { EncodedFile } from './decode';
 import { decodeManifestListTask, decodeManifestTask } from './tasks';
+import type { TableFiles } from './table-files';
 
 export interface ManifestSelection {
   /** Decodes the counts and bounds of these columns, and perhaps of no others. All metrics if undefined. */
@@ -61,7 +61,11 @@ export async function mapFiles<Item, Result>(
 }
 
 /** A snapshot's data and delete manifests. */
-export async function readManifestList(table: Table, snapshot: Snapshot, job: Job): Promise<readonly ManifestFile[]> {
+export async function readManifestList(
+  table: TableFiles,
+  snapshot: Snapshot,
+  job: Job,
+): Promise<readonly ManifestFile[]> {
   const path = snapshot.manifestList;
   if (snapshot.keyId !== undefined) {
     throw new BergyError('UNSUPPORTED', `Snapshot ${snapshot.snapshotId} is encrypted, which Bergy does not support.`);
@@ -80,7 +84,7 @@ export async function readManifestList(table: Table, snapshot: Snapshot, job: Jo
 }
 
 /** A v1 snapshot may hold only its manifests' paths. Each one's header then names its spec. */
-async function describeEmbedded(table: Table, path: string, snapshot: Snapshot, job: Job): Promise<ManifestFile> {
+async function describeEmbedded(table: TableFiles, path: string, snapshot: Snapshot, job: Job): Promise<ManifestFile> {
   const bytes = await table.io.read(path, job);
   const { metadata } = readAvroHeader(bytes, table.resolve(path));
   return {
@@ -96,7 +100,7 @@ async function describeEmbedded(table: Table, path: string, snapshot: Snapshot, 
 
 /** A manifest's entries, deleted ones too. The whole file is read, whatever length the manifest list records. */
 export async function readManifest(
-  table: Table,
+  table: TableFiles,
   manifest: ManifestFile,
   job: Job,
   selection: ManifestSelection = {},

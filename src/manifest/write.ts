@@ -1,5 +1,4 @@
 // Writing manifests and manifest lists.
-import type { Table } from '../catalog/table';
 import type { WriteOptions } from '../formats/avro/container';
 import type { Job } from '../runtime/job';
 import { inlineRunner } from '../runtime/task';
@@ -18,6 +17,7 @@ import { encodeManifestList, type NewEntry } from './encode';
 import { mapFiles, readManifest } from './read';
 import { countEntries, summarizePartitions } from './summarize';
 import { encodeManifestTask } from './tasks';
+import type { TableFiles } from './table-files';
 
 export type { NewEntry };
 
@@ -72,7 +72,7 @@ function checkEntry({ status, sequenceNumber, dataFile }: NewEntry, { specId, co
 }
 
 /** Writes a manifest, and gives its row for `writeManifestList`. */
-export async function writeManifest(table: Table, manifest: NewManifest, job: Job): Promise<ManifestFile> {
+export async function writeManifest(table: TableFiles, manifest: NewManifest, job: Job): Promise<ManifestFile> {
   const { metadata } = table;
   const { location, specId, content, snapshotId } = manifest;
   const spec = specById(metadata, specId);
@@ -123,7 +123,12 @@ export function assignSequenceNumber(manifest: ManifestFile, sequenceNumber: big
 }
 
 /** Old v1 writers left out what is now required. The entries tell it. */
-async function withCounts(table: Table, manifest: ManifestFile, snapshotId: bigint, job: Job): Promise<ManifestFile> {
+async function withCounts(
+  table: TableFiles,
+  manifest: ManifestFile,
+  snapshotId: bigint,
+  job: Job,
+): Promise<ManifestFile> {
   const counts = Object.keys(countEntries([])) as (keyof ManifestFile)[];
   if (manifest.addedSnapshotId !== undefined && counts.every((key) => manifest[key] !== undefined)) return manifest;
   const entries = await readManifest(table, manifest, job, { columns: [] });
@@ -138,7 +143,7 @@ async function withCounts(table: Table, manifest: ManifestFile, snapshotId: bigi
 }
 
 /** Writes a manifest list, and gives its rows as written. */
-export async function writeManifestList(table: Table, list: NewManifestList, job: Job): Promise<ManifestFile[]> {
+export async function writeManifestList(table: TableFiles, list: NewManifestList, job: Job): Promise<ManifestFile[]> {
   const { formatVersion } = table.metadata;
   const { snapshotId, sequenceNumber } = list;
   const manifests = await mapFiles(list.manifests, job, (manifest) =>
