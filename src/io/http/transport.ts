@@ -85,10 +85,9 @@ export class Transport {
   private async attempt(url: string, request: HttpRequest, context: IoContext, origin: Origin): Promise<Reply | Fault> {
     const { signal, meter } = context;
     signal?.throwIfAborted();
-    const stop = new AbortController();
-    const abort = (): void => stop.abort();
-    signal?.addEventListener('abort', abort);
-    const endWatch = watchForStall(origin, this.options.stallMs ?? 20_000, abort);
+    const stall = new AbortController();
+    const stop = AbortSignal.any(signal ? [signal, stall.signal] : [stall.signal]);
+    const endWatch = watchForStall(origin, this.options.stallMs ?? 20_000, () => stall.abort());
     const heard = (bytes: number): void => {
       origin.answered = true;
       origin.lastHeard = performance.now();
@@ -97,7 +96,7 @@ export class Transport {
     let response: Response | undefined;
     try {
       if (meter) meter.requests++;
-      response = await this.fetch(url, { method: request.method, headers: request.headers, signal: stop.signal });
+      response = await this.fetch(url, { method: request.method, headers: request.headers, signal: stop });
       heard(0);
       const { status, headers } = response;
       const wanted = response.ok && (request.wantsBody?.(headers) ?? true);
@@ -105,12 +104,11 @@ export class Transport {
       return { status, headers, body: wanted ? await readBody(response, heard) : new Uint8Array() };
     } catch (error) {
       signal?.throwIfAborted();
-      if (stop.signal.aborted) return 'stalled';
+      if (stall.signal.aborted) return 'stalled';
       if (error instanceof RangeError) throw error;
       return response ? 'cut-short' : 'no-reply';
     } finally {
       endWatch();
-      signal?.removeEventListener('abort', abort);
     }
   }
 
