@@ -19,7 +19,8 @@
     dialog.showModal();
     dialog.querySelector<HTMLElement>('[data-first-focus]')?.focus();
     return () => {
-      if (opener instanceof HTMLElement) opener.focus();
+      // The browser gives the focus back to the opener when a dialog is closed, but not when it is removed.
+      if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
     };
   });
 </script>

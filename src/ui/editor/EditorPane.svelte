@@ -23,7 +23,7 @@
   let hasSelection = $state(false);
 
   const tab = $derived(tabs.active);
-  const busy = $derived(tab.running !== undefined && !busy.unasked);
+  const busy = $derived(tab.running !== undefined && !tab.running.unasked);
   const statements = $derived(splitStatements(tab.text));
 
   onMount(() => {

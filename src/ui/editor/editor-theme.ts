@@ -39,7 +39,7 @@ export const editorTheme = EditorView.theme({
     boxShadow: '0 0.5rem 1.5rem var(--shade)',
   },
   '.cm-diagnostic': { maxWidth: '32rem', padding: '0.5rem 0.75rem', borderLeftColor: 'var(--bad)' },
-  '.cm-tooltip.cm-tooltip-autocomplete > ul': { maxHeight: '14rem', padding: '0.25rem', fontFamily: 'var(--mono)' },
+  '.cm-tooltip.cm-tooltip-autocomplete > ul': { maxHeight: 'none', padding: '0.25rem', fontFamily: 'var(--mono)' },
   '.cm-tooltip.cm-tooltip-autocomplete > ul > li': {
     display: 'flex',
     alignItems: 'baseline',

@@ -1,11 +1,11 @@
 // Everything that needs CodeMirror is behind this module, which loads after the first paint.
-import { acceptCompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { acceptCompletion, closeBrackets, closeBracketsKeymap, closeCompletion } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { setDiagnostics } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
 import { Annotation, EditorState, type Extension } from '@codemirror/state';
-import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from '@codemirror/view';
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, tooltips } from '@codemirror/view';
 import type { StatementRange } from '../../sql/split';
 import type { Fault } from '../results/fault';
 import { completion } from './completion';
@@ -71,10 +71,13 @@ export class SqlEditor {
 }
 
 function extensions(host: EditorHost): Extension {
-  const handled = (action: () => void) => (): boolean => {
-    action();
-    return true;
-  };
+  const handled =
+    (action: () => void) =>
+    (view: EditorView): boolean => {
+      closeCompletion(view);
+      action();
+      return true;
+    };
   return [
     // Tab is not bound to indentation, so that it always leads out of the editor.
     keymap.of([
@@ -96,6 +99,15 @@ function extensions(host: EditorHost): Extension {
     closeBrackets(),
     highlightSpecialChars(),
     placeholder('Write Spark SQL here'),
+    // Tooltips keep off the tabs and the Run button.
+    tooltips({
+      tooltipSpace: ({ dom }) => ({
+        top: dom.getBoundingClientRect().top,
+        left: 0,
+        bottom: innerHeight,
+        right: innerWidth,
+      }),
+    }),
     EditorView.lineWrapping,
     EditorView.contentAttributes.of({ 'aria-label': 'SQL editor', tabindex: '0' }),
     EditorView.updateListener.of(({ state, docChanged, selectionSet, transactions }) => {

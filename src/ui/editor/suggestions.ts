@@ -54,6 +54,9 @@ export async function suggest(script: string, cursor: number, known: Knowledge):
   }
   if (typed?.kind === 'string' || (typed?.kind === 'word' && /^\d/.test(typed.text))) return undefined;
 
+  // What follows `AS` is most often a new name.
+  if (syntaxOf(before.at(-1)) === 'as') return undefined;
+
   const qualifier: string[] = [];
   let at = before.length;
   for (; syntaxOf(before[at - 1]) === '.' && isName(before[at - 2]); at -= 2) qualifier.unshift(before[at - 2].text);
@@ -116,7 +119,7 @@ async function namesUnder(qualifier: string[], known: Knowledge): Promise<Sugges
   const refs = (await known.summary(found.table))?.refs ?? [];
   return [
     ...options,
-    ...METADATA_TABLE_NAMES.map((name) => named(name, 'metadata', 'metadata table')),
+    ...METADATA_TABLE_NAMES.map((name, index) => named(name, 'metadata', 'metadata table', 50 - index)),
     ...refs.map(({ name, type }) => named(`${type}_${name}`, 'ref', type, 0)),
   ];
 }

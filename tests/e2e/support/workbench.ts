@@ -38,7 +38,7 @@ export class Workbench {
 
   /** Replaces the editor's text, as a paste would. */
   async write(sql: string) {
-    await this.editor.click();
+    await this.editor.click({ position: { x: 4, y: 4 } });
     await this.page.keyboard.press('ControlOrMeta+a');
     await this.page.keyboard.insertText(sql);
   }
