@@ -1,6 +1,6 @@
 // Filters on rows as filters on partition values.
 import type { PartitionField, PartitionSpec, Transform } from '../spec/model';
-import { floorDiv } from '../spec/text';
+import { floorDiv, isUuid } from '../spec/text';
 import { bindTransform, canTransform, resultType } from '../spec/transforms';
 import type { Primitive } from '../spec/values';
 import { and, type Expression, or, type Predicate, type Reference, TRUE } from './expression';
@@ -59,9 +59,11 @@ type Apply = (value: Primitive) => Primitive;
 
 /** What any transform allows: equal values share a partition, and only null gives null. */
 function projectEquality(predicate: Predicate, term: Reference, apply: Apply): Predicate {
-  if (predicate.op === 'eq') return { op: 'eq', term, value: apply(predicate.value) };
-  if (predicate.op === 'in') return { op: 'in', term, values: predicate.values.map(apply) };
-  return { op: 'not-null', term };
+  if (predicate.op !== 'eq' && predicate.op !== 'in') return { op: 'not-null', term };
+  const literals = 'values' in predicate ? predicate.values : [predicate.value];
+  // SQL compares a uuid with any string, and one that is no uuid equals none.
+  const values = literals.filter((each) => predicate.term.type.kind !== 'uuid' || isUuid(each as string)).map(apply);
+  return values.length === 1 ? { op: 'eq', term, value: values[0] } : { op: 'in', term, values };
 }
 
 /** For a transform that keeps the order of a type whose values are whole steps apart. */

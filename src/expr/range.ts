@@ -57,9 +57,8 @@ export function compilePredicate(predicate: Predicate): (range: Range) => boolea
   }
   const withinBounds = compileBoundsTest(predicate);
   const nanPasses = isFloating(predicate.term.type) && withinBounds(NAN_BOUNDS);
-  const wantsNan =
-    nanPasses && ['eq', 'gt-eq'].includes(predicate.op) && 'value' in predicate && Number.isNaN(predicate.value);
-  if (wantsNan) return (range) => range.nans;
+  const onlyNanPasses = (predicate.op === 'eq' || predicate.op === 'gt-eq') && Number.isNaN(predicate.value);
+  if (onlyNanPasses) return (range) => range.nans;
   return (range) => (range.nans && nanPasses) || (range.values && withinBounds(range));
 }
 

@@ -1,15 +1,18 @@
 // The `position_deletes` metadata table: the rows of a snapshot's position delete files.
 import type { Table } from '../catalog/table';
 import { rowsOf } from '../formats/columns/batch';
+import { buffersOfRowGroup } from '../formats/parquet/read-plan';
 import { optional, structOf } from '../manifest/fields';
 import { isLive, mapFiles } from '../manifest/read';
 import type { Job } from '../runtime/job';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../scan/metadata-columns';
-import { planScan } from '../scan/plan';
-import { readBatches } from '../scan/read';
+import { openParquet } from '../scan/parquet-file';
+import { FileProjector } from '../scan/project';
+import { decodeSplitTask } from '../scan/read-tasks';
 import type { DataFile } from '../spec/files';
 import { currentSchema } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
+import { createNameMapping } from '../spec/name-mapping';
 import type { NestedField } from '../spec/types';
 import type { Value } from '../spec/values';
 import { column, columnsVia, defineTable, type MetadataTable } from './define';
@@ -24,26 +27,30 @@ interface Delete {
   readonly stored: readonly Value[];
 }
 
-/** Scans each delete file as if it were a data file. */
-async function readDeletes(
+async function readDeleteFile(
   table: Table,
-  snapshots: readonly Snapshot[],
+  file: DataFile,
   fields: readonly NestedField[],
   job: Job,
 ): Promise<Delete[]> {
-  const entries = (await listEntries(table, snapshots, job, { content: 'deletes', columns: [] })).filter(
-    (entry) => isLive(entry) && entry.dataFile.content === 'position-deletes',
-  );
-  const empty = await planScan(table, { snapshot: undefined, schema: currentSchema(table.metadata) }, job);
-  const perFile = await mapFiles(entries, job, async ({ dataFile: file, sequenceNumber }) => {
-    const plan = { ...empty, tasks: [{ file, sequenceNumber, deletes: [] }] };
-    const deletes: Delete[] = [];
-    for await (const batch of readBatches(plan, fields, job)) {
-      for (const stored of rowsOf(batch)) deletes.push({ file, stored });
-    }
-    return deletes;
-  });
-  return perFile.flat();
+  const parquet = await openParquet(table.io, file, job);
+  const mapping = createNameMapping({ fields });
+  const projector = new FileProjector(parquet.footer.fields, { location: file.filePath, mapping });
+  const projections = fields.map((field) => projector.project(field));
+  const whole = {
+    firstPosition: 0,
+    outputs: fields.map((_, i) => i),
+    deletedRows: new Int32Array(),
+    equalityDeletes: [],
+  };
+  const deletes: Delete[] = [];
+  for (const group of parquet.footer.rowGroups.filter(({ rowCount }) => rowCount > 0)) {
+    const rowGroup = await parquet.fetch(group, projections);
+    const options = { signal: job.signal, transfer: buffersOfRowGroup(rowGroup) };
+    const batch = await job.codecs.run(decodeSplitTask, { ...whole, rowGroup }, options);
+    for (const stored of rowsOf(batch)) deletes.push({ file, stored });
+  }
+  return deletes;
 }
 
 export function positionDeletesTable(table: Table, snapshots: readonly Snapshot[]): MetadataTable {
@@ -67,6 +74,13 @@ export function positionDeletesTable(table: Table, snapshots: readonly Snapshot[
       ...stored.map(({ name, type }, i) => column<Delete>(name, type, (each) => each.stored[i])),
       ...columnsVia(ofFile, (each: Delete) => each.file),
     ],
-    (job) => readDeletes(table, snapshots, stored, job),
+    async (job) => {
+      const entries = await listEntries(table, snapshots, job, { content: 'deletes', columns: [] });
+      const files = entries
+        .filter(isLive)
+        .map((entry) => entry.dataFile)
+        .filter((file) => file.content === 'position-deletes');
+      return (await mapFiles(files, job, (file) => readDeleteFile(table, file, stored, job))).flat();
+    },
   );
 }

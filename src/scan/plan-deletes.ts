@@ -6,9 +6,7 @@ import { specById } from '../spec/metadata';
 import { isUnpartitioned, partitionKey } from '../spec/partition';
 import { fromBytes } from '../spec/single-value';
 import { compareBytes } from '../spec/values';
-
-/** The id of `file_path` in a position delete file. */
-export const DELETE_FILE_PATH_ID = 2147483546;
+import { DELETE_FILE_PATH } from './metadata-columns';
 
 export type DeleteEntry = Pick<ManifestEntry, 'dataFile' | 'sequenceNumber'>;
 
@@ -18,7 +16,7 @@ const NONE: readonly DataFile[] = [];
 export function referencedDataFile(file: DataFile): string | undefined {
   if (file.content !== 'position-deletes') return undefined;
   if (file.referencedDataFile) return file.referencedDataFile;
-  const [lower, upper] = [file.lowerBounds?.get(DELETE_FILE_PATH_ID), file.upperBounds?.get(DELETE_FILE_PATH_ID)];
+  const [lower, upper] = [file.lowerBounds?.get(DELETE_FILE_PATH.id), file.upperBounds?.get(DELETE_FILE_PATH.id)];
   if (!lower || !upper || compareBytes(lower, upper) !== 0) return undefined;
   // Bounds that a writer cut short can be equal too, so only a whole file name counts.
   const path = fromBytes({ kind: 'string' }, lower) as string | undefined;

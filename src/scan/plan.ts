@@ -10,7 +10,8 @@ import { BergyError } from '../spec/errors';
 import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
 import { memoize } from '../spec/memo';
 import type { Schema } from '../spec/types';
-import { DELETE_FILE_PATH_ID, DeleteIndex } from './plan-deletes';
+import { DELETE_FILE_PATH } from './metadata-columns';
+import { DeleteIndex } from './plan-deletes';
 import {
   FILE_VERDICTS,
   type FileScanTask,
@@ -84,29 +85,13 @@ async function pruneManifest(planning: Planning, manifest: ManifestFile): Promis
   return { manifest, verdict: 'read', liveFiles: live.length, fileVerdicts, kept };
 }
 
-/** The delete manifests that can bear on some kept file: in a wanted partition, and not older than all of them. */
-function neededDeleteManifests(
-  { judges }: Planning,
-  list: readonly ManifestFile[],
-  kept: readonly ManifestEntry[],
-): ManifestFile[] {
-  if (kept.length === 0) return [];
-  const oldest = kept.reduce(
-    (min, { sequenceNumber }) => (sequenceNumber < min ? sequenceNumber : min),
-    kept[0].sequenceNumber,
-  );
-  return list.filter(
-    (manifest) =>
-      manifest.content === 'deletes' &&
-      liveFileCount(manifest) !== 0 &&
-      manifest.sequenceNumber >= oldest &&
-      judges.summary.mightMatch(manifest),
-  );
+function mayHoldDeletes({ judges }: Planning, manifest: ManifestFile): boolean {
+  return manifest.content === 'deletes' && liveFileCount(manifest) !== 0 && judges.summary.mightMatch(manifest);
 }
 
 async function indexDeletes(planning: Planning, manifests: readonly ManifestFile[]): Promise<DeleteIndex> {
   const { table, schema, columns, job } = planning;
-  const selection = { schema, columns: columns && [DELETE_FILE_PATH_ID] };
+  const selection = { schema, columns: columns && [DELETE_FILE_PATH.id] };
   const entries = await mapFiles(manifests, job, (manifest) => readManifest(table, manifest, job, selection));
   return new DeleteIndex(table, entries.flat().filter(isLive));
 }
@@ -146,7 +131,7 @@ export async function planScan(table: Table, request: ScanRequest, job: Job): Pr
 
   const pruned = await mapFiles(dataManifests, job, (manifest) => pruneManifest(planning, manifest));
   const kept = pruned.flatMap((each) => each.kept);
-  const deleteManifests = neededDeleteManifests(planning, list, kept);
+  const deleteManifests = kept.length > 0 ? list.filter((manifest) => mayHoldDeletes(planning, manifest)) : [];
   const deletes = await indexDeletes(planning, deleteManifests);
   const tasks = kept.map(({ dataFile: file, sequenceNumber }) => ({
     file,
