@@ -1,4 +1,5 @@
 // Tables and plans put together by hand, for testing readers and writers without a catalog or manifests.
+import { readFileSync } from 'node:fs';
 import { newTableMetadata } from '../../src/catalog/definition';
 import type { TableDefinition } from '../../src/catalog/catalog';
 import type { Table } from '../../src/catalog/table';
@@ -111,4 +112,9 @@ export function readRows(
   options: PlanOptions & { fields?: readonly NestedField[] } = {},
 ): Promise<Value[][]> {
   return readPlan(planOf(table, files, options), options.fields);
+}
+
+/** A file that `tests/fixtures/formats/generate.py` made. */
+export function fixture(name: string): Uint8Array {
+  return new Uint8Array(readFileSync(new URL(`../fixtures/formats/${name}`, import.meta.url)));
 }
