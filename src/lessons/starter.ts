@@ -13,7 +13,8 @@ export const STARTER_QUERIES: readonly StarterQuery[] = [
   {
     title: 'Busiest zones in March',
     sql: `-- trips is partitioned by month, so this reads only March's files.
-SELECT pickup_zone, count(*) AS trips, round(avg(distance_km), 1) AS avg_km, sum(fare) AS revenue
+SELECT pickup_zone, count(*) AS trips,
+       round(avg(distance_km), 1) AS avg_km, sum(fare) AS revenue
 FROM samples.trips
 WHERE pickup_at >= '2025-03-01' AND pickup_at < '2025-04-01'
 GROUP BY pickup_zone

@@ -20,6 +20,7 @@
   const id = $props.id();
   let parent: HTMLElement;
   let editor = $state.raw<SqlEditor>();
+  let unloadable = $state(false);
   let hasSelection = $state(false);
 
   const tab = $derived(tabs.active);
@@ -27,16 +28,19 @@
   const statements = $derived(splitStatements(tab.text));
 
   onMount(() => {
-    void import('./sql-editor').then(({ SqlEditor }) => {
-      editor = new SqlEditor(parent, {
-        knowledge,
-        onEdit: (text) => tabs.edit(tab, text),
-        onSelect: (selected) => (hasSelection = selected),
-        run,
-        runAll,
-        cancel,
-      });
-    });
+    import('./sql-editor').then(
+      ({ SqlEditor }) => {
+        editor = new SqlEditor(parent, {
+          knowledge,
+          onEdit: (text) => tabs.edit(tab, text),
+          onSelect: (selected) => (hasSelection = selected),
+          run,
+          runAll,
+          cancel,
+        });
+      },
+      () => (unloadable = true),
+    );
     return () => editor?.destroy();
   });
 
@@ -87,6 +91,7 @@
     </button>
   </div>
   <div {id} class="script" role="tabpanel" aria-label={tab.title}>
+    {#if unloadable}<p role="alert">The editor could not be loaded. Check the connection and reload the page.</p>{/if}
     {#if !editor}<pre>{tab.text}</pre>{/if}
     <div bind:this={parent} class="view"></div>
   </div>
@@ -122,6 +127,11 @@
 
   .view {
     height: 100%;
+  }
+
+  p {
+    padding: 0.375rem 0.875rem;
+    background: var(--bad-soft);
   }
 
   pre {

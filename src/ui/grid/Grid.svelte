@@ -31,6 +31,8 @@
   let top = $state(0);
   let anchor = $state.raw<Cell>({ row: 0, column: 0 });
   let active = $state.raw<Cell>({ row: 0, column: 0 });
+  /** Whether the keyboard led to the active cell, and the user has not scrolled away since. */
+  let following = $state(false);
   /** Widths in rem, by column: what the rows seen so far need, and what the user chose. */
   const fitted = $state<number[]>([]);
   const chosen = $state<number[]>([]);
@@ -63,12 +65,20 @@
     }
   });
 
+  // Columns are fitted as they come into view, which can push the active one out again.
+  $effect(() => {
+    if (!following) return;
+    const [start, end] = edges.slice(active.column);
+    untrack(() => (left = scroller.scrollLeft = reveal(left, viewWidth - gutter, start, end)));
+  });
+
   function scrollTo(offset: number): void {
     top = clamp(offset, 0, scale.maxOffset);
     scroller.scrollTop = top / scale.ratio;
   }
 
   function onscroll(): void {
+    if (Math.abs(left - scroller.scrollLeft) > 1) following = false;
     left = scroller.scrollLeft;
     const { scrollTop } = scroller;
     if (scale.ratio > 1 && Math.abs(scrollTop - top / scale.ratio) < 1.5) return;
@@ -86,6 +96,7 @@
   }
 
   function select(cell: Cell, extend: boolean): void {
+    following = false;
     active = cell;
     if (!extend) anchor = cell;
   }
@@ -97,7 +108,7 @@
     if (next) {
       select(next, event.shiftKey);
       scrollTo(reveal(top, bodyHeight, next.row * rowHeight, (next.row + 1) * rowHeight));
-      left = scroller.scrollLeft = reveal(left, viewWidth - gutter, edges[next.column], edges[next.column + 1]);
+      following = true;
     } else if (mod && event.key === 'a') [anchor, active] = [last, { row: 0, column: 0 }];
     else if (mod && event.key === 'c') oncopy(block);
     else if (!mod && (event.key === 'Enter' || event.key === ' ')) onopen(active);
@@ -221,6 +232,7 @@
     left: 0;
     z-index: 1;
     padding-right: 0.5rem;
+    border-right: 1px solid var(--line-soft);
     background: inherit;
     color: var(--ink-soft);
     font-size: 0.6875rem;

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import CatalogTree from '../catalog/CatalogTree.svelte';
   import Dialog from '../common/Dialog.svelte';
   import { MOD } from '../common/keys';
@@ -18,6 +19,12 @@
   const layout = $state(rememberedLayout());
   const knowledge = $derived(sessionKnowledge(bench.session, bench.catalog));
   let editor: EditorPane;
+
+  // The table panel follows the statement whose result is in view.
+  const shownSql = $derived((bench.tabs.active.running ?? bench.tabs.active.finished)?.sql);
+  $effect(() => {
+    if (shownSql) untrack(() => bench.selectMentioned(shownSql));
+  });
 
   function recall(sql: string): void {
     bench.tabs.open(sql);

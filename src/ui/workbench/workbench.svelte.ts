@@ -40,6 +40,7 @@ export class Workbench {
     const run = this.#start({ script: tab.text, ...range });
     await tab.follow(run);
     await this.catalog.refresh();
+    // Only now is a table that it created known.
     if (run.result && this.tabs.active.finished === run) this.selectMentioned(run.sql);
   }
 
@@ -64,16 +65,14 @@ export class Workbench {
     if (!tab.running || tab.running.unasked) void this.run(tab);
   }
 
-  /** Selects the first known table that `sql` names, and returns whether there was one. */
-  selectMentioned(sql: string): boolean {
+  /** Selects the first known table that `sql` names. */
+  selectMentioned(sql: string): void {
     for (const { parts, asOf } of tableMentions(tokenize(sql))) {
       const found = findTable(parts, this.catalog.scope);
       if (!found) continue;
       const value = /^(?:branch|tag|snapshot_id)_(.+)/is.exec(found.suffix[0] ?? '')?.[1];
-      this.#select(found.table, value === undefined ? asOf : { by: 'version', value });
-      return true;
+      return this.#select(found.table, value === undefined ? asOf : { by: 'version', value });
     }
-    return false;
   }
 
   /** Statements run one at a time, so one that nobody asked for must not be in the way. */
