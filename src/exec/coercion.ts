@@ -120,6 +120,17 @@ export function widerType(a: DataType, b: DataType, promoteStrings = true): Data
   return undefined;
 }
 
+/** Stricter than `widerType`: one side must hold the other as it stands, unless both are binary numbers. */
+export function tightestType(a: DataType, b: DataType): DataType | undefined {
+  const widensDecimal = (x: DataType, y: DataType): boolean => {
+    if (isNested(x)) return y.kind !== 'unknown' && !everyPart(x, y, (p, q) => !widensDecimal(p, q));
+    const [wide, other] = x.kind === 'decimal' ? [x, y] : [y, x];
+    if (wide.kind !== 'decimal' || other.kind === 'unknown' || sameType(x, y)) return false;
+    return !isIntegral(other) || wide.precision - wide.scale < asDecimalType(other)!.precision;
+  };
+  return widensDecimal(a, b) ? undefined : widerType(a, b, false);
+}
+
 /** The type of a `CASE`, a `coalesce`, a union's column, an `IN` list or an array's elements. */
 export function commonType(args: readonly Argument[], promoteStrings = true): DataType | undefined {
   return args.reduce<DataType | undefined>((found, { type }) => found && widerType(found, type, promoteStrings), VOID);
@@ -132,7 +143,7 @@ export function decimalOperand({ type, literal, constant }: Argument): DecimalTy
 }
 
 /** `type` with the struct field names of `model`, wherever the two have one shape. */
-function namedLike(type: DataType, model: DataType): DataType {
+export function namedLike(type: DataType, model: DataType): DataType {
   if (type.kind === 'list' && model.kind === 'list') return listOf(namedLike(type.element, model.element));
   if (type.kind !== 'struct' || model.kind !== 'struct' || type.fields.length !== model.fields.length) return type;
   return structOf(model.fields.map((field, i) => ({ ...field, type: namedLike(type.fields[i].type, field.type) })));

@@ -22,6 +22,12 @@ export function nullsFirst(compare: Comparator): Comparator {
   return (a, b) => (a === null ? (b === null ? 0 : -1) : b === null ? 1 : compare(a, b));
 }
 
+/** Picks the greater of two values, or with a `sign` of -1 the lesser. A null loses to anything. */
+export function pickExtreme(type: DataType, sign: number): (best: Value, next: Value) => Value {
+  const compare = comparator(type);
+  return (best, next) => (next !== null && (best === null || sign * compare(next, best) > 0) ? next : best);
+}
+
 function compareItems(comparatorAt: (index: number) => Comparator): Comparator {
   return ((a: Items, b: Items) => {
     const shared = Math.min(a.length, b.length);

@@ -110,6 +110,12 @@ export function asDecimalType(type: DataType): DecimalType | undefined {
   return digits === undefined ? undefined : decimal(digits, 0);
 }
 
+/** The decimal type that a function over decimals makes of any argument. */
+export function impliedDecimal(type: DataType): DecimalType {
+  if (type.kind === 'float') return decimal(14, 7);
+  return type.kind === 'double' ? decimal(30, 15) : (asDecimalType(type) ?? decimal(MAX_PRECISION, 18));
+}
+
 export function boundedDecimal(precision: number, scale: number): DecimalType {
   return decimal(Math.min(precision, MAX_PRECISION), Math.min(scale, MAX_PRECISION));
 }

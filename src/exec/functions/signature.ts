@@ -1,10 +1,11 @@
 // Short ways to declare a function: a fixed signature, or a rule over the arguments of one call.
 import { BergyError } from '../../spec/errors';
 import type { Value } from '../../spec/values';
-import { canImplicitCast, commonType, isBinary, isString, plainType } from '../coercion';
+import { nullableCast } from '../cast/cast';
+import { canImplicitCast, commonType, isBinary, isString, plainType, tightestType } from '../coercion';
 import { isOrderable } from '../compare';
 import { orNull } from '../errors';
-import { BINARY, DOUBLE, STRING, VOID, isNumeric, listOf, sameType, typeName, type DataType } from '../types';
+import { BINARY, DOUBLE, INT, STRING, VOID, isNumeric, listOf, sameType, typeName, type DataType } from '../types';
 import type { Argument, Kernel, Overload, ScalarFunction } from './define';
 
 export type ListType = Extract<DataType, { kind: 'list' }>;
@@ -101,6 +102,21 @@ export class Call {
     throw this.unfit();
   }
 
+  tightest(a: DataType, b: DataType): DataType {
+    const found = tightestType(a, b);
+    if (found) return plainType(found);
+    throw this.unfit();
+  }
+
+  /** Analyses a lambda's body and gives its type. It may leave out parameters from `required` on. */
+  lambda(index: number, parameters: readonly DataType[], required = parameters.length): DataType {
+    const { lambda } = this.args[index];
+    if (!lambda) throw this.mismatch(index, 'a lambda such as x -> x + 1');
+    if (lambda.arity >= required && lambda.arity <= parameters.length)
+      return lambda.bind(parameters.slice(0, lambda.arity));
+    throw this.error(`needs a lambda with ${parameters.length} parameters, but got one with ${lambda.arity}`);
+  }
+
   orderable(type: DataType): DataType {
     if (isOrderable(type)) return type;
     throw this.error(`cannot compare values of type ${typeName(type)}`);
@@ -111,6 +127,10 @@ export class Call {
     const { constant } = this.args[index];
     if (constant !== undefined) return constant;
     throw this.error(`needs a constant as argument ${index + 1}`);
+  }
+
+  constantInt(index: number): number | null {
+    return nullableCast(this.types[index], this.oneOf(index, INT))(this.constant(index)) as number | null;
   }
 
   constantString(index: number): string | null {
@@ -145,6 +165,10 @@ export function simple(
   required = parameters.length,
 ): ScalarFunction {
   return rule(names, [required, parameters.length], (call) => ({ parameters: call.expect(parameters), type, kernel }));
+}
+
+export function volatile(base: ScalarFunction): ScalarFunction {
+  return { ...base, volatile: true };
 }
 
 /** The function and its `try_` twin, which gives null for a bad value. */

@@ -1,8 +1,13 @@
 import { textKernel } from '../../cast/to-text';
-import { keyFunction } from '../../compare';
+import { isOrderable, keyFunction } from '../../compare';
 import { executionError, quoted } from '../../errors';
-import type { DataType } from '../../types';
-import type { Entries } from '../signature';
+import { typeName, type DataType } from '../../types';
+import type { Call, Entries } from '../signature';
+
+export function mapKeyType(call: Call, type: DataType): DataType {
+  if (isOrderable(type) || type.kind === 'calendar') return type;
+  throw call.error(`cannot use a ${typeName(type)} as a map's key`);
+}
 
 /** Checks that entries make a map: no key is null, and none comes twice. */
 export function buildMap(keyType: DataType): (entries: Entries) => Entries {
