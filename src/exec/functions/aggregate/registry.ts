@@ -1,0 +1,20 @@
+import type { AggregateFunction } from '../define';
+import { COLLECTIONS } from './collections';
+import { PERCENTILES } from './percentiles';
+import { PICKS } from './picks';
+import { STATISTICS } from './statistics';
+import { SUMS } from './sums';
+
+const BY_NAME = new Map(
+  [...SUMS, ...PICKS, ...STATISTICS, ...PERCENTILES, ...COLLECTIONS].flatMap((each) =>
+    each.names.map((name) => [name, each] as const),
+  ),
+);
+
+export function findAggregate(name: string): AggregateFunction | undefined {
+  return BY_NAME.get(name);
+}
+
+export function aggregateNames(): string[] {
+  return [...BY_NAME.keys()];
+}

@@ -1,0 +1,75 @@
+// Subqueries that depend on other rows: correlated ones, and recursive ones.
+import { columnOf, type Batch } from '../../formats/columns/batch';
+import { take } from '../../formats/columns/select';
+import { BergyError } from '../../spec/errors';
+import { evaluateAll } from '../eval/evaluate';
+import { outputOf, type PlanOf } from '../plan/plan';
+import { bucketRows, Grouper } from './grouper';
+import { noRows, pairUp, rowsWhere } from './join';
+import { allRows, collect, sideBySide, type Run, type Stream } from './stream';
+
+/** Spark's default for `spark.sql.cteRecursionLevelLimit`. */
+const RECURSION_LEVELS = 100;
+
+export function tooManyRows(): BergyError {
+  return new BergyError('EXECUTION', 'A subquery used as a value returned more than one row.', {
+    hint: 'Aggregate its rows, or add LIMIT 1.',
+  });
+}
+
+export async function* apply(plan: PlanOf<'apply'>, run: Run): Stream {
+  const left = await collect(run(plan.left), plan.left);
+  if (left.length === 0) return;
+  const keys = evaluateAll(plan.keys, outputOf(plan.left), left);
+  const grouper = new Grouper(plan.keys.map((key) => key.type));
+  const { groups, firstRows } = grouper.add(keys);
+  const { size } = grouper;
+  const numbers: Batch = { length: size, columns: [{ values: allRows(size), nulls: null }] };
+  const stream = run(plan.right, { slot: plan.slot, batch: sideBySide(numbers, take(keys, firstRows)) });
+
+  if (plan.type === 'exists') {
+    const found = new Uint8Array(size);
+    for await (const batch of stream) for (const group of batch.columns[0].values) found[group as number] = 1;
+    yield sideBySide(left, {
+      length: left.length,
+      columns: [columnOf(Array.from(groups, (group) => found[group] === 1))],
+    });
+    return;
+  }
+
+  const { length, columns } = await collect(stream, plan.right);
+  const right = { length, columns: columns.slice(1) };
+  const buckets = bucketRows(Int32Array.from(columns[0].values as number[]), size);
+  const count = (group: number): number => buckets.starts[group + 1] - buckets.starts[group];
+  if (plan.type === 'scalar') {
+    if (groups.some((group) => count(group) > 1)) throw tooManyRows();
+    yield sideBySide(
+      left,
+      take(
+        right,
+        groups.map((group) => (count(group) ? buckets.rows[buckets.starts[group]] : -1)),
+      ),
+    );
+    return;
+  }
+  for (const pairs of pairUp(groups, buckets)) yield sideBySide(take(left, pairs.left), take(right, pairs.right));
+  if (plan.type === 'inner') return;
+  const alone = rowsWhere(
+    Uint8Array.from(groups, (group) => Number(count(group) > 0)),
+    0,
+  );
+  yield sideBySide(take(left, alone), take(right, noRows(alone.length)));
+}
+
+export async function* recursive(plan: PlanOf<'recursive'>, run: Run): Stream {
+  let batch = await collect(run(plan.left), plan.left);
+  for (let level = 1; batch.length > 0; level++) {
+    if (level > RECURSION_LEVELS) {
+      throw new BergyError('EXECUTION', `A recursive query still gave rows after ${RECURSION_LEVELS} levels.`, {
+        hint: 'Add a condition that ends the recursion.',
+      });
+    }
+    yield batch;
+    batch = await collect(run(plan.right, { slot: plan.slot, batch }), plan.right);
+  }
+}

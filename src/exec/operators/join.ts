@@ -1,0 +1,120 @@
+import type { Batch } from '../../formats/columns/batch';
+import { takeColumn } from '../../formats/columns/select';
+import { evaluateAll, selectRows } from '../eval/evaluate';
+import { and } from '../plan/build';
+import { splitJoinCondition } from '../plan/join-keys';
+import { idsOf, outputOf, type PlanOf } from '../plan/plan';
+import type { Attribute } from '../plan/scalar';
+import { columnsOf } from '../plan/walk';
+import { bucketRows, Grouper, type Buckets } from './grouper';
+import { BATCH_ROWS, collect, type Run, type Stream } from './stream';
+
+/** Row `left[i]` goes with row `right[i]`. -1 stands for no row. */
+export interface Pairs {
+  readonly left: Int32Array;
+  readonly right: Int32Array;
+}
+
+/** Pairs each row with every row in its group's bucket, a bounded number at a time. */
+export function* pairUp(groups: Int32Array, { starts, rows }: Buckets): Iterable<Pairs> {
+  let remaining = 0;
+  for (const group of groups) if (group >= 0) remaining += starts[group + 1] - starts[group];
+  let [row, done] = [0, 0];
+  while (remaining > 0) {
+    const size = Math.min(remaining, BATCH_ROWS);
+    const [left, right] = [new Int32Array(size), new Int32Array(size)];
+    for (let count = 0; count < size;) {
+      const group = groups[row];
+      if (group < 0 || starts[group] + done === starts[group + 1]) {
+        row++;
+        done = 0;
+        continue;
+      }
+      left[count] = row;
+      right[count++] = rows[starts[group] + done++];
+    }
+    remaining -= size;
+    yield { left, right };
+  }
+}
+
+export function rowsWhere(marks: Uint8Array, mark: 0 | 1): Int32Array {
+  const rows = new Int32Array(marks.length);
+  let count = 0;
+  for (let row = 0; row < marks.length; row++) if (marks[row] === mark) rows[count++] = row;
+  return rows.subarray(0, count);
+}
+
+export function noRows(length: number): Int32Array {
+  return new Int32Array(length).fill(-1);
+}
+
+export async function* join(plan: PlanOf<'join'>, run: Run): Stream {
+  const { type } = plan;
+  const [leftLayout, rightLayout, output] = [outputOf(plan.left), outputOf(plan.right), outputOf(plan)];
+  const { keys, others } = splitJoinCondition(plan.condition, idsOf(plan.left), idsOf(plan.right));
+  const residual = others.length > 0 ? and(others) : undefined;
+  const residualLayout = [...columnsOf(others).values()];
+  const onlyTests = type === 'semi' || type === 'anti';
+
+  const built = await collect(run(plan.right), plan.right);
+  if (built.length === 0 && (type === 'inner' || type === 'semi' || type === 'right')) return;
+  const grouper = new Grouper(keys.map((key) => key.right.type));
+  const builtKeys = evaluateAll(
+    keys.map((key) => key.right),
+    rightLayout,
+    built,
+  );
+  const { groups } = grouper.add(builtKeys);
+  builtKeys.columns.forEach(({ nulls }, i) => {
+    if (nulls && !keys[i].nullSafe) for (const row of rowsWhere(nulls, 1)) groups[row] = -1;
+  });
+  const buckets = bucketRows(groups, grouper.size);
+  const builtMatched = new Uint8Array(built.length);
+
+  const leftAt = new Map(leftLayout.map(({ id }, i) => [id, i]));
+  const rightAt = new Map(rightLayout.map(({ id }, i) => [id, i]));
+  const assemble = (wanted: readonly Attribute[], batch: Batch, pairs: Pairs): Batch => ({
+    length: pairs.left.length,
+    columns: wanted.map(({ id }) =>
+      leftAt.has(id)
+        ? takeColumn(batch.columns[leftAt.get(id)!], pairs.left)
+        : takeColumn(built.columns[rightAt.get(id)!], pairs.right),
+    ),
+  });
+
+  for await (const batch of run(plan.left)) {
+    const found = grouper.find(
+      evaluateAll(
+        keys.map((key) => key.left),
+        leftLayout,
+        batch,
+      ),
+    );
+    const matched = new Uint8Array(batch.length);
+    if (onlyTests && !residual) {
+      found.forEach(
+        (group, row) => (matched[row] = Number(group >= 0 && buckets.starts[group + 1] > buckets.starts[group])),
+      );
+    } else {
+      for (let pairs of pairUp(found, buckets)) {
+        if (residual) {
+          const kept = selectRows(residual, residualLayout, assemble(residualLayout, batch, pairs));
+          const { left, right } = pairs;
+          pairs = { left: kept.map((i) => left[i]), right: kept.map((i) => right[i]) };
+        }
+        for (const row of pairs.left) matched[row] = 1;
+        for (const row of pairs.right) builtMatched[row] = 1;
+        if (!onlyTests) yield assemble(output, batch, pairs);
+      }
+    }
+    if (type === 'inner' || type === 'right') continue;
+    const left = rowsWhere(matched, type === 'semi' ? 1 : 0);
+    yield assemble(output, batch, { left, right: noRows(left.length) });
+  }
+
+  if (type !== 'right' && type !== 'full') return;
+  const right = rowsWhere(builtMatched, 0);
+  const none = { length: 0, columns: leftLayout.map(() => ({ values: [], nulls: null })) };
+  yield assemble(output, none, { left: noRows(right.length), right });
+}

@@ -1,0 +1,104 @@
+// Rewrites expressions into the forms that pushdown and joins recognise.
+import type { Value } from '../../spec/values';
+import { castKernel } from '../cast/cast';
+import { comparator } from '../compare';
+import { asDecimalType } from '../decimal';
+import { and, compare, fold, inSet, literal, or } from '../plan/build';
+import {
+  conjunctsOf,
+  fingerprint,
+  isVolatile,
+  rewriteUp,
+  type CompareOp,
+  type Scalar,
+  type ScalarOf,
+} from '../plan/scalar';
+import { isIntegral, type DataType } from '../types';
+
+const MIRRORED: Record<CompareOp, CompareOp> = { '=': '=', '<=>': '<=>', '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
+const INTEGRALS = ['byte', 'short', 'int', 'long'];
+
+/** Whether a cast keeps different values different, and in their order. */
+function isLossless(from: DataType, to: DataType): boolean {
+  const isMicros = (type: DataType): boolean => type.kind === 'timestamp' || type.kind === 'timestamptz';
+  if (isMicros(to)) return isMicros(from) || from.kind === 'date';
+  if (to.kind === 'double') return from.kind === 'float' || (isIntegral(from) && from.kind !== 'long');
+  if (isIntegral(from) && isIntegral(to)) return INTEGRALS.indexOf(from.kind) < INTEGRALS.indexOf(to.kind);
+  const source = asDecimalType(from);
+  return (
+    !!source &&
+    to.kind === 'decimal' &&
+    to.scale >= source.scale &&
+    to.precision - to.scale >= source.precision - source.scale
+  );
+}
+
+function underLosslessCast(scalar: Scalar): Scalar | undefined {
+  return scalar.kind === 'cast' && isLossless(scalar.args[0].type, scalar.type) ? scalar.args[0] : undefined;
+}
+
+/** The nearest value of the narrow type, and on which side of the wide value it lies. */
+function narrow(value: Value, wide: DataType, type: DataType): { value: Value; order: number } | undefined {
+  const near = value === null ? null : castKernel(wide, type, true)(value);
+  const back = near === null ? null : castKernel(type, wide, true)(near);
+  return back === null ? undefined : { value: near, order: comparator(wide)(back, value) };
+}
+
+/** Turns `CAST(x AS wider) < 2.5` into `x <= 2`, which statistics can judge. */
+function simplifyComparison(scalar: ScalarOf<'compare'>): Scalar {
+  const [left, right] = scalar.args;
+  if (left.kind === 'literal' && right.kind !== 'literal') {
+    return simplifyComparison({ ...scalar, op: MIRRORED[scalar.op], args: [right, left] });
+  }
+  const operand = underLosslessCast(left);
+  const near = operand && right.kind === 'literal' && narrow(right.value, left.type, operand.type);
+  if (!near) return fold(scalar);
+  let { op } = scalar;
+  if (near.order !== 0) {
+    if (op === '=' || op === '<=>') return scalar;
+    op = op[0] === '<' ? (near.order < 0 ? '<=' : '<') : near.order < 0 ? '>' : '>=';
+  }
+  return simplifyNode(compare(op, operand, literal(near.value, operand.type)));
+}
+
+function simplifySet(scalar: ScalarOf<'in-set'>): Scalar {
+  const operand = underLosslessCast(scalar.args[0]);
+  if (!operand) return fold(scalar);
+  const values = scalar.values.flatMap((value) => {
+    if (value === null) return [null];
+    const near = narrow(value, scalar.args[0].type, operand.type);
+    return near?.order === 0 ? [near.value] : [];
+  });
+  return values.length === 0 ? scalar : inSet(operand, values);
+}
+
+/** `(a AND b) OR (a AND c)` is `a AND (b OR c)`, and `a` may be a join's key. */
+function factor(branches: readonly Scalar[]): Scalar {
+  if (!branches.some((branch) => branch.kind === 'and')) return or(branches);
+  const keys = branches.map((branch) => new Set(conjunctsOf(branch).map(fingerprint)));
+  const isCommon = (each: Scalar): boolean => !isVolatile(each) && keys.every((set) => set.has(fingerprint(each)));
+  const common = conjunctsOf(branches[0]).filter(isCommon);
+  if (common.length === 0) return or(branches);
+  return and([...common, or(branches.map((branch) => and(conjunctsOf(branch).filter((each) => !isCommon(each)))))]);
+}
+
+function simplifyNode(scalar: Scalar): Scalar {
+  switch (scalar.kind) {
+    case 'compare':
+      return simplifyComparison(scalar);
+    case 'in-set':
+      return simplifySet(scalar);
+    case 'and':
+      return and(scalar.args);
+    case 'or':
+      return factor(scalar.args);
+    case 'field':
+      return scalar.args[0].kind === 'struct' ? scalar.args[0].args[scalar.index] : fold(scalar);
+    default:
+      return fold(scalar);
+  }
+}
+
+export function simplify(scalar: Scalar): Scalar {
+  return rewriteUp(scalar, simplifyNode);
+}

@@ -1,0 +1,32 @@
+// Finds again, from a plan's plain data, the overload that the analyser chose.
+import { BergyError } from '../../spec/errors';
+import { findAggregate } from '../functions/aggregate/registry';
+import type { AggregateOverload, Argument, GeneratorFunction, Overload } from '../functions/define';
+import { findGenerator } from '../functions/generator/registry';
+import { findFunction } from '../functions/registry';
+import type { RecordedArgument, Signature } from './scalar';
+
+function replay({ lambda, ...rest }: RecordedArgument): Argument {
+  if (!lambda) return rest;
+  let calls = 0;
+  return { ...rest, lambda: { arity: lambda.arity, bind: () => lambda.answers[calls++] } };
+}
+
+function resolver<T>(
+  find: (name: string) => { resolve(args: readonly Argument[], name: string): T } | undefined,
+): (signature: Signature) => T {
+  const known = new WeakMap<Signature, T>();
+  return (signature) => {
+    let overload = known.get(signature);
+    if (overload === undefined) {
+      const definition = find(signature.name);
+      if (!definition) throw new BergyError('INTERNAL', `A plan names the unknown function ${signature.name}.`);
+      known.set(signature, (overload = definition.resolve(signature.args.map(replay), signature.name)));
+    }
+    return overload;
+  };
+}
+
+export const scalarOverload = resolver<Overload>((name) => findFunction(name));
+export const aggregateOverload = resolver<AggregateOverload>((name) => findAggregate(name));
+export const generatorOverload = resolver<ReturnType<GeneratorFunction['resolve']>>((name) => findGenerator(name));

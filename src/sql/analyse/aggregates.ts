@@ -1,0 +1,129 @@
+// Aggregate calls. Each becomes a column of the query's aggregation.
+import { aggregate, and, literal, struct } from '../../exec/plan/build';
+import type { Aggregate } from '../../exec/plan/plan';
+import { attribute, column, fingerprint, type Attribute, type Scalar } from '../../exec/plan/scalar';
+import { columnsOf } from '../../exec/plan/walk';
+import { BOOLEAN, BYTE, LONG, structOf, VOID } from '../../exec/types';
+import type { Call } from '../ast/expression';
+import { analyseArguments, functionName } from './call';
+import type { Place } from './context';
+import { analysisError } from './errors';
+import { analyseCondition } from './expression';
+import { sortKey } from './order';
+import { checkOrderable } from './typing';
+
+/** A call of `grouping` or `grouping_id`. Without arguments it covers every key. */
+export interface GroupingCall {
+  readonly attribute: Attribute;
+  readonly args: readonly Scalar[];
+}
+
+export class Aggregates {
+  readonly groupings: GroupingCall[] = [];
+  private readonly byText = new Map<string, Aggregate>();
+  /** A condition that every call from now on has beside its own, as in a `PIVOT`. */
+  restriction?: Scalar;
+
+  get calls(): Aggregate[] {
+    return [...this.byText.values()];
+  }
+
+  /** The same call, written twice, is computed once. */
+  add(own: Aggregate): Scalar {
+    const call = this.restriction
+      ? { ...own, filter: and([this.restriction, ...(own.filter ? [own.filter] : [])]) }
+      : own;
+    const text = [
+      call.signature.name,
+      call.distinct,
+      call.filter && fingerprint(call.filter),
+      ...call.args.map(fingerprint),
+    ].join();
+    if (!this.byText.has(text)) this.byText.set(text, call);
+    return column(this.byText.get(text)!.attribute);
+  }
+
+  /** Whether an expression reads the result of a call. */
+  isReadBy(scalar: Scalar): boolean {
+    const read = columnsOf([scalar]);
+    return [...this.calls, ...this.groupings].some((each) => read.has(each.attribute.id));
+  }
+}
+
+export const PICKS_ROW = ['first', 'first_value', 'last', 'last_value', 'any_value'];
+
+/** Puts `WITHIN GROUP` into arguments, in the form that each aggregate documents. */
+function withinGroup(name: string, args: readonly Scalar[], call: Call, place: Place): Scalar[] {
+  const keys = call.withinGroup!.map((item) => sortKey(item, place));
+  if (name === 'listagg' || name === 'string_agg') {
+    const type = structOf(keys.map(({ expr }, i) => ({ name: `key${i}`, type: expr.type })));
+    const directions = literal(
+      keys.map((key) => [key.descending, key.nullsFirst]),
+      VOID,
+    );
+    return [
+      args[0],
+      args[1] ?? literal(null, VOID),
+      struct(
+        keys.map((key) => key.expr),
+        type,
+      ),
+      directions,
+    ];
+  }
+  const wanted = name === 'mode' ? 0 : name === 'percentile_cont' || name === 'percentile_disc' ? 1 : undefined;
+  if (wanted === undefined) throw analysisError(`${name} takes no WITHIN GROUP.`);
+  if (args.length !== wanted || keys.length !== 1)
+    throw analysisError(`${name} takes ${wanted} arguments, and one key in WITHIN GROUP.`);
+  return [keys[0].expr, args[0] ?? literal(true, BOOLEAN), literal(keys[0].descending, BOOLEAN)];
+}
+
+/** The arguments of an aggregate, whether it stands in a group or over a window. */
+export function aggregateArguments(call: Call, place: Place): Scalar[] {
+  const name = functionName(call);
+  const [first] = call.args;
+  const countsRows = name === 'count' && call.args.length === 1 && first.kind === 'star' && !call.distinct;
+  if (countsRows && first.qualifier.length > 0)
+    throw analysisError('count(table.*) is unclear.', 'Write count(*), or name the columns.');
+  if (name === 'count' && call.args.length === 0) throw analysisError('count needs an argument.', 'Write count(*).');
+  const args = countsRows ? [] : analyseArguments(call.args, place);
+  if (call.ignoreNulls !== undefined) {
+    if (!PICKS_ROW.includes(name)) throw analysisError(`${name} takes no IGNORE NULLS or RESPECT NULLS.`);
+    return [args[0], literal(call.ignoreNulls, BOOLEAN)];
+  }
+  if (call.withinGroup) return withinGroup(name, args, call, place);
+  if (name === 'percentile_cont' || name === 'percentile_disc')
+    throw analysisError(`${name} needs WITHIN GROUP (ORDER BY …).`);
+  // `count(1)` is `count(*)`, which manifests can answer.
+  return name === 'count' && !call.distinct ? args.filter((arg) => arg.kind !== 'literal' || arg.value === null) : args;
+}
+
+export function analyseAggregate(call: Call, place: Place): Scalar {
+  const name = functionName(call);
+  const { aggregates } = place;
+  if (!aggregates) {
+    const hint = place.clause === 'WHERE' ? 'Put the condition in HAVING.' : 'Compute it in a subquery first.';
+    throw analysisError(`The aggregate ${name} cannot be used in ${place.clause}.`, hint);
+  }
+  const inner: Place = { env: place.env, clause: 'an aggregate', columns: place.columns, aliases: place.aliases };
+  if (name === 'grouping' || name === 'grouping_id') {
+    const args = analyseArguments(call.args, inner);
+    if (name === 'grouping' && args.length !== 1) throw analysisError('grouping takes one argument.');
+    const result = attribute(name === 'grouping' ? BYTE : LONG);
+    aggregates.groupings.push({ attribute: result, args });
+    return column(result);
+  }
+  const args = aggregateArguments(call, inner);
+  const filter = call.filter && analyseCondition(call.filter, { ...inner, clause: 'FILTER' });
+  if (
+    [...args, ...(filter ? [filter] : [])].some((each) => aggregates.isReadBy(each) || place.windows?.isReadBy(each))
+  ) {
+    throw analysisError(`${name} cannot take an aggregate or a window function.`, 'Compute it in a subquery first.');
+  }
+  const read = [...columnsOf(args).keys()];
+  if (read.length > 0 && read.every((id) => !place.columns.some((each) => each.attribute.id === id))) {
+    throw analysisError(`${name} reads only columns of an outer query.`, 'Compute it in that query.');
+  }
+  if (call.distinct) for (const arg of args) checkOrderable(arg.type, 'DISTINCT');
+  return aggregates.add(aggregate(name, args, filter, call.distinct));
+}

@@ -1,0 +1,52 @@
+// What the analyser knows at each point of a statement.
+import type { Scalar } from '../../exec/plan/scalar';
+import type { Expr } from '../ast/expression';
+import type { TableName } from '../ast/query';
+import type { SessionState } from '../context';
+import type { Aggregates } from './aggregates';
+import type { Bound, ScopeColumn } from './scope';
+import type { Windows } from './windows';
+
+/** What stays the same for a whole statement. */
+export interface Surroundings {
+  readonly state: SessionState;
+  readonly nowMs: number;
+  /** A new scan of a table that the statement names. */
+  scan(name: TableName): Bound;
+  /** For each name that was resolved, how many of its first parts named a table. */
+  readonly qualifiers: WeakMap<Expr, number>;
+}
+
+export interface Environment extends Surroundings {
+  /** By lower-case name. Each use is analysed afresh, and so gets columns of its own. */
+  readonly ctes: ReadonlyMap<string, () => Bound>;
+  /** The columns of the enclosing queries, innermost first. */
+  readonly outer: readonly (readonly ScopeColumn[])[];
+}
+
+/** An item of a select list, which later items and clauses may name. */
+export interface Alias {
+  readonly name: string;
+  readonly expr: Scalar;
+}
+
+/** Where an expression stands. */
+export interface Place {
+  readonly env: Environment;
+  /** As an error names it: "WHERE". */
+  readonly clause: string;
+  readonly columns: readonly ScopeColumn[];
+  readonly aliases?: readonly Alias[];
+  /** Whether an alias wins over this column of the same name. By default it does not. */
+  readonly prefersAlias?: (column: Scalar) => boolean;
+  /** Lambda parameters, innermost first. */
+  readonly variables?: readonly Alias[];
+  /** Present where such calls are allowed, to collect them. */
+  readonly aggregates?: Aggregates;
+  readonly windows?: Windows;
+}
+
+/** The environment of a query inside one that has these columns. */
+export function inside(env: Environment, columns: readonly ScopeColumn[]): Environment {
+  return { ...env, outer: [columns, ...env.outer] };
+}

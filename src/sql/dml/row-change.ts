@@ -1,0 +1,162 @@
+// What DELETE, UPDATE and MERGE share. Each says which rows go and which come; this writes that down,
+// by rewriting data files or by adding delete files.
+import type { Action } from '../../commit/action';
+import { overwriteFiles } from '../../commit/actions/overwrite-files';
+import { rowDelta } from '../../commit/actions/row-delta';
+import { isolationOf } from '../../commit/snapshot/validate';
+import { writeDataFiles } from '../../commit/write/data-files';
+import { writePositionDeletes } from '../../commit/write/position-deletes';
+import type { Stream } from '../../exec/operators/stream';
+import { simplify } from '../../exec/optimize/simplify';
+import { itemOf, type Item } from '../../exec/plan/plan';
+import { column, type Scalar } from '../../exec/plan/scalar';
+import { TRUE } from '../../expr/expression';
+import type { Batch } from '../../formats/columns/batch';
+import { take } from '../../formats/columns/select';
+import type { Job } from '../../runtime/job';
+import { DeleteLoader } from '../../scan/delete-loader';
+import { FILE_COLUMN, POSITION_COLUMN } from '../../scan/metadata-columns';
+import type { FileScanTask } from '../../scan/plan';
+import { referencedDataFile } from '../../scan/plan-deletes';
+import { readBatches } from '../../scan/read';
+import type { Environment } from '../analyse/context';
+import { withCtes } from '../analyse/cte';
+import { rename, type Bound } from '../analyse/scope';
+import type { RowChange } from '../ast/dml';
+import type { StatementContext } from '../context';
+import { Planner } from '../query/planner';
+import { scanFilter, type ScanFilter } from '../query/scan-filter';
+import type { Source } from '../query/source';
+import type { WriteTarget } from '../tables';
+import { RemovedRows } from './positions';
+
+type Command = 'delete' | 'update' | 'merge';
+
+export class RowChanger {
+  readonly env: Environment;
+  /** The target, under its alias. */
+  readonly bound: Bound;
+  /** The file and the position of a row of the target. */
+  readonly rowId: readonly Item[];
+  readonly removed = new RemovedRows();
+  private readonly source: Source;
+
+  private constructor(
+    readonly planner: Planner,
+    statement: RowChange,
+    private readonly target: WriteTarget,
+    private readonly job: Job,
+  ) {
+    this.env = withCtes(statement, planner.env);
+    this.source = planner.addSource(target);
+    this.bound =
+      statement.alias === undefined ? this.source.bound : rename(this.source.bound, statement.alias, undefined);
+    this.rowId = [FILE_COLUMN, POSITION_COLUMN].map((field) => itemOf(column(this.source.attributeOf(field))));
+  }
+
+  static async open(statement: RowChange, target: WriteTarget, context: StatementContext): Promise<RowChanger> {
+    return new RowChanger(
+      await Planner.over({ ...statement, table: undefined }, context, target),
+      statement,
+      target,
+      context.job,
+    );
+  }
+
+  /** The target's value for a field of the schema. */
+  readonly oldValue = (index: number): Scalar => column(this.bound.columns[index].attribute);
+
+  filterOf(condition: Scalar): ScanFilter {
+    return scanFilter([simplify(condition)], this.source);
+  }
+
+  /** Removes each row of a stream that starts with `rowId`, and passes on its other columns. */
+  async *removing(rows: Stream): Stream {
+    for await (const { length, columns } of rows) {
+      const [files, positions] = columns;
+      for (let row = 0; row < length; row++)
+        this.removed.add(files.values[row] as string, Number(positions.values[row]));
+      yield { length, columns: columns.slice(2) };
+    }
+  }
+
+  /**
+   * Writes the new rows, and takes out those that are in `removed` once the stream has ended.
+   * Another commit conflicts with this one only where it touches rows that may meet `condition`.
+   */
+  async write(command: Command, newRows: Stream | Iterable<Batch>, condition: Scalar): Promise<Action> {
+    const { table, branch, wapId } = this.target;
+    const { properties } = table.metadata;
+    const common = {
+      branch,
+      wapId,
+      filter: this.filterOf(condition).filter,
+      isolation: isolationOf(table.metadata, command),
+    };
+    if (properties.get(`write.${command}.mode`)?.toLowerCase() === 'merge-on-read') {
+      const data = await writeDataFiles(table, newRows, this.job);
+      const { deletes, rewrittenDeletes } = await this.writeDeletes();
+      return rowDelta({
+        ...common,
+        command,
+        added: [...data, ...deletes],
+        referencedDataFiles: [...this.removed.byFile.keys()],
+        rewrittenDeletes,
+      });
+    }
+    const added = await writeDataFiles(table, this.withSurvivors(newRows), this.job);
+    return overwriteFiles({ ...common, added, removed: this.touched().map((task) => task.file) });
+  }
+
+  private touched(): FileScanTask[] {
+    return (this.source.plans[0]?.tasks ?? []).filter((task) => this.removed.byFile.has(task.file.filePath));
+  }
+
+  private async *withSurvivors(newRows: Stream | Iterable<Batch>): Stream {
+    yield* newRows;
+    const tasks = this.touched();
+    if (tasks.length === 0) return;
+    // These files are counted once, and without the filter none of their row groups is skipped.
+    const job = { ...this.job, meter: { ...this.job.meter } };
+    const plan = { ...this.source.plans[0], filter: TRUE, tasks };
+    for await (const { length, columns } of readBatches(
+      plan,
+      [FILE_COLUMN, POSITION_COLUMN, ...plan.schema.fields],
+      job,
+    )) {
+      const gone = this.removed.byFile.get(columns[0].values[0] as string)!;
+      const kept: number[] = [];
+      for (let row = 0; row < length; row++) if (!gone.has(Number(columns[1].values[row]))) kept.push(row);
+      yield take({ length, columns: columns.slice(2) }, kept);
+    }
+  }
+
+  /** As in Spark, a data file's new delete file takes the place of those that it had to itself. */
+  private async writeDeletes(): Promise<{
+    deletes: FileScanTask['deletes'];
+    rewrittenDeletes: FileScanTask['deletes'];
+  }> {
+    const { table } = this.target;
+    const merges = table.metadata.properties.get('write.delete.granularity')?.toLowerCase() !== 'partition';
+    const tasks = this.touched().map((task) => ({
+      ...task,
+      deletes: task.deletes.filter(
+        (file) => merges && file.content === 'position-deletes' && referencedDataFile(file) !== undefined,
+      ),
+    }));
+    if (tasks.length === 0) return { deletes: [], rewrittenDeletes: [] };
+    const loader = new DeleteLoader({ ...this.source.plans[0], tasks }, this.job, this.job);
+    const positions = [];
+    for (const task of tasks) {
+      const { file } = task;
+      positions.push(
+        { file, positions: (await loader.load(task)).positions },
+        { file, positions: this.removed.byFile.get(file.filePath)! },
+      );
+    }
+    return {
+      deletes: await writePositionDeletes(table, positions, this.job),
+      rewrittenDeletes: tasks.flatMap((task) => task.deletes),
+    };
+  }
+}

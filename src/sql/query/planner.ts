@@ -1,0 +1,106 @@
+// Takes one statement's queries from syntax to rows.
+import { collect, type Stream } from '../../exec/operators/stream';
+import { splitFragments } from '../../exec/optimize/fragments';
+import { optimize } from '../../exec/optimize/optimize';
+import { precomputeSubqueries } from '../../exec/optimize/precompute';
+import { itemOf, ONE_ROW, project, type Plan } from '../../exec/plan/plan';
+import { runPlan } from '../../exec/query-task';
+import { TIMESTAMP } from '../../exec/types';
+import { valueAt, type Batch } from '../../formats/columns/batch';
+import { floorDiv } from '../../spec/text';
+import type { Environment } from '../analyse/context';
+import { analysisError, at } from '../analyse/errors';
+import { analyseExpr, explicitCast } from '../analyse/expression';
+import type { Expr } from '../ast/expression';
+import type { TableName } from '../ast/query';
+import type { StatementContext } from '../context';
+import { tableKey } from '../names';
+import { located, resolveRead, type ReadTarget } from '../tables';
+import { scanFragment } from './scan';
+import { Source } from './source';
+
+/** Every table name in a syntax tree. One that another's `TIMESTAMP AS OF` reads comes before it. */
+function tableNames(node: unknown): TableName[] {
+  const found: TableName[] = [];
+  // A chain of thousands of `UNION` is a deep tree, so this keeps its own stack.
+  for (const pending = [node]; pending.length > 0;) {
+    const next = pending.pop() as { kind?: string } | null;
+    if (typeof next !== 'object' || next === null || next.kind === 'literal') continue;
+    if (next.kind === 'table') found.push(next as TableName);
+    for (const [key, child] of Object.entries(next)) if (key !== 'at') pending.push(child);
+  }
+  return found.reverse();
+}
+
+export class Planner {
+  readonly env: Environment;
+  readonly sources: Source[] = [];
+  private readonly targets = new Map<TableName, PromiseSettledResult<ReadTarget>>();
+
+  constructor(private readonly context: StatementContext) {
+    const scan = (name: TableName): Source['bound'] => {
+      const loaded = this.targets.get(name);
+      if (!loaded) throw analysisError('This value must be a constant, so it cannot read a table.');
+      if (loaded.status === 'rejected') throw loaded.reason;
+      return this.addSource(loaded.value).bound;
+    };
+    this.env = {
+      state: context.state,
+      nowMs: context.job.clock.now(),
+      scan,
+      qualifiers: new WeakMap(),
+      ctes: new Map(),
+      outer: [],
+    };
+  }
+
+  /**
+   * Loads the tables that the syntax names, so that analysis need not wait. A failure is kept until its
+   * name is used, as the name may turn out to be one that `WITH` defines. `known` is a version of a table
+   * that the statement has read already.
+   */
+  static async over(syntax: unknown, context: StatementContext, known?: ReadTarget): Promise<Planner> {
+    const planner = new Planner(context);
+    // Each table is read at one version however often it is named, as it is in a transaction.
+    const reads = new Map(known ? [[tableKey(known.catalog, known.table.identifier), known.table]] : []);
+    const pinned = { ...context, state: { ...context.state, transaction: context.state.transaction ?? { reads } } };
+    for (const name of tableNames(syntax)) {
+      const load = async (): Promise<ReadTarget> =>
+        resolveRead(name, name.asOf?.kind === 'timestamp' ? await planner.instant(name.asOf.expr) : undefined, pinned);
+      planner.targets.set(name, (await Promise.allSettled([load()]))[0]);
+    }
+    return planner;
+  }
+
+  addSource(target: ReadTarget): Source {
+    this.sources.push(new Source(target, this.sources.length));
+    return this.sources[this.sources.length - 1];
+  }
+
+  async *stream(logical: Plan): Stream {
+    const { job } = this.context;
+    const { plan, fragments } = splitFragments(
+      optimize(await precomputeSubqueries(logical, (each) => this.collect(each))),
+    );
+    const scan = (index: number): Stream =>
+      scanFragment(fragments[index], this.sources[fragments[index].scan.source], job);
+    yield* runPlan(plan, scan, job);
+  }
+
+  collect(plan: Plan): Promise<Batch> {
+    return collect(this.stream(plan), plan);
+  }
+
+  /** In milliseconds. A number counts seconds, as in Spark. */
+  private instant(expr: Expr): Promise<number> {
+    const value = at(expr, () =>
+      explicitCast(analyseExpr(expr, { env: this.env, clause: 'TIMESTAMP AS OF', columns: [] }), TIMESTAMP, true),
+    );
+    return located(expr.at, async () => {
+      const micros = valueAt((await this.collect(project(ONE_ROW, [itemOf(value)]))).columns[0], 0);
+      if (micros === null)
+        throw analysisError('TIMESTAMP AS OF needs a timestamp.', "Write it as '2024-03-01 10:00:00'.");
+      return Number(floorDiv(micros as bigint, 1000n));
+    });
+  }
+}

@@ -1,0 +1,75 @@
+// Feeds one fragment of a plan from its table.
+import type { Stream } from '../../exec/operators/stream';
+import type { Fragment } from '../../exec/optimize/fragments';
+import type { Plan } from '../../exec/plan/plan';
+import type { DataType } from '../../exec/types';
+import { batchOfRows } from '../../formats/columns/batch';
+import type { Job } from '../../runtime/job';
+import { knownRowCount, planScan, type ScanPlan } from '../../scan/plan';
+import { readScan } from '../../scan/read';
+import type { NestedField } from '../../spec/types';
+import { fragmentTask, runFragment } from './fragment-task';
+import { scanFilter } from './scan-filter';
+import type { Source } from './source';
+
+/** The field with only those children that the plan reads. */
+function narrowed(field: NestedField, read: DataType): NestedField {
+  if (field.type === read || field.type.kind !== 'struct' || read.kind !== 'struct') return field;
+  const children = field.type.fields;
+  const kept = read.fields.map((each) => children.findIndex((child) => child.name === each.name));
+  const fields = kept.map((index, i) => narrowed(children[index], read.fields[i].type));
+  return {
+    ...field,
+    type: { kind: 'struct', fields },
+    initialDefault: narrowedValue(field.initialDefault, field.type, read),
+  };
+}
+
+function narrowedValue(
+  value: NestedField['initialDefault'],
+  whole: DataType,
+  read: DataType,
+): NestedField['initialDefault'] {
+  if (!Array.isArray(value) || whole.kind !== 'struct' || read.kind !== 'struct') return value;
+  return read.fields.map(({ name, type }) => {
+    const index = whole.fields.findIndex((field) => field.name === name);
+    return narrowedValue(value[index], whole.fields[index].type, type) ?? null;
+  });
+}
+
+/** How many `count(*)` the fragment computes, if that and a filter is all that it does. */
+function plainCounts(plan: Plan): number | undefined {
+  if (plan.kind !== 'aggregate' || plan.keys.length > 0) return undefined;
+  if (!plan.aggregates.every((call) => call.signature.name === 'count' && call.args.length === 0 && !call.filter))
+    return undefined;
+  let { input } = plan;
+  while (input.kind === 'project') input = input.input;
+  return (input.kind === 'filter' ? input.input : input).kind === 'slot' ? plan.aggregates.length : undefined;
+}
+
+export async function planFragment({ conditions }: Fragment, source: Source, job: Job): Promise<ScanPlan> {
+  const { table, snapshot, schema } = source.target;
+  const plan = await planScan(table, { snapshot, schema, filter: scanFilter(conditions, source).filter }, job);
+  source.plans.push(plan);
+  return plan;
+}
+
+export async function* scanFragment(fragment: Fragment, source: Source, job: Job): Stream {
+  const whole = fragment.scan.output.map(({ id }) => source.fields.get(id)!);
+  if (source.metadataTable) {
+    for (const batch of await source.metadataTable.read(job, whole)) yield await runFragment(fragment.plan, batch);
+    return;
+  }
+  let plan = await planFragment(fragment, source, job);
+  const counts = plainCounts(fragment.plan);
+  if (counts !== undefined && scanFilter(fragment.conditions, source).exact) {
+    const known = plan.tasks.map((task) => knownRowCount(plan, task));
+    const total = known.reduce<number>((sum, count) => sum + (count ?? 0), 0);
+    yield batchOfRows([new Array<number>(counts).fill(total)], counts);
+    plan = { ...plan, tasks: plan.tasks.filter((_, i) => known[i] === undefined) };
+  }
+  const fields = whole.map((field, i) => narrowed(field, fragment.scan.output[i].type));
+  yield* readScan(plan, fields, job, (split, transfer) =>
+    job.codecs.run(fragmentTask, { split, plan: fragment.plan }, { signal: job.signal, transfer }),
+  );
+}

@@ -1,0 +1,54 @@
+// One use of a table in a statement: ties the plan's columns to the table's fields.
+import { attribute, type Attribute } from '../../exec/plan/scalar';
+import { metadataTable, type MetadataTable } from '../../inspect/metadata-tables';
+import { metadataColumns } from '../../scan/metadata-columns';
+import type { ScanPlan } from '../../scan/plan';
+import type { NestedField } from '../../spec/types';
+import { sameName, type Bound, type ScopeColumn } from '../analyse/scope';
+import type { ReadTarget } from '../tables';
+
+const UNKNOWN_ROWS = 100_000;
+const METADATA_ROWS = 1000;
+
+export class Source {
+  readonly metadataTable: MetadataTable | undefined;
+  /** By attribute id. */
+  readonly fields = new Map<number, NestedField>();
+  readonly bound: Bound;
+  /** The scans that have been planned for it. */
+  readonly plans: ScanPlan[] = [];
+
+  constructor(
+    readonly target: ReadTarget,
+    number: number,
+  ) {
+    const { table, snapshot, qualifier } = target;
+    this.metadataTable =
+      target.metadataTable === undefined ? undefined : metadataTable(table, target.metadataTable, snapshot);
+    const own = (this.metadataTable ?? target.schema).fields;
+    const all = [...own, ...(this.metadataTable ? [] : metadataColumns(table.metadata))];
+    const columns = all.map((field, i): ScopeColumn => {
+      const column = { name: field.name, attribute: attribute(field.type), qualifier };
+      this.fields.set(column.attribute.id, field);
+      return i < own.length ? column : { ...column, hidden: 'metadata' };
+    });
+    const rows = this.metadataTable
+      ? METADATA_ROWS
+      : snapshot
+        ? Number(snapshot.summary.get('total-records')) || UNKNOWN_ROWS
+        : 0;
+    const structs = columns.filter(
+      (each) => !this.metadataTable && !each.hidden && each.attribute.type.kind === 'struct',
+    );
+    const narrowable = structs.map((each) => each.attribute.id);
+    this.bound = {
+      plan: { kind: 'scan', source: number, output: columns.map((each) => each.attribute), rows, narrowable },
+      columns: columns.filter((each) => !each.hidden || !own.some((field) => sameName(field.name, each.name))),
+    };
+  }
+
+  attributeOf({ id: fieldId }: NestedField): Attribute {
+    const [id, { type }] = [...this.fields].find(([, field]) => field.id === fieldId)!;
+    return { id, type };
+  }
+}

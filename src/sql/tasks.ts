@@ -1,0 +1,8 @@
+import { WRITE_TASKS } from '../commit/write/tasks';
+import { queryTask } from '../exec/query-task';
+import { MANIFEST_TASKS } from '../manifest/tasks';
+import { READ_TASKS } from '../scan/read-tasks';
+import { fragmentTask } from './query/fragment-task';
+
+/** Everything that a statement may ask a worker to do. */
+export const TASKS = [...MANIFEST_TASKS, ...READ_TASKS, ...WRITE_TASKS, fragmentTask, queryTask];
