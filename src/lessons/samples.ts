@@ -122,8 +122,25 @@ export const TRIPS: readonly SampleStep[] = [
   { at: '2025-01-21T02:04:11Z', sql: loadTrips({ firstId: 1, count: 1200, from: '2025-01-01', days: 20 }) },
   { at: '2025-02-11T02:03:48Z', sql: loadTrips({ firstId: 1201, count: 1350, from: '2025-01-21', days: 21 }) },
   { at: '2025-03-01T02:05:02Z', sql: loadTrips({ firstId: 2551, count: 1250, from: '2025-02-11', days: 18 }) },
-  { at: '2025-03-21T02:04:37Z', sql: loadTrips({ firstId: 3801, count: 1500, from: '2025-03-01', days: 20 }) },
-  { at: '2025-04-11T02:06:20Z', sql: loadTrips({ firstId: 5301, count: 1700, from: '2025-03-21', days: 21 }) },
+  { at: '2025-03-01T09:30:00Z', sql: 'ALTER TABLE trips CREATE TAG end_of_february' },
+  {
+    at: '2025-03-01T10:15:00Z',
+    sql: `ALTER TABLE trips ADD COLUMN tip DECIMAL(8, 2) COMMENT 'Recorded from March on, and never for cash'`,
+  },
+  {
+    at: '2025-03-21T02:04:37Z',
+    sql: loadTrips({ firstId: 3801, count: 1500, from: '2025-03-01', days: 20, tips: true }),
+  },
+  { at: '2025-03-24T14:22:09Z', sql: `DELETE FROM trips WHERE distance_km = 0 AND pickup_at >= '2025-02-01'` },
+  {
+    at: '2025-04-11T02:06:20Z',
+    sql: loadTrips({ firstId: 5301, count: 1700, from: '2025-03-21', days: 21, tips: true }),
+  },
+  { at: '2025-04-14T11:00:00Z', sql: 'ALTER TABLE trips CREATE BRANCH airport_fee' },
+  {
+    at: '2025-04-14T11:08:43Z',
+    sql: `UPDATE trips.branch_airport_fee SET fare = fare + 2.50 WHERE pickup_zone = 'Airport' AND pickup_at >= '2025-04-01'`,
+  },
 ];
 
 function loadOrders(firstId: number, count: number, from: string): string {
@@ -188,4 +205,6 @@ export const SHOP: readonly SampleStep[] = [
   },
   { at: '2025-02-03T03:01:15Z', sql: loadOrders(1, 500, '2025-01-06') },
   { at: '2025-03-03T03:00:52Z', sql: loadOrders(501, 600, '2025-02-03') },
+  { at: '2025-03-05T16:40:00Z', sql: `ALTER TABLE orders SET TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')` },
+  { at: '2025-03-05T16:42:18Z', sql: `DELETE FROM orders WHERE status = 'returned' AND ordered_on < '2025-02-01'` },
 ];

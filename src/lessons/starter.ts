@@ -33,6 +33,12 @@ SELECT count(*) AS trips, max(pickup_at) AS latest
 FROM samples.trips TIMESTAMP AS OF '2025-02-15';`,
   },
   {
+    title: 'Compare a branch and a tag',
+    sql: `SELECT 'main' AS ref, count(*) AS trips, sum(fare) AS revenue FROM samples.trips
+UNION ALL SELECT 'airport_fee', count(*), sum(fare) FROM samples.trips VERSION AS OF 'airport_fee'
+UNION ALL SELECT 'end_of_february', count(*), sum(fare) FROM samples.trips VERSION AS OF 'end_of_february';`,
+  },
+  {
     title: 'The files behind a table',
     sql: `SELECT partition, record_count, file_size_in_bytes, file_path
 FROM samples.trips.files
