@@ -1,23 +1,14 @@
 // From a name in a statement to the table that it reads or changes.
 import type { Catalog } from '../catalog/catalog';
 import type { Table } from '../catalog/table';
-import { type Action, type Change, commitChange, Transaction } from '../commit/transaction';
-import { METADATA_TABLE_NAMES } from '../inspect/metadata-tables';
+import { type Action, type Change, commitChange, type CommitResult, Transaction } from '../commit/transaction';
+import { METADATA_TABLE_NAMES } from '../inspect/metadata-table-names';
 import { BergyError, hasCode, type Position } from '../spec/errors';
 import { didYouMean } from '../spec/suggest';
 import type { TableName } from './ast/query';
 import type { SessionState, StatementContext } from './context';
 import { partsOf, type TableAddress, tableAddress, tableKey } from './names';
-import { quoteName } from './quote';
-import {
-  headOf,
-  MAIN,
-  snapshotAtTime,
-  type Version,
-  versionNamed,
-  versionOfSnapshot,
-  versionOfSuffix,
-} from './versions';
+import { headOf, snapshotAtTime, type Version, versionNamed, versionOfSnapshot, versionOfSuffix } from './versions';
 
 export interface NamedTable {
   readonly catalog: Catalog;
@@ -38,7 +29,9 @@ export interface WriteTarget extends ReadTarget {
   readonly wapId?: string;
 }
 
-type Actions = Action | readonly Action[] | undefined;
+export type Changed = Pick<CommitResult, 'before' | 'table'>;
+
+export type Actions = Action | readonly Action[] | undefined;
 
 /** Gives a position to any error of `work` that lacks one. */
 export async function located<T>(position: Position, work: () => Promise<T>): Promise<T> {
@@ -62,30 +55,6 @@ export async function loadTable(address: TableAddress, { state, job }: Statement
   return { catalog, table };
 }
 
-export async function tableNotFound({ catalog, identifier }: TableAddress): Promise<BergyError> {
-  const message = `Table ${tableKey(catalog, identifier)} does not exist.`;
-  return new BergyError('NOT_FOUND', message, {
-    hint: await suggestTable({ catalog, identifier }).catch(() => undefined),
-  });
-}
-
-async function suggestTable({ catalog, identifier: { namespace, name } }: TableAddress): Promise<string | undefined> {
-  const namesIn = async (place: readonly string[]): Promise<string[]> =>
-    (await catalog.listTables(place)).map((listing) => listing.identifier.name);
-  const siblings = await namesIn(namespace).catch(() => undefined);
-  const near = siblings && didYouMean(name, siblings.map(quoteName));
-  if (near) return near;
-  const namespaces = await catalog.listNamespaces();
-  for (const other of namespaces.slice(0, 20)) {
-    const elsewhere = { namespace: other, name };
-    if (await catalog.tableExists(elsewhere)) return `Did you mean ${tableKey(catalog, elsewhere)}?`;
-  }
-  if (siblings) return 'SHOW TABLES lists the tables of a namespace.';
-  const known = namespaces.map((each) => each.join('.'));
-  const nearNamespace = didYouMean(namespace.join('.'), known) ?? 'SHOW NAMESPACES lists those that do.';
-  return `Namespace ${namespace.join('.')} does not exist either. ${nearNamespace}`;
-}
-
 /** The table with exactly this name, for statements that take no suffix. */
 export async function resolveTable(parts: readonly string[], context: StatementContext): Promise<NamedTable> {
   const found = await findTable(parts, context);
@@ -106,13 +75,13 @@ async function findTable(
   try {
     return await loadTable(whole, context);
   } catch (error) {
-    // A table whose metadata file is missing is `NOT_FOUND` too, and that error names the file.
-    if (!hasCode(error, 'NOT_FOUND') || (await exists(whole))) throw error;
+    // A table whose metadata file is missing is `NOT_FOUND` too.
+    if (!parent || !hasCode(error, 'NOT_FOUND') || (await exists(whole))) throw error;
+    const suffix = parts[parts.length - 1];
+    const selects = isMetadataTable(suffix) || /^(branch|tag|snapshot_id|at_timestamp)_/.test(suffix);
+    if (!(selects && whole.identifier.namespace.length > 1) && !(await exists(parent))) throw error;
+    return { ...(await loadTable(parent, context)), suffix };
   }
-  const suffix = parts[parts.length - 1];
-  if (parent && (await exists(parent))) return { ...(await loadTable(parent, context)), suffix };
-  const selects = isMetadataTable(suffix) || /^(branch|tag|snapshot_id|at_timestamp)_/.test(suffix);
-  throw await tableNotFound(parent && selects && whole.identifier.namespace.length > 1 ? parent : whole);
 }
 
 function exists({ catalog, identifier }: TableAddress): Promise<boolean> {
@@ -184,21 +153,21 @@ export function resolveWrite(parts: readonly string[], at: Position, context: St
         hint: 'Use one of them. RESET spark.wap.branch clears that setting.',
       });
     }
-    if (branch !== MAIN && table.metadata.refs.get(branch)?.type === 'tag') {
+    if (table.metadata.refs.get(branch)?.type === 'tag') {
       throw new BergyError('READ_ONLY', `spark.wap.branch names ${branch}, which is a tag.`);
     }
     return { ...target, branch, wapId };
   });
 }
 
-/** Commits a change, or adds it to the open transaction. Resolves with the table as it then stands. */
+/** Commits a change, or adds it to the open transaction. */
 export async function changeTable(
   { catalog, table }: NamedTable,
   change: Change,
   context: StatementContext,
-): Promise<Table> {
+): Promise<Changed> {
   const open = context.state.transaction;
-  if (!open) return (await commitChange(catalog, table, change, context)).table;
+  if (!open) return commitChange(catalog, table, change, context);
   const writes = open.writes ?? Transaction.begin(catalog, table);
   const [taken, wanted] = [tableKey(writes.catalog, writes.table.identifier), tableKey(catalog, table.identifier)];
   if (taken !== wanted) {
@@ -208,7 +177,7 @@ export async function changeTable(
   }
   await writes.stage(change, context);
   open.writes = writes;
-  return writes.table;
+  return { before: table, table: writes.table };
 }
 
 /**
@@ -222,5 +191,5 @@ export async function withWrite(
   body: (target: WriteTarget) => Actions | Promise<Actions>,
 ): Promise<Table> {
   const target = await resolveWrite(parts, at, context);
-  return changeTable(target, (table) => body({ ...target, table }), context);
+  return (await changeTable(target, (table) => body({ ...target, table }), context)).table;
 }

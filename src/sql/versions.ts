@@ -1,13 +1,11 @@
 // Which snapshot a name or an `AS OF` clause means, and which schema goes with it.
 import type { Table } from '../catalog/table';
 import { BergyError } from '../spec/errors';
-import { currentSchema, schemaOfSnapshot, snapshotAsOf, snapshotById } from '../spec/metadata';
+import { currentSchema, MAIN_BRANCH, schemaOfSnapshot, snapshotAsOf, snapshotById } from '../spec/metadata';
 import type { Snapshot, SnapshotRef } from '../spec/model';
 import { didYouMean } from '../spec/suggest';
 import type { Schema } from '../spec/types';
 import { quoteParts } from './quote';
-
-export const MAIN = 'main';
 
 export interface Version {
   /** Undefined for a table that has none yet. */
@@ -22,8 +20,8 @@ function nameOf({ identifier }: Table): string {
 }
 
 /** A branch reads with the current schema. One that does not exist yet would start from `main`. */
-export function headOf({ metadata }: Table, branch = MAIN): Version {
-  const ref = metadata.refs.get(branch) ?? metadata.refs.get(MAIN);
+export function headOf({ metadata }: Table, branch = MAIN_BRANCH): Version {
+  const ref = metadata.refs.get(branch) ?? metadata.refs.get(MAIN_BRANCH);
   return { snapshot: ref && snapshotById(metadata, ref.snapshotId), schema: currentSchema(metadata), branch };
 }
 
@@ -65,7 +63,7 @@ export function versionOfSnapshot({ metadata }: Table, snapshot: Snapshot): Vers
 }
 
 function versionOfRef(table: Table, name: string, type?: SnapshotRef['type']): Version {
-  if (name === MAIN && type !== 'tag') return headOf(table);
+  if (name === MAIN_BRANCH && type !== 'tag') return headOf(table);
   const ref = requireRef(table, name, type);
   return ref.type === 'branch' ? headOf(table, name) : versionOfSnapshot(table, requireSnapshot(table, ref.snapshotId));
 }
@@ -86,7 +84,7 @@ export function versionOfSuffix(table: Table, suffix: string): Version | undefin
   if (unit === 'snapshot_id') return versionOfSnapshot(table, requireSnapshot(table, BigInt(digits)));
   if (unit === 'at_timestamp') return versionOfSnapshot(table, snapshotAtTime(table, Number(digits)));
   const [, type, name] = /^(branch|tag)_(.+)$/s.exec(suffix) ?? [];
-  const isRef = refs.has(suffix) || suffix === MAIN;
+  const isRef = refs.has(suffix) || suffix === MAIN_BRANCH;
   if (type && (refs.get(name)?.type === type || !isRef)) return versionOfRef(table, name, type as SnapshotRef['type']);
   return isRef ? versionOfRef(table, suffix) : undefined;
 }

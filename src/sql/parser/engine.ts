@@ -1,7 +1,8 @@
-// The Chevrotain parser behind `grammar.ts`. Chevrotain records each rule by running it once, works out which
-// tokens can start each branch, and then makes every decision from the next token and the branch's gate.
+// The Chevrotain parser behind `grammar.ts`. Chevrotain records each rule by running it once, and then
+// makes every decision from the next token and the branch's gate.
 import { EmbeddedActionsParser, type OrMethodOpts, type TokenType } from 'chevrotain';
-import { type Token, VOCABULARY } from './tokens';
+import { FIRST_TOKENS } from './first-tokens';
+import { checkNesting, type Token, VOCABULARY } from './tokens';
 
 export interface Branch<T> {
   readonly gate?: () => boolean;
@@ -32,6 +33,7 @@ export class Engine extends EmbeddedActionsParser {
 
   constructor() {
     super(VOCABULARY, {
+      lookaheadStrategy: FIRST_TOKENS,
       maxLookahead: 1,
       // Branches overlap on purpose, since keywords are names too: the first that fits is taken.
       skipValidations: true,
@@ -57,13 +59,18 @@ export class Engine extends EmbeddedActionsParser {
   /** Gives the rule as an entry point, and as a function for other rules to call. */
   define<T>(name: string, body: () => T): { enter: () => T; call: () => T } {
     let start = 0;
+    let depth = 0;
     const enter = this.RULE(name, () => {
       if (this.recording) start = this.#ruleStart = this.#decisions.length;
       const resume = this.#cursor;
       this.#cursor = start;
-      const result = body();
-      this.#cursor = resume;
-      return result;
+      try {
+        checkNesting(depth++, this.LA(1));
+        return body();
+      } finally {
+        depth--;
+        this.#cursor = resume;
+      }
     });
     return { enter: () => enter.call(this), call: () => this.subrule(0, enter) };
   }

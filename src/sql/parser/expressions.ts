@@ -6,7 +6,6 @@ import {
   acceptAny,
   action,
   after,
-  checkNesting,
   choice,
   expect,
   here,
@@ -30,7 +29,7 @@ import { identifier, identifierList } from './names';
 import { operand } from './operands';
 import { query } from './queries';
 import { stringLiteral } from './strings';
-import { Bare } from './tokens';
+import { Bare, checkNesting } from './tokens';
 
 const PRECEDENCE = new Map(
   ['= == <=> <> != < <= > >= !< !>', '|', '^', '&', '<< >> >>>', '+ - ||', '* / % DIV'].flatMap((operators, level) =>
@@ -195,7 +194,7 @@ const seesNot = (): boolean => NEGATIONS.has(peek().spelling);
 
 function negation(): Expr {
   const nots = repeat(() => optional(positionOfNot, seesNot));
-  checkNesting(nots.length);
+  checkNesting(nots.length, peek());
   const subject = valueExpression();
   const test = optional(() => predicate(subject), seesPredicate) ?? subject;
   return nots.reduceRight((operand: Expr, at): Expr => ({ kind: 'not', at, operand }), test);

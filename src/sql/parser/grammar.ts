@@ -5,8 +5,6 @@ import { BergyError, type ErrorCode, type Position } from '../../spec/errors';
 import { type Branch, Engine } from './engine';
 import { Bare, End, positionOf, type Token, tokenTypeOf } from './tokens';
 
-export const MAX_NESTING = 200;
-
 /** Where parsing stopped, and what would have let it go on. */
 export interface Failure {
   readonly token: Token;
@@ -30,21 +28,7 @@ export function prepareGrammar(): void {
 
 /** A piece of grammar that is recorded once, however many rules use it. Only a rule may lead back to itself. */
 export function rule<T>(name: string, body: () => T): () => T {
-  const { call } = engine.define(`${name}Rule`, body);
-  let depth = 0;
-  return () => {
-    try {
-      checkNesting(depth++);
-      return call();
-    } finally {
-      depth--;
-    }
-  };
-}
-
-export function checkNesting(depth: number): void {
-  if (depth <= MAX_NESTING) return;
-  refuse('LIMIT', `This is nested more than ${MAX_NESTING} levels deep.`, here(), 'Split it into smaller steps.');
+  return engine.define(`${name}Rule`, body).call;
 }
 
 /** A way into the grammar. `body` must account for all of the tokens. */

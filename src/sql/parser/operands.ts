@@ -7,7 +7,6 @@ import {
   action,
   after,
   type Alternative,
-  checkNesting,
   choice,
   expect,
   here,
@@ -30,7 +29,7 @@ import { literals } from './literals';
 import { canBeName, isName, standsAlone, startsSubquery, wordSet } from './lookahead';
 import { dottedName, identifier, identifierList } from './names';
 import { query } from './queries';
-import { Bare, Numeral } from './tokens';
+import { Bare, checkNesting, Numeral } from './tokens';
 import { collation, dataType } from './types';
 
 function star(at: Position, qualifier: readonly string[]): Star {
@@ -138,10 +137,10 @@ const seesSuffix = (): boolean => SUFFIXES.has(peek().spelling);
 
 export const operand = rule('operand', (): Expr => {
   const prefixes = repeat(() => optional(prefix, seesPrefix));
-  checkNesting(prefixes.length);
+  checkNesting(prefixes.length, peek());
   let result = primary();
   const suffixes = repeat(() => optional(() => (result = suffix(result)), seesSuffix));
-  checkNesting(suffixes.length);
+  checkNesting(suffixes.length, peek());
   return action(() =>
     prefixes.reduceRight((inner, { at, op }): Expr => ({ kind: 'unary', at, op, operand: inner }), result),
   );

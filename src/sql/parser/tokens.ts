@@ -77,7 +77,12 @@ const spelled = new Map<string, TokenType>();
 export function tokenTypeOf(spelling: string): TokenType {
   let type = spelled.get(spelling);
   if (!type) {
-    type = createToken({ name: spelling, pattern: Lexer.NA, categories: /^\w/.test(spelling) ? Word : Sign });
+    type = createToken({ name: spelling, pattern: Lexer.NA });
+    // Given as `categories`, each new member would make Chevrotain index all the others again.
+    for (const category of /^\w/.test(spelling) ? [Word, Name, Bare] : [Sign, Bare]) {
+      category.isParent = category.categoryMatchesMap![type.tokenTypeIdx!] = true;
+      category.categoryMatches!.push(type.tokenTypeIdx!);
+    }
     spelled.set(spelling, type);
   }
   return type;
@@ -94,6 +99,16 @@ export function respell(token: Token, spelling: string): Token {
 
 export function positionOf(token: IToken): Position {
   return { line: token.startLine!, column: token.startColumn! };
+}
+
+const MAX_NESTING = 200;
+
+export function checkNesting(depth: number, token: Token): void {
+  if (depth <= MAX_NESTING) return;
+  throw new BergyError('LIMIT', `This is nested more than ${MAX_NESTING} levels deep.`, {
+    hint: 'Split it into smaller steps.',
+    position: positionOf(token),
+  });
 }
 
 const UNCLOSED = new Map([
@@ -129,7 +144,7 @@ export function tokenize(text: string): Token[][] {
       typeDepth = Math.max(0, typeDepth - image.length);
     } else {
       if (image === '<' && /^(ARRAY|MAP|STRUCT)$/.test(tokens.at(-1)?.spelling ?? '')) typeDepth++;
-      if (image === '(') opened.push(tokens.length);
+      if (image === '(') checkNesting(opened.push(tokens.length), token);
       const opening = image === ')' ? opened.pop() : undefined;
       if (opening !== undefined) tokens[opening].span = tokens.length - opening;
       tokens.push(respell(token, image));

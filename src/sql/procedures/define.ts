@@ -1,0 +1,81 @@
+// What a procedure is, and the kinds of parameter that it can have.
+import type { Catalog } from '../../catalog/catalog';
+import { type DataType, LONG, mapOf, STRING, TIMESTAMP } from '../../exec/types';
+import { BergyError } from '../../spec/errors';
+import { floorDiv } from '../../spec/text';
+import type { Value } from '../../spec/values';
+import type { StatementContext, StatementResult } from '../context';
+import { findCatalog, type TableAddress, tableAddress } from '../names';
+import { parseName } from '../parser/parse';
+import { type NamedTable, resolveTable } from '../tables';
+
+export interface CallContext extends StatementContext {
+  /** The catalog that the call names, if it names one. */
+  readonly catalog?: Catalog;
+}
+
+export interface Parameter<T> {
+  readonly type: DataType;
+  readonly optional?: boolean;
+  /** Gets a value of `type` that is not null. */
+  read(value: Value, context: CallContext): T | Promise<T>;
+}
+
+export interface Procedure {
+  /** In positional order. */
+  readonly parameters: Readonly<Record<string, Parameter<unknown>>>;
+  run(args: Record<string, unknown>, context: StatementContext): Promise<StatementResult>;
+}
+
+export function procedure<Args extends Record<string, unknown>>(
+  parameters: { readonly [Name in keyof Args]: Parameter<Args[Name]> },
+  run: (args: Args, context: StatementContext) => Promise<StatementResult>,
+): Procedure {
+  return { parameters, run };
+}
+
+export function optional<T>(parameter: Parameter<T>): Parameter<T | undefined> {
+  return { ...parameter, optional: true };
+}
+
+export const text: Parameter<string> = { type: STRING, read: (value) => value as string };
+export const bigint: Parameter<bigint> = { type: LONG, read: (value) => value as bigint };
+export const timestampMs: Parameter<number> = {
+  type: TIMESTAMP,
+  read: (value) => Number(floorDiv(value as bigint, 1000n)),
+};
+
+export const textMap: Parameter<Map<string, string>> = {
+  type: mapOf(STRING, STRING),
+  read(value) {
+    const pairs = value as [string, string | null][];
+    const empty = pairs.find((pair) => pair[1] === null);
+    if (empty) throw new BergyError('ANALYSIS', `The value for '${empty[0]}' is null.`);
+    return new Map(pairs as [string, string][]);
+  },
+};
+
+function nameParts(name: string, { catalog, state }: CallContext): string[] {
+  let parts: string[];
+  try {
+    parts = parseName(name);
+  } catch (cause) {
+    const hint = "Write it like 'db.trips', with backticks around a part that is not a plain word.";
+    throw new BergyError('ANALYSIS', `'${name}' is not a table's name.`, { hint, cause });
+  }
+  const named = parts.length > 1 ? findCatalog(parts[0], state) : undefined;
+  if (catalog && named && named !== catalog) {
+    throw new BergyError('ANALYSIS', `A procedure of catalog ${catalog.name} cannot act on a table of ${named.name}.`);
+  }
+  return catalog && !named ? [catalog.name, ...parts] : parts;
+}
+
+export const existingTable: Parameter<NamedTable> = {
+  type: STRING,
+  read: (value, context) => resolveTable(nameParts(value as string, context), context),
+};
+
+export const newTable: Parameter<TableAddress> = {
+  type: STRING,
+  read: (value, context) => tableAddress(nameParts(value as string, context), context.state),
+};

@@ -1,0 +1,40 @@
+import { BergyError } from '../../spec/errors';
+import { didYouMean } from '../../spec/suggest';
+import { ancestorsOfProcedure } from './ancestors-of';
+import { cherrypickSnapshotProcedure } from './cherrypick-snapshot';
+import type { Procedure } from './define';
+import { fastForwardProcedure } from './fast-forward';
+import { mergeBranchProcedure } from './merge-branch';
+import { publishChangesProcedure } from './publish-changes';
+import { registerTableProcedure } from './register-table';
+import { rollbackToSnapshotProcedure } from './rollback-to-snapshot';
+import { rollbackToTimestampProcedure } from './rollback-to-timestamp';
+import { setCurrentSnapshotProcedure } from './set-current-snapshot';
+
+export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
+  ['ancestors_of', ancestorsOfProcedure],
+  ['cherrypick_snapshot', cherrypickSnapshotProcedure],
+  ['fast_forward', fastForwardProcedure],
+  ['merge_branch', mergeBranchProcedure],
+  ['publish_changes', publishChangesProcedure],
+  ['register_table', registerTableProcedure],
+  ['rollback_to_snapshot', rollbackToSnapshotProcedure],
+  ['rollback_to_timestamp', rollbackToTimestampProcedure],
+  ['set_current_snapshot', setCurrentSnapshotProcedure],
+]);
+
+/** Spark has these too, so a call to one is no typo. */
+const LACKING = `add_files compute_partition_stats compute_table_stats create_changelog_view expire_snapshots migrate
+  remove_orphan_files rewrite_data_files rewrite_manifests rewrite_position_delete_files rewrite_table_path
+  snapshot`.split(/\s+/);
+
+export function findProcedure(name: string): Procedure {
+  const found = PROCEDURES.get(name);
+  if (found) return found;
+  const all = `Bergy has ${[...PROCEDURES.keys()].join(', ')}.`;
+  if (LACKING.includes(name)) {
+    throw new BergyError('UNSUPPORTED', `Bergy does not support the procedure ${name} yet.`, { hint: all });
+  }
+  const hint = didYouMean(name, PROCEDURES.keys()) ?? all;
+  throw new BergyError('ANALYSIS', `There is no procedure named ${name}.`, { hint });
+}

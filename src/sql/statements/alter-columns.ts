@@ -1,0 +1,90 @@
+// From the column clauses of `ALTER TABLE` to changes of a schema.
+import { columnAt, findColumn } from '../../catalog/layout';
+import type { SchemaChange } from '../../commit/actions/update-schema';
+import { sameType, typeName } from '../../exec/types';
+import { BergyError } from '../../spec/errors';
+import type { NestedField, Schema } from '../../spec/types';
+import type * as ast from '../ast/ddl';
+import type { Node } from '../ast/expression';
+import { checkNoDefault, tableType } from './column-types';
+
+function fieldAt(schema: Schema, parts: readonly string[], { at }: Node): NestedField {
+  try {
+    return columnAt(schema, parts).field;
+  } catch (error) {
+    throw error instanceof BergyError ? error.withDefaults({ position: at }) : error;
+  }
+}
+
+/** Hive makes one restate a column's type, in words that may be Hive's or Spark's. */
+function restates(type: ast.DeclaredType, field: NestedField, { at }: Node): boolean {
+  return [false, true].some((hive) => sameType(tableType(type, field.name, { at, hive }), field.type));
+}
+
+function addition(column: ast.NewColumn): SchemaChange {
+  checkNoDefault(column);
+  const { parts: path, required, comment: doc, position, at } = column;
+  return { kind: 'add', path, type: tableType(column.type, path.join('.'), { at }), required, doc, position };
+}
+
+function alteration(schema: Schema, change: ast.ColumnChange): SchemaChange[] {
+  const { parts: path, name, type, comment, required, position, at } = change;
+  const field = fieldAt(schema, path, change);
+  checkNoDefault({ default: change.default ?? undefined });
+  const changes: SchemaChange[] = [];
+  if (type && !(name !== undefined && restates(type, field, change))) {
+    if (type.kind === 'byte' || type.kind === 'short') {
+      const message = `Cannot change ${path.join('.')} from ${typeName(field.type)} to ${typeName(type)}.`;
+      throw new BergyError('ANALYSIS', message, { hint: 'A type can only be widened.', position: at });
+    }
+    changes.push({ kind: 'widen', path, type: tableType(type, path.join('.'), { at }) });
+  }
+  if (comment !== undefined) changes.push({ kind: 'comment', path, doc: comment });
+  if (required !== undefined) changes.push({ kind: 'nullability', path, required });
+  if (position !== undefined) changes.push({ kind: 'move', path, position });
+  if (name !== undefined && name !== field.name) changes.push({ kind: 'rename', path, name });
+  return changes;
+}
+
+/** Hive's meaning. Spark would drop every column and add the listed ones anew, and so lose all of their values. */
+function replacement(schema: Schema, columns: readonly ast.ColumnDefinition[]): SchemaChange[] {
+  const kept: NestedField[] = [];
+  for (const column of columns) {
+    const field = findColumn(schema, [column.name])?.field;
+    const refuse = (change: string): never => {
+      throw new BergyError(
+        'ANALYSIS',
+        `REPLACE COLUMNS can only drop columns, and this would ${change} ${column.name}.`,
+        {
+          hint: 'List the columns to keep as they are. Use ADD, RENAME or ALTER COLUMN for other changes.',
+          position: column.at,
+        },
+      );
+    };
+    if (!field) return refuse('add');
+    if (!restates(column.type, field, column)) refuse('change the type of');
+    if (kept.length > 0 && schema.fields.indexOf(field) <= schema.fields.indexOf(kept[kept.length - 1])) refuse('move');
+    if ((column.required && !field.required) || (column.comment ?? field.doc) !== field.doc || column.default)
+      refuse('alter');
+    kept.push(field);
+  }
+  return schema.fields.filter((field) => !kept.includes(field)).map((field) => ({ kind: 'drop', path: [field.name] }));
+}
+
+export function schemaChanges(schema: Schema, change: ast.SchemaChange): SchemaChange[] {
+  switch (change.kind) {
+    case 'add-columns':
+      return change.columns.filter(({ parts }) => !(change.ifNotExists && findColumn(schema, parts))).map(addition);
+    case 'change-columns':
+      return change.changes.flatMap((each) => alteration(schema, each));
+    case 'drop-columns':
+      if (!change.ifExists) change.columns.forEach((column) => fieldAt(schema, column.parts, column));
+      return change.columns.map(({ parts }) => ({ kind: 'drop', path: parts, ifExists: change.ifExists }));
+    case 'replace-columns':
+      return replacement(schema, change.columns);
+    case 'set-identifier-fields':
+      return [{ kind: 'set-identifiers', paths: change.columns.map((column) => column.parts) }];
+    case 'drop-identifier-fields':
+      return [{ kind: 'drop-identifiers', paths: change.columns.map((column) => column.parts) }];
+  }
+}

@@ -1,0 +1,118 @@
+import { columnAt } from '../../catalog/layout';
+import { BOOLEAN, type Field, LONG, STRING, TIMESTAMP, typeName } from '../../exec/types';
+import { rowsOf } from '../../formats/columns/batch';
+import { metadataTable } from '../../inspect/metadata-tables';
+import { metadataColumns } from '../../scan/metadata-columns';
+import { currentSchema } from '../../spec/metadata';
+import type { NestedField } from '../../spec/types';
+import type { Value } from '../../spec/values';
+import type { StatementOf } from '../ast/statement';
+import type { StatementContext, StatementResult } from '../context';
+import { describeQuery } from '../query/run';
+import { quoteParts } from '../quote';
+import { rowsResult } from '../result';
+import { located, type ReadTarget, resolveRead, resolveTable } from '../tables';
+import { shownProperties } from './properties';
+import { partitionTerms, termText } from './terms';
+import { timestampMsOf } from './times';
+
+type Row = readonly Value[];
+
+const COLUMNS = { col_name: STRING, data_type: STRING, comment: STRING };
+
+export function columnsOf(target: ReadTarget): readonly NestedField[] {
+  return target.metadataTable ? metadataTable(target.table, target.metadataTable)!.fields : target.schema.fields;
+}
+
+function columnRow({ name, type, doc }: Field & { doc?: string }): Row {
+  return [name, typeName(type), doc ?? null];
+}
+
+function section(title: string, pairs: readonly (readonly [string, string | undefined])[]): Row[] {
+  const rows = pairs.flatMap(([name, value]) => (value === undefined ? [] : [[name, value, '']]));
+  return [['', '', ''], [`# ${title}`, '', ''], ...rows];
+}
+
+function partitionRows({ table: { metadata } }: ReadTarget): Row[] {
+  const terms = partitionTerms(metadata);
+  if (terms.length === 0) return [];
+  if (terms.some((term) => term.transform.kind !== 'identity')) {
+    return section(
+      'Partitioning',
+      terms.map((term, i) => [`Part ${i}`, termText(term)]),
+    );
+  }
+  const columns = terms.map(({ column }) => ({
+    ...columnAt(currentSchema(metadata), column).field,
+    name: quoteParts(column),
+  }));
+  return [['# Partition Information', '', ''], ['# col_name', 'data_type', 'comment'], ...columns.map(columnRow)];
+}
+
+function detailRows({ table: { metadata }, snapshot, qualifier }: ReadTarget): Row[] {
+  const total = (key: string): string | undefined => (snapshot ? snapshot.summary.get(key) : '0');
+  const [bytes, records] = [total('total-files-size'), total('total-records')];
+  const properties = shownProperties(metadata).map((pair) => pair.join('='));
+  return [
+    ...section(
+      'Metadata Columns',
+      metadataColumns(metadata).map(({ name, type }) => [name, typeName(type)]),
+    ),
+    ...section('Detailed Table Information', [
+      ['Name', quoteParts(qualifier)],
+      ['Type', 'MANAGED'],
+      ['Comment', metadata.properties.get('comment')],
+      ['Location', metadata.location],
+      ['Provider', 'iceberg'],
+      ['Owner', metadata.properties.get('owner')],
+      ['Table Properties', `[${properties.join(',')}]`],
+    ]),
+    ...(bytes && records ? [['Statistics', `${bytes} bytes, ${records} rows`, null]] : []),
+  ];
+}
+
+export async function describeTable(
+  { table, extended }: StatementOf<'describe-table'>,
+  context: StatementContext,
+): Promise<StatementResult> {
+  const target = await resolveRead(table, undefined, context);
+  const more = target.metadataTable ? [] : [...partitionRows(target), ...(extended ? detailRows(target) : [])];
+  return rowsResult(COLUMNS, [...columnsOf(target).map(columnRow), ...more]);
+}
+
+export async function describeColumn(
+  { table, column }: StatementOf<'describe-column'>,
+  context: StatementContext,
+): Promise<StatementResult> {
+  const { field, name } = columnAt({ fields: columnsOf(await resolveRead(table, undefined, context)) }, column);
+  return rowsResult({ info_name: STRING, info_value: STRING }, [
+    ['col_name', name],
+    ['data_type', typeName(field.type)],
+    ['comment', field.doc ?? 'NULL'],
+  ]);
+}
+
+export async function describeOutput(
+  { query }: StatementOf<'describe-query'>,
+  context: StatementContext,
+): Promise<StatementResult> {
+  return rowsResult(COLUMNS, (await describeQuery(query, context)).map(columnRow));
+}
+
+/** Impala's statement, with Impala's names for the columns of the `history` table. Both bounds are inclusive. */
+export async function describeHistory(
+  { table: name, from, to }: StatementOf<'describe-history'>,
+  context: StatementContext,
+): Promise<StatementResult> {
+  const { table } = await located(name.at, () => resolveTable(name.parts, context));
+  const earliest = from ? await timestampMsOf(from, context) : -Infinity;
+  const latest = to ? await timestampMsOf(to, context) : Infinity;
+  const rows = (await metadataTable(table, 'history')!.read(context.job)).flatMap(rowsOf).filter(([micros]) => {
+    const ms = Number((micros as bigint) / 1000n);
+    return ms >= earliest && ms <= latest;
+  });
+  return rowsResult(
+    { creation_time: TIMESTAMP, snapshot_id: LONG, parent_id: LONG, is_current_ancestor: BOOLEAN },
+    rows,
+  );
+}

@@ -1,0 +1,63 @@
+// Listings of what a session can name.
+import { allFunctionNames } from '../analyse/call';
+import { BOOLEAN, STRING } from '../../exec/types';
+import { compareStrings } from '../../spec/values';
+import { allFunctionNames } from '../analyse/call';
+import type { Statement, StatementOf } from '../ast/statement';
+import type { StatementContext, StatementResult } from '../context';
+import { namespaceAddress } from '../names';
+import { quoteParts } from '../quote';
+import { rowsResult } from '../result';
+
+/** Spark's patterns are regular expressions, in which `*` is any text. One that is not valid matches nothing. */
+function matching(names: Iterable<string>, pattern: string | undefined): string[] {
+  const tests = (pattern?.trim().split('|') ?? ['*']).flatMap((each) => {
+    try {
+      return new RegExp(`^(?:${each.replace(/\*+/g, '.*')})$`, 'is');
+    } catch {
+      return [];
+    }
+  });
+  return [...names].filter((name) => tests.some((test) => test.test(name))).sort(compareStrings);
+}
+
+function listing(column: string, names: Iterable<string>, pattern: string | undefined): StatementResult {
+  return rowsResult(
+    { [column]: STRING },
+    matching(names, pattern).map((name) => [name]),
+  );
+}
+
+export function showCatalogs({ pattern }: StatementOf<'show-catalogs'>, { state }: StatementContext): StatementResult {
+  return listing('catalog', state.catalogs.keys(), pattern);
+}
+
+export function showFunctions({ pattern, userOnly }: StatementOf<'show-functions'>): StatementResult {
+  return listing('function', userOnly ? [] : allFunctionNames(), pattern);
+}
+
+export function showCurrentNamespace(_: Statement, { state }: StatementContext): StatementResult {
+  return rowsResult({ catalog: STRING, namespace: STRING }, [[state.catalog, quoteParts(state.namespace)]]);
+}
+
+export async function showNamespaces(
+  statement: StatementOf<'show-namespaces'>,
+  { state }: StatementContext,
+): Promise<StatementResult> {
+  const { catalog, namespace } = namespaceAddress(statement.namespace?.parts ?? [], state);
+  return listing('namespace', (await catalog.listNamespaces(namespace)).map(quoteParts), statement.pattern);
+}
+
+export async function showTables(
+  statement: StatementOf<'show-tables'>,
+  { state }: StatementContext,
+): Promise<StatementResult> {
+  const address = namespaceAddress(statement.namespace?.parts ?? [state.catalog, ...state.namespace], state);
+  const tables = address.namespace.length > 0 ? await address.catalog.listTables(address.namespace) : [];
+  const names = matching(
+    tables.map(({ identifier }) => identifier.name),
+    statement.pattern,
+  );
+  const rows = names.map((name) => [quoteParts(tables[0].identifier.namespace), name, false]);
+  return rowsResult({ namespace: STRING, tableName: STRING, isTemporary: BOOLEAN }, rows);
+}
