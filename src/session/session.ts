@@ -1,11 +1,12 @@
 import pLimit from 'p-limit';
 import type { OnStep } from '../commit/steps';
-import { functionNames } from '../exec/functions/registry';
+import { allFunctionNames } from '../sql/analyse/call';
 import { systemClock } from '../runtime/clock';
 import { randomIds } from '../runtime/ids';
 import { createMeter, type Clock, type IdSource, type Job, type Meter } from '../runtime/job';
 import { inlineRunner, type TaskRunner } from '../runtime/task';
 import { BergyError, toBergyError } from '../spec/errors';
+import type { StatementResult } from '../sql/context';
 import { catalogNamed } from '../sql/names';
 import { parseScript } from '../sql/parser/parse';
 import { runStatement } from '../sql/run';
@@ -31,6 +32,7 @@ class Run {
   /** That of the statement which is running, or ran last. */
   meter: Meter = createMeter();
   started: boolean = false;
+  released: boolean = false;
 }
 
 interface Finished {
@@ -55,7 +57,7 @@ export function createSession(options: SessionOptions): Session {
     run.started = true;
     const start = performance.now();
     if (typeof text !== 'string') throw new BergyError('SYNTAX', `SQL must be a string, not ${typeof text}.`);
-    let last;
+    let last: StatementResult | undefined;
     for (const statement of parseScript(text)) {
       run.meter = createMeter();
       last = await runStatement(statement, { state, job: jobOf(run), onStep });
@@ -97,7 +99,7 @@ export function createSession(options: SessionOptions): Session {
       const run = new Run();
       running.set(runId, run);
       return execute(text, run, ({ output, ...rest }) => {
-        if (running.has(runId)) held.set(runId, output);
+        if (!run.released) held.set(runId, output);
         return { columns: columnsOf(output), rowCount: countRows(output), ...rest };
       }).finally(() => running.delete(runId));
     },
@@ -114,7 +116,8 @@ export function createSession(options: SessionOptions): Session {
 
     async release(runId) {
       held.delete(runId);
-      running.delete(runId);
+      const run = running.get(runId);
+      if (run) run.released = true;
     },
 
     catalogs: () => Promise.all([...state.catalogs.values()].map(listCatalog)),
@@ -124,7 +127,7 @@ export function createSession(options: SessionOptions): Session {
 
     current: async () => ({ catalog: state.catalog, namespace: [...state.namespace] }),
 
-    functionNames: async () => [...functionNames()],
+    functionNames: async () => allFunctionNames(),
 
     watch: async (onChange) => warehouse.watch?.(() => onChange()),
   };

@@ -60,6 +60,12 @@ it('holds a result until it is released', async () => {
   await expect(session.rows(7, 0, 1)).rejects.toMatchObject({ code: 'NOT_FOUND' });
 });
 
+it('does not hold the result of a run that was released before it ended', async () => {
+  const { session } = openSession();
+  await Promise.all([session.run(7, 'SELECT 1'), session.release(7)]);
+  await expect(session.rows(7, 0, 1)).rejects.toMatchObject({ code: 'NOT_FOUND' });
+});
+
 it('cancels a run that is waiting at once, and a running one before its swap', async () => {
   const { db, insert, resume } = await pausedAt('write');
   const waiting = db.run(2, 'DROP TABLE t');
