@@ -8,6 +8,7 @@ import { childFields } from '../spec/schema';
 import { typeToString } from '../spec/type-json';
 import { isPrimitive, type NestedField } from '../spec/types';
 import type { Value } from '../spec/values';
+import { PARTITION_COLUMN_ID } from './metadata-columns';
 
 /** Where a file's fields get values that its own ids do not give. */
 export interface FileContext {
@@ -72,6 +73,8 @@ export class FileProjector {
   }
 
   private find(field: NestedField, level: Level): SchemaNode | undefined {
+    // A metadata column never comes from the file, even one that has a column with its id.
+    if (field.id >= PARTITION_COLUMN_ID) return undefined;
     const identified = level.nodes.find((node) => node.id === field.id);
     if (identified || this.context.constant?.(field) !== undefined) return identified;
     return level.nodes.find(({ id, name }) => {

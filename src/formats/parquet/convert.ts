@@ -117,7 +117,9 @@ function fromInt96(unit: TimeUnit): Converter {
     const view = new DataView(data.buffer, data.byteOffset, data.length);
     return checkedLongs(offsets.length - 1, nulls, (row) => {
       const days = view.getInt32(12 * row + 8, true) - JULIAN_EPOCH;
-      return BigInt(days) * perDay + floorDiv(view.getBigInt64(12 * row, true), nanosPerTick);
+      const ticks = BigInt(days) * perDay + floorDiv(view.getBigInt64(12 * row, true), nanosPerTick);
+      // Spark's own sum wraps for its last few thousand years, and wraps back when it reads them.
+      return unit === 6 ? BigInt.asIntN(64, ticks) : ticks;
     });
   };
 }

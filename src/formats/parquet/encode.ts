@@ -1,5 +1,6 @@
 // Encodes a batch as one row group, and joins row groups into a file.
 // parquet-wasm makes the pages. The schema, the statistics and the footer are made here.
+import { version } from '../../../package.json';
 import { BergyError } from '../../spec/errors';
 import { childFields, withChildFields } from '../../spec/schema';
 import { isPrimitive, type NestedField, type Type } from '../../spec/types';
@@ -14,7 +15,8 @@ import { withParquetWasm, type ParquetWasm } from './wasm';
 import { writeFooter } from './write-footer';
 import { parquetSchema, storageOf } from './write-schema';
 
-const CREATED_BY = 'bergy version 0.1.0 (build parquet-wasm)';
+/** Java ignores the string statistics of a writer whose name is not in this form. */
+const CREATED_BY = `bergy version ${version} (build parquet-wasm)`;
 
 export type Compression = 'UNCOMPRESSED' | 'SNAPPY' | 'GZIP' | 'BROTLI' | 'LZ4' | 'LZ4_RAW' | 'ZSTD';
 

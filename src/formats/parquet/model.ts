@@ -21,7 +21,7 @@ export type TimeUnit = 3 | 6 | 9;
 
 /** The logical types that bear on a value's meaning. */
 export type Annotation =
-  | { readonly kind: 'string' | 'uuid' | 'date' | 'unsigned' | 'float16' }
+  | { readonly kind: 'string' | 'uuid' | 'date' | 'unsigned' }
   | { readonly kind: 'decimal'; readonly precision: number; readonly scale: number }
   | { readonly kind: 'time' | 'timestamp'; readonly unit: TimeUnit; readonly utc: boolean };
 

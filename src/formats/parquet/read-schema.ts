@@ -44,7 +44,6 @@ function annotationOf(raw: ThriftStruct): Annotation | undefined {
   if (logical[7]) return temporal('time', logical[7]);
   if (logical[8]) return temporal('timestamp', logical[8]);
   if (logical[14]) return { kind: 'uuid' };
-  if (logical[15]) return { kind: 'float16' };
   if (logical[1] || converted === 0) return { kind: 'string' };
   if (logical[6] || converted === 6) return { kind: 'date' };
   if (logical[10]?.[2] === false || (converted >= 11 && converted <= 14)) return { kind: 'unsigned' };

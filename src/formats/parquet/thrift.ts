@@ -95,12 +95,12 @@ export function binary(value: Uint8Array | string): Thrift {
   };
 }
 
-/** An empty list is one of structs. */
-export function list(items: readonly Thrift[]): Thrift {
+/** Even an empty list declares a type: that of `like`. */
+export function list(items: readonly Thrift[], like: Thrift = items[0] ?? struct({})): Thrift {
   return {
     type: LIST,
     write(writer) {
-      writer.byte((Math.min(items.length, 15) << 4) | (items[0]?.type ?? STRUCT));
+      writer.byte((Math.min(items.length, 15) << 4) | like.type);
       if (items.length >= 15) writer.varint(items.length);
       for (const item of items) item.write(writer);
     },

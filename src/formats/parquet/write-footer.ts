@@ -74,7 +74,7 @@ function chunkOf(chunk: ColumnChunk, leaf: LeafNode, path: Thrift): Thrift {
     2: i64(0),
     3: struct({
       1: i32(PHYSICAL_TYPES.indexOf(leaf.physical)),
-      2: list(chunk.encodings.map(i32)),
+      2: list(chunk.encodings.map(i32), i32(0)),
       3: path,
       4: i32(chunk.codec),
       5: i64(chunk.valueCount),

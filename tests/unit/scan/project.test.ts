@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { metadataColumns } from '../../../src/scan/metadata-columns';
+import { FILE_COLUMN, metadataColumns } from '../../../src/scan/metadata-columns';
 import {
   addFile,
   evolve,
@@ -172,6 +172,12 @@ describe('values from outside the file', () => {
     expect(await readRows(table, files, { filter, fields: [field(3, 'filled', struct(children[1]))] })).toEqual([
       [[2]],
     ]);
+  });
+
+  it('ignores a stored column that has a reserved id (pitfall 24)', async () => {
+    const table = memoryTable([field(1, 'id', 'int')]);
+    const files = await writeRows(evolve(table, [FILE_COLUMN]), [['stored']]);
+    expect(await readRows(table, files, { fields: [FILE_COLUMN] })).toEqual([[files[0].filePath]]);
   });
 
   it('gives the metadata columns', async () => {

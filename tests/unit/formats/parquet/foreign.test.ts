@@ -158,7 +158,14 @@ describe('older layouts', () => {
     const bytes = await table.io.read((await writeRows(table, rows))[0].filePath);
     const chunks = readFooter(bytes).rowGroups[0].chunks.map(({ codec, valueCount, size, start }) =>
       thrift({
-        3: thrift({ 2: items([i32(0)]), 4: i32(codec), 5: i64(valueCount), 6: i64(size), 7: i64(size), 9: i64(start) }),
+        3: thrift({
+          2: items([], i32(0)),
+          4: i32(codec),
+          5: i64(valueCount),
+          6: i64(size),
+          7: i64(size),
+          9: i64(start),
+        }),
       }),
     );
     const metadata = thrift({
