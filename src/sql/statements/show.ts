@@ -1,5 +1,4 @@
 // Listings of what a session can name.
-import { allFunctionNames } from '../analyse/call';
 import { BOOLEAN, STRING } from '../../exec/types';
 import { compareStrings } from '../../spec/values';
 import { allFunctionNames } from '../analyse/call';
