@@ -12,7 +12,7 @@ import { fanOut } from './fan-out';
 import { metricsModes } from './metrics';
 import { checkRequired } from './required';
 import { RollingWriter, type Target, type WriteOptions } from './rolling';
-import { sortTask } from './tasks';
+import { compareRows, sortTask, type SortKey } from './tasks';
 import { transformed } from './transformed';
 
 /** The most that rows waiting for a row group may take, over all partitions. */
@@ -22,26 +22,21 @@ interface Buffer extends Target {
   batches: Batch[];
   rowCount: number;
   size: number;
+  /** In a sorted table, the row that was encoded last. */
+  last?: Batch;
 }
 
-function sorter(schema: Schema, order: SortOrder, job: Job): ((batch: Batch) => Promise<Batch>) | undefined {
+function sortKeys(schema: Schema, order: SortOrder): ((batch: Batch) => SortKey[]) | undefined {
   if (order.fields.length === 0) return undefined;
   const fields = order.fields.map((field) => ({ ...field, ...transformed(schema, field.sourceId, field.transform) }));
-  return async (batch) => {
-    const keys = fields.map(({ type, direction, nullOrder, valuesOf }) => ({
-      type,
-      direction,
-      nullOrder,
-      values: valuesOf(batch),
-    }));
-    return take(batch, await job.codecs.run(sortTask, keys, { signal: job.signal }));
-  };
+  return (batch) =>
+    fields.map(({ type, direction, nullOrder, valuesOf }) => ({ type, direction, nullOrder, values: valuesOf(batch) }));
 }
 
 /**
  * The batches have a column for each field of the current schema, with values of its type. Memory is bounded:
- * when too many rows wait, the partitions with the most are encoded. In a sorted table, those rows are sorted
- * and end their file, so every file is in order though two files of a partition may overlap.
+ * when too many rows wait, the partitions with the most are encoded. In a sorted table every file is in
+ * order, but the files of a partition may overlap unless the rows arrive sorted.
  */
 export async function writeDataFiles(
   table: Table,
@@ -54,7 +49,7 @@ export async function writeDataFiles(
   const modes = metricsModes(metadata.properties, schema, order);
   const writer = new RollingWriter(table, { content: 'data', schema, modes, sortOrderId: order.orderId }, job, options);
   const divide = fanOut(schema, spec);
-  const sort = sorter(schema, order, job);
+  const keysOf = sortKeys(schema, order);
   const buffers = new Map<string, Buffer>();
   let buffered = 0;
 
@@ -68,8 +63,17 @@ export async function writeDataFiles(
     buffer.batches = buffer.rowCount > 0 ? [slice(all, count, all.length)] : [];
     buffer.size = rowSize * buffer.rowCount;
     buffered += buffer.size;
-    await writer.append(buffer, sort ? await sort(all) : slice(all, 0, count), rowSize);
-    if (sort) writer.endFile(buffer);
+    await writer.append(buffer, await inOrder(buffer, slice(all, 0, count)), rowSize);
+  }
+
+  /** Sorts the rows, and ends the buffer's file unless they carry on where it stopped. */
+  async function inOrder(buffer: Buffer, rows: Batch): Promise<Batch> {
+    if (!keysOf) return rows;
+    const sorted = take(rows, await job.codecs.run(sortTask, keysOf(rows), { signal: job.signal }));
+    const seam = buffer.last && concat([buffer.last, slice(sorted, 0, 1)], schema.fields.length);
+    if (seam && compareRows(keysOf(seam))(0, 1) > 0) writer.endFile(buffer);
+    buffer.last = slice(sorted, sorted.length - 1, sorted.length);
+    return sorted;
   }
 
   async function makeRoom(): Promise<void> {
@@ -92,7 +96,7 @@ export async function writeDataFiles(
       buffer.size += size;
       buffered += size;
       const partial = buffer.rowCount % writer.groupRows(buffer.size / buffer.rowCount);
-      if (!sort) await flush(buffer, buffer.rowCount - partial);
+      if (!keysOf) await flush(buffer, buffer.rowCount - partial);
     }
     if (buffered > MAX_BUFFERED) await makeRoom();
   }

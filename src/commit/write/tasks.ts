@@ -35,19 +35,19 @@ function rowComparator({ type, values, direction, nullOrder }: SortKey): (a: num
   };
 }
 
+export function compareRows(keys: readonly SortKey[]): (a: number, b: number) => number {
+  const comparators = keys.map(rowComparator);
+  return (a, b) => {
+    let order = 0;
+    for (let i = 0; order === 0 && i < comparators.length; i++) order = comparators[i](a, b);
+    return order;
+  };
+}
+
 /** Gives the rows in the keys' order. Rows that tie keep theirs. */
 export const sortTask: Task<readonly SortKey[], Int32Array> = {
   name: 'sort-for-write',
-  run(keys) {
-    const comparators = keys.map(rowComparator);
-    const rows = Array.from(keys[0].values, (_, row) => row);
-    rows.sort((a, b) => {
-      let order = 0;
-      for (let i = 0; order === 0 && i < comparators.length; i++) order = comparators[i](a, b);
-      return order;
-    });
-    return Int32Array.from(rows);
-  },
+  run: (keys) => Int32Array.from(Array.from(keys[0].values, (_, row) => row).sort(compareRows(keys))),
   transfers: (rows) => [rows.buffer as ArrayBuffer],
 };
 

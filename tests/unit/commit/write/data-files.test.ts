@@ -8,6 +8,7 @@ import { footerSize, readFooter } from '../../../../src/formats/parquet/read-foo
 import { readThrift } from '../../../../src/formats/parquet/thrift';
 import { inlineRunner } from '../../../../src/runtime/task';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../../../../src/scan/metadata-columns';
+import type { DataFile } from '../../../../src/spec/files';
 import { toHex } from '../../../../src/spec/text';
 import { evolve, field, list, map, memoryTable, readRows, struct, writeRows } from '../../../support/data-files';
 import { testJob } from '../../../support/job';
@@ -179,6 +180,19 @@ describe('layout', () => {
       [1, 'b'],
       [null, 'a'],
     ]);
+  });
+
+  it.each([
+    ['one file if they arrive in order', [1, 2], [[1, 2]]],
+    ['another file if they do not', [2, 1], [[2], [1]]],
+  ])('gives more sorted rows than it can hold %s', async (_, ids, expected) => {
+    const sortBy = [{ column: ['id'], transform: IDENTITY, direction: 'asc', nullOrder: 'nulls-first' } as const];
+    const table = memoryTable([ID, field(2, 'bulk', 'string')], { sortBy });
+    const bulk = constantColumn('x'.repeat(10_000), 11_000);
+    const batches = ids.map((id) => ({ length: 11_000, columns: [constantColumn(id, 11_000), bulk] }));
+    const files = await writeDataFiles(table, batches, testJob({ codecs: inlineRunner }));
+    const idsIn = async (file: DataFile) => [...new Set((await readRows(table, [file], { fields: [ID] })).flat())];
+    expect(await Promise.all(files.map(idsIn))).toEqual(expected);
   });
 
   it('encodes rows while more arrive, and still writes one file for each partition', async () => {
