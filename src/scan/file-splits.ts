@@ -10,14 +10,10 @@ import { openParquet } from './parquet-file';
 import type { FileScanTask, ScanPlan } from './plan-types';
 import { FileProjector } from './project';
 import { judgeRowGroups } from './row-groups';
+import { sliceRowGroup, type Pending } from './slices';
 import type { Output, Split } from './split';
 
-/** A split whose bytes have not been fetched yet. */
-export interface PendingSplit {
-  /** Roughly the bytes that it takes once decoded. */
-  readonly weight: number;
-  fetch(): Promise<Split>;
-}
+export type PendingSplit = Pending<Split>;
 
 export interface ScanReading {
   readonly plan: ScanPlan;
@@ -66,21 +62,17 @@ export async function openSplits(
 
   const leaves = leavesOf(storedFields(projections));
   const kept = judgeRowGroups(plan, task, parquet.footer, projector).filter(({ read }) => read);
-  return kept.map(({ index, firstPosition, rowCount }) => {
+  return kept.flatMap(({ index, firstPosition: groupStart }) => {
     const group = parquet.footer.rowGroups[index];
     const chunks = leaves.map((leaf) => group.chunks[leaf.column]);
-    return {
-      weight: chunks.reduce((sum, chunk) => sum + chunk.uncompressedSize + 8 * chunk.valueCount, 0),
+    return sliceRowGroup(group.rowCount, chunks, () => parquet.fetch(group, projections)).map(({ weight, fetch }) => ({
+      weight,
       async fetch() {
-        const deletedRows = rowsWithin(positions, firstPosition, rowCount);
-        return {
-          rowGroup: await parquet.fetch(group, projections),
-          firstPosition,
-          outputs,
-          deletedRows,
-          equalityDeletes,
-        };
+        const rowGroup = await fetch();
+        const firstPosition = groupStart + rowGroup.offset;
+        const deletedRows = rowsWithin(positions, firstPosition, rowGroup.rowCount);
+        return { rowGroup, firstPosition, outputs, deletedRows, equalityDeletes };
       },
-    };
+    }));
   });
 }

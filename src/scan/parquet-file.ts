@@ -62,7 +62,7 @@ export async function openParquet(io: FileIO, file: DataFile, context: IoContext
       try {
         const { ranges, footer } = planRowGroup(group, projections);
         const parts = footer ? [...(await Promise.all(ranges.map(read))), footer] : [];
-        return { location, rowCount: group.rowCount, projections, parts };
+        return { location, offset: 0, rowCount: group.rowCount, projections, parts };
       } catch (error) {
         throw error instanceof BergyError ? error.withDefaults({ location }) : error;
       }

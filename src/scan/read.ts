@@ -79,7 +79,7 @@ export async function* readScan<T>(
   }
 }
 
-/** The live rows of a scan, a row group at a time. No batch is empty. */
+/** The live rows of a scan, a split at a time. No batch is empty. */
 export async function* readBatches(plan: ScanPlan, fields: readonly NestedField[], job: Job): AsyncGenerator<Batch> {
   const decode = (split: Split, transfer: ArrayBuffer[]): Promise<Batch> =>
     job.codecs.run(decodeSplitTask, split, { signal: job.signal, transfer });

@@ -1,4 +1,4 @@
-// The unit of scan work that any worker can do: one row group, with the deletes that reach it.
+// The unit of scan work that any worker can do: a row group, or a slice of a large one, with the deletes that reach it.
 import type { Batch, Column } from '../formats/columns/batch';
 import { take } from '../formats/columns/select';
 import { decodeRowGroup } from '../formats/parquet/decode';
@@ -17,11 +17,11 @@ export type Output = number | 'position' | 'deleted';
 /** Plain data. */
 export interface Split {
   readonly rowGroup: RowGroupBytes;
-  /** The position of the row group's first row in its file. */
+  /** The position of the split's first row in its file. */
   readonly firstPosition: number;
   /** With `deleted` among them, deleted rows stay and are marked. */
   readonly outputs: readonly Output[];
-  /** Counted from the row group's first row. */
+  /** Counted from the split's first row. */
   readonly deletedRows: Int32Array;
   readonly equalityDeletes: readonly EqualityDeletes[];
 }

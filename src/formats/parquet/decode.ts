@@ -63,12 +63,13 @@ function columnFrom(array: FfiArray, projection: Exclude<Projection, { kind: 'co
   return { values, nulls };
 }
 
-function decodeWith(wasm: ParquetWasm, { parts, rowCount, projections }: RowGroupBytes): Column[] {
-  const stream = wasm.readParquet(concatBytes([MAGIC, ...parts]), { batchSize: rowCount }).intoFFI();
+function decodeWith(wasm: ParquetWasm, { parts, offset, rowCount, projections }: RowGroupBytes): Column[] {
+  const options = { batchSize: rowCount, offset, limit: rowCount };
+  const stream = wasm.readParquet(concatBytes([MAGIC, ...parts]), options).intoFFI();
   try {
     const address = stream.numArrays() === 1 ? stream.arrayAddr(0) >>> 0 : undefined;
     const rows = address === undefined ? undefined : new FfiArray(wasm.wasmMemory().buffer as ArrayBuffer, address);
-    if (rows?.length !== rowCount) throw new BergyError('CORRUPT', `a row group does not have its ${rowCount} rows`);
+    if (rows?.length !== rowCount) throw new BergyError('CORRUPT', 'a row group has fewer rows than its footer says');
     return fieldColumns(rows, projections);
   } finally {
     stream.free();

@@ -23,6 +23,8 @@ export interface RowGroupPlan {
 /** All that decoding a row group needs. */
 export interface RowGroupBytes {
   readonly location: string;
+  /** The rows to decode: `rowCount` of them, after the first `offset`. */
+  readonly offset: number;
   readonly rowCount: number;
   readonly projections: readonly Projection[];
   /** The plan's ranges, then its footer. */

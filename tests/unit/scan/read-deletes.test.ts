@@ -1,13 +1,21 @@
 import { describe, expect, it, vi } from 'vitest';
 import { writePositionDeletes } from '../../../src/commit/write/position-deletes';
+import { concatBytes } from '../../../src/formats/bytes/writer';
+import { rowsOf } from '../../../src/formats/columns/batch';
+import { readFooter } from '../../../src/formats/parquet/read-footer';
+import { writeFooter } from '../../../src/formats/parquet/write-footer';
 import { DELETED_COLUMN, POSITION_COLUMN } from '../../../src/scan/metadata-columns';
+import { readBatches } from '../../../src/scan/read';
 import type { DataFile } from '../../../src/spec/files';
 import type { NestedField } from '../../../src/spec/types';
 import type { Value } from '../../../src/spec/values';
 import {
+  addFile,
   evolve,
   field,
+  list,
   memoryTable,
+  planOf,
   readRows,
   struct,
   term,
@@ -104,6 +112,26 @@ describe('position deletes', () => {
     const filter = { op: 'gt-eq', term: term(table, 'id'), value: 200 } as const;
     const expected = Array.from({ length: 100 }, (_, i) => [200 + i, BigInt(200 + i)]).filter(([id]) => id !== 250);
     expect(await readRows(table, [file], { deletes, filter, fields: [ID, POSITION_COLUMN] })).toEqual(expected);
+  });
+
+  it('count through the slices of a large row group (pitfall 33)', async () => {
+    const table = memoryTable([ID, field(2, 'l', list(3, 'int'))]);
+    const rows = Array.from({ length: 100 }, (_, i) => [i, i % 7 === 0 ? null : Array(i % 4).fill(i)]);
+    const bytes = await table.io.read((await writeRows(table, rows))[0].filePath);
+    // The sizes in the footer decide, so a small file can stand in for a large one.
+    const { fields, rowGroups } = readFooter(bytes);
+    const chunks = rowGroups[0].chunks.map((chunk) => ({ ...chunk, uncompressedSize: 60_000_000 }));
+    const footer = writeFooter({ fields, rowGroups: [{ rowCount: 100, chunks }] });
+    const file = await addFile(table, 'large.parquet', concatBytes([bytes, footer]));
+    const deletes = await writePositionDeletes(table, [{ file, positions: [33, 34, 99] }], testJob());
+
+    const plan = planOf(table, [file], { deletes });
+    const batches = [];
+    for await (const batch of readBatches(plan, [...plan.schema.fields, POSITION_COLUMN], testJob()))
+      batches.push(batch);
+    expect(batches.map((batch) => batch.length)).toEqual([33, 33, 31]);
+    const kept = rows.map((row, i) => [...row, BigInt(i)]).filter((_, i) => ![33, 34, 99].includes(i));
+    expect(batches.flatMap(rowsOf)).toEqual(kept);
   });
 
   it('leave a length with no column, and only mark rows when _deleted is read (pitfall 33)', async () => {
