@@ -60,7 +60,7 @@ const callSuffix = rule('callSuffix', (): Omit<Call, 'kind' | 'at' | 'name'> => 
   );
   const outside = optionalChoice(NULL_TREATMENTS);
   const over = after('OVER', windowSpec, () => !standsAlone());
-  return { args, distinct, withinGroup, filter, ignoreNulls: inside ?? outside, over };
+  return { args, distinct: distinct || undefined, withinGroup, filter, ignoreNulls: inside ?? outside, over };
 });
 
 /** The rest of a call, after its name. */

@@ -53,7 +53,11 @@ export function startsSubquery(distance = 1): boolean {
 
 function startsClause(): boolean {
   const [word, next] = [peek().spelling, peek(2).spelling];
-  if (BY_CLAUSES.has(word)) return next === 'BY';
+  if (BY_CLAUSES.has(word)) {
+    return (
+      !standsAlone() && next !== '(' && ![ONE_WORD_CLAUSES, BY_CLAUSES, AFTER_RELATION].some((set) => set.has(next))
+    );
+  }
   return word === 'LATERAL' ? next === 'VIEW' : ONE_WORD_CLAUSES.has(word);
 }
 

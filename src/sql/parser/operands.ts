@@ -18,6 +18,7 @@ import {
   parenList,
   parens,
   peek,
+  refuse,
   repeat,
   rule,
   sees,
@@ -69,8 +70,10 @@ function lambda(): Expr {
 function group(at: Position): Expr {
   const items = list(namedExpression);
   expect(')');
-  // `VALUES (1 AS a)` names its column, so an alias makes a row even of one item.
-  return items.length === 1 && items[0].kind !== 'alias' ? items[0] : { kind: 'row', at, items };
+  if (items.length > 1) return { kind: 'row', at, items };
+  if (items[0].kind === 'alias')
+    refuse('SYNTAX', `The alias ${items[0].names[0]} belongs outside the parentheses.`, at);
+  return items[0];
 }
 
 function nameOrCall(): Expr {

@@ -42,7 +42,7 @@ async function evaluate(
 ): Promise<unknown> {
   let value;
   try {
-    ({ value } = await evaluateConstant(argument.value, context, parameter.type));
+    ({ value } = evaluateConstant(argument.value, context, parameter.type));
   } catch (cause) {
     if (!hasCode(cause, 'ANALYSIS', 'EXECUTION')) throw cause;
     const message = `The argument ${key} must be a constant ${typeName(parameter.type)}. ${cause.message}`;

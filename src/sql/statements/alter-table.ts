@@ -39,13 +39,13 @@ function propertyActions(properties: Properties): Action[] {
   return [updateProperties({ set: new Map([...properties].filter(([key]) => !SNAPSHOT_KEYS.has(key))) }), ...moves];
 }
 
-async function snapshotIdOf(choice: SnapshotChoice, table: Table, context: StatementContext): Promise<bigint> {
+function snapshotIdOf(choice: SnapshotChoice, table: Table, context: StatementContext): bigint {
   if (choice.kind === 'id') return choice.snapshotId;
   if (choice.kind === 'tag') return requireRef(table, choice.name, 'tag').snapshotId;
-  return snapshotAtTime(table, await timestampMsOf(choice.expr, context)).snapshotId;
+  return snapshotAtTime(table, timestampMsOf(choice.expr, context)).snapshotId;
 }
 
-async function actionsOf(change: TableChange, table: Table, context: StatementContext): Promise<Action[]> {
+function actionsOf(change: TableChange, table: Table, context: StatementContext): Action[] {
   switch (change.kind) {
     case 'partition-field': {
       const { drop, add, name } = change;
@@ -59,7 +59,7 @@ async function actionsOf(change: TableChange, table: Table, context: StatementCo
       return [replaceSortOrder(change.order), updateProperties({ set })];
     }
     case 'set-ref': {
-      const snapshotId = change.snapshot && (await snapshotIdOf(change.snapshot, table, context));
+      const snapshotId = change.snapshot && snapshotIdOf(change.snapshot, table, context);
       const mode = change.mode === 'create-if-not-exists' ? 'create-if-missing' : change.mode;
       return [setRef({ ...change, mode, snapshotId })];
     }
@@ -100,7 +100,7 @@ function sentence(change: TableChange, name: string, before: Table): string {
 export async function runAlterTable(statement: AlterTable, context: StatementContext): Promise<StatementResult> {
   const { table: name, change } = statement;
   const named = await located(name.at, () => resolveTable(name.parts, context));
-  const { before, table } = await changeTable(named, await actionsOf(change, named.table, context), context);
+  const { before, table } = await changeTable(named, actionsOf(change, named.table, context), context);
   const key = tableKey(named.catalog, table.identifier);
   return done(table.metadata === before.metadata ? `Nothing in ${key} had to change.` : sentence(change, key, before));
 }

@@ -105,8 +105,8 @@ export async function describeHistory(
   context: StatementContext,
 ): Promise<StatementResult> {
   const { table } = await located(name.at, () => resolveTable(name.parts, context));
-  const earliest = from ? await timestampMsOf(from, context) : -Infinity;
-  const latest = to ? await timestampMsOf(to, context) : Infinity;
+  const earliest = from ? timestampMsOf(from, context) : -Infinity;
+  const latest = to ? timestampMsOf(to, context) : Infinity;
   const rows = (await metadataTable(table, 'history')!.read(context.job)).flatMap(rowsOf).filter(([micros]) => {
     const ms = Number((micros as bigint) / 1000n);
     return ms >= earliest && ms <= latest;

@@ -6,8 +6,8 @@ import type { StatementContext } from '../context';
 import { evaluateConstant } from '../query/constant';
 
 /** A point in a table's history, which is kept in milliseconds. */
-export async function timestampMsOf(expr: Expr, context: StatementContext): Promise<number> {
-  const { value } = await evaluateConstant(expr, context, TIMESTAMP);
+export function timestampMsOf(expr: Expr, context: StatementContext): number {
+  const { value } = evaluateConstant(expr, context, TIMESTAMP);
   if (value === null) throw new BergyError('ANALYSIS', 'This time is null.', { position: expr.at });
   return Number(floorDiv(value as bigint, 1000n));
 }
