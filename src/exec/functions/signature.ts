@@ -145,7 +145,11 @@ function spaced(names: string): string[] {
 }
 
 /** A function whose types depend on its arguments. `names` holds its aliases, with spaces between. */
-export function rule(names: string, arity: Arity, resolve: (call: Call) => Overload): ScalarFunction {
+export function rule<Fitted = Overload>(
+  names: string,
+  arity: Arity,
+  resolve: (call: Call) => NoInfer<Fitted>,
+): { readonly names: readonly string[]; resolve(args: readonly Argument[], name: string): Fitted } {
   return {
     names: spaced(names),
     resolve(args, name) {

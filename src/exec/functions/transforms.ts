@@ -5,8 +5,8 @@ import { bindTransform, canTransform, resultType } from '../../spec/transforms';
 import type { Type } from '../../spec/types';
 import type { Value } from '../../spec/values';
 import { DATE, INT, isIntegral, typeName } from '../types';
-import { checkCount } from './aggregate/support';
 import type { Argument, Overload, ScalarFunction } from './define';
+import { rule } from './signature';
 
 function bind(name: string, transform: Transform, { type }: Argument): Overload {
   const source = (type.kind === 'byte' || type.kind === 'short' ? INT : type) as Type;
@@ -17,28 +17,20 @@ function bind(name: string, transform: Transform, { type }: Argument): Overload 
 }
 
 function sized(name: string, transformOf: (size: number) => Transform): ScalarFunction {
-  return {
-    names: [name],
-    resolve(args) {
-      checkCount(name, args, 2);
-      const size = Number(args[0].constant);
-      if (!isIntegral(args[0].type) || !(size > 0)) {
-        throw new BergyError('ANALYSIS', `The first argument of ${name} must be a positive constant integer.`);
-      }
-      const { type, kernel } = bind(name, transformOf(size), args[1]);
-      return { parameters: args.map((arg) => arg.type), type, kernel: (_: Value, value: never) => kernel(value) };
-    },
-  };
+  return rule(name, 2, ({ args }) => {
+    const size = Number(args[0].constant);
+    if (!isIntegral(args[0].type) || !(size > 0)) {
+      throw new BergyError('ANALYSIS', `The first argument of ${name} must be a positive constant integer.`);
+    }
+    const { type, kernel } = bind(name, transformOf(size), args[1]);
+    return { parameters: args.map((arg) => arg.type), type, kernel: (_: Value, value: never) => kernel(value) };
+  });
 }
 
 export const TRANSFORMS: readonly ScalarFunction[] = [
   sized('system.bucket', (count) => ({ kind: 'bucket', count })),
   sized('system.truncate', (width) => ({ kind: 'truncate', width })),
-  ...(['year', 'month', 'day', 'hour'] as const).map((kind): ScalarFunction => ({
-    names: [`system.${kind}s`],
-    resolve(args, name) {
-      checkCount(name, args, 1);
-      return bind(name, { kind }, args[0]);
-    },
-  })),
+  ...(['year', 'month', 'day', 'hour'] as const).map((kind) =>
+    rule(`system.${kind}s`, 1, ({ name, args }) => bind(name, { kind }, args[0])),
+  ),
 ];

@@ -1,10 +1,8 @@
-import { columnOf, rowAt, valueAt, type Column } from '../../formats/columns/batch';
+import { columnOf, valueAt, type Column } from '../../formats/columns/batch';
 import { take, takeColumn } from '../../formats/columns/select';
-import type { Value } from '../../spec/values';
 import { evaluate, evaluateAll } from '../eval/evaluate';
-import type { Accumulator } from '../functions/define';
 import { outputOf, type PlanOf, type WindowCall } from '../plan/plan';
-import { aggregateOverload } from '../plan/signature';
+import { aggregateOver } from './frame-aggregate';
 import { boundRows, spansOf, type Spans, type WindowRows } from './frames';
 import { bucketRows, Grouper } from './grouper';
 import { rowOrder } from './sort';
@@ -63,33 +61,6 @@ function otherRow(call: CallOf<'shift' | 'nth'>, frames: Spans, { batch, layout 
   if (call.args.length === 1) return takeColumn(values, rows);
   const defaults = evaluate(call.args[1], layout, batch);
   return columnOf(Array.from(rows, (from, row) => (from < 0 ? valueAt(defaults, row) : valueAt(values, from))));
-}
-
-/** Goes on adding while the frame only grows, and starts again when its first row moves. */
-function aggregateOver(call: CallOf<'aggregate'>, frames: Spans, { batch, layout }: WindowRows): Column {
-  const overload = aggregateOverload(call.signature);
-  const args = evaluateAll(call.args, layout, batch);
-  const results = new Array<Value>(batch.length);
-  let accumulator: Accumulator | undefined;
-  let [first, next] = [-1, -1];
-  for (let row = 0; row < batch.length; row++) {
-    const [start, end] = [frames.start[row], Math.max(frames.start[row], frames.end[row])];
-    if (start === first && end === next) {
-      results[row] = results[row - 1];
-      continue;
-    }
-    if (!accumulator || start !== first || end < next) {
-      accumulator = overload.create();
-      accumulator.grow(1);
-      first = next = start;
-    }
-    for (; next < end; next++) {
-      const values = rowAt(args, next);
-      if (overload.takesNulls || !values.includes(null)) accumulator.add(0, ...(values as never[]));
-    }
-    results[row] = accumulator.result(0);
-  }
-  return columnOf(results);
 }
 
 function compute(call: WindowCall, rows: WindowRows): Column {

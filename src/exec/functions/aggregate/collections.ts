@@ -1,10 +1,11 @@
 // Aggregates over all of a group's values, or its distinct ones.
 import type { Value } from '../../../spec/values';
-import { isBinary, plainType } from '../../coercion';
+import { plainType } from '../../coercion';
 import { comparator, keyFunction } from '../../compare';
 import { BINARY, listOf, LONG, STRING, type DataType } from '../../types';
-import type { Accumulator, AggregateFunction, AggregateOverload, Argument } from '../define';
-import { accept, checkCount, constantArgument, gathering, orderable, typesOf } from './support';
+import type { Accumulator, AggregateFunction, AggregateOverload } from '../define';
+import { rule, type Call } from '../signature';
+import { gathering } from './accumulators';
 
 type Tally = [value: Value, count: number];
 
@@ -28,17 +29,16 @@ function tallying(type: DataType, result: (tallies: Tally[]) => Value): () => Ac
 }
 
 /** `WITHIN GROUP` comes as two more arguments: `true`, and whether its order descends. */
-function mode(args: readonly Argument[], name: string): AggregateOverload {
-  checkCount(name, args, 1, 3);
-  const type = orderable(name, args[0]);
-  if (args[1]) constantArgument(name, args[1], 'second argument');
+function mode(call: Call): AggregateOverload {
+  const type = call.orderable(call.types[0]);
+  if (call.args[1]) call.constant(1);
   const compare = comparator(type);
-  const sign = args[2]?.constant === true ? -1 : 1;
+  const sign = call.args[2]?.constant === true ? -1 : 1;
   const create = tallying(
     type,
     (tallies) => tallies.sort((a, b) => b[1] - a[1] || sign * compare(a[0], b[0]))[0]?.[0] ?? null,
   );
-  return { parameters: typesOf(args), type, create };
+  return { parameters: call.types, type, create };
 }
 
 function joinBytes(parts: readonly Uint8Array[], separator: Uint8Array): Uint8Array {
@@ -46,13 +46,14 @@ function joinBytes(parts: readonly Uint8Array[], separator: Uint8Array): Uint8Ar
 }
 
 /** `WITHIN GROUP` comes as two more arguments: a struct of its keys, and `[descending, nullsFirst]` for each. */
-function listagg(args: readonly Argument[], name: string): AggregateOverload {
-  if (args.length !== 4) checkCount(name, args, 1, 2);
-  const type = isBinary(args[0].type) ? BINARY : accept(name, args[0], STRING);
-  if (args[1] && args[1].type.kind !== 'unknown') accept(name, args[1], type);
-  const separator = args[1] ? constantArgument(name, args[1], 'delimiter') : null;
-  const directions = (args[3]?.constant ?? []) as [boolean, boolean][];
-  const compares = args[2]?.type.kind === 'struct' ? args[2].type.fields.map((field) => comparator(field.type)) : [];
+function listagg(call: Call): AggregateOverload {
+  if (call.args.length !== 4) call.checkArity([1, 2]);
+  const type = call.stringOrBinary(0);
+  if (call.args[1]) call.oneOf(1, type);
+  const separator = call.args[1] ? call.constant(1) : null;
+  const directions = (call.args[3]?.constant ?? []) as [boolean, boolean][];
+  const keyType = call.types.at(2);
+  const compares = keyType?.kind === 'struct' ? keyType.fields.map((field) => comparator(field.type)) : [];
   const order = ([, a]: [Value, Value[]], [, b]: [Value, Value[]]): number => {
     for (const [i, [descending, nullsFirst]] of directions.entries()) {
       const nulls = Number(b[i] === null) - Number(a[i] === null);
@@ -74,7 +75,7 @@ function listagg(args: readonly Argument[], name: string): AggregateOverload {
       : values.join(String(separator ?? ''));
   }, true);
   return {
-    parameters: [type, ...typesOf(args.slice(1))],
+    parameters: [type, ...call.types.slice(1)],
     type,
     takesNulls: true,
     create() {
@@ -85,37 +86,22 @@ function listagg(args: readonly Argument[], name: string): AggregateOverload {
 }
 
 export const COLLECTIONS: readonly AggregateFunction[] = [
-  {
-    names: ['collect_list', 'array_agg'],
-    resolve(args, name) {
-      checkCount(name, args, 1);
-      return { parameters: typesOf(args), type: listOf(args[0].type), create: gathering((values) => [...values]) };
-    },
-  },
-  {
-    names: ['collect_set'],
-    resolve(args, name) {
-      checkCount(name, args, 1);
-      const type = orderable(name, args[0]);
-      return {
-        parameters: [type],
-        type: listOf(type),
-        create: tallying(type, (tallies) => tallies.map(([value]) => value)),
-      };
-    },
-  },
-  {
-    // Gives the exact count, which lies within any error that was asked for.
-    names: ['approx_count_distinct'],
-    resolve(args, name) {
-      checkCount(name, args, 1, 2);
-      return {
-        parameters: typesOf(args),
-        type: LONG,
-        create: tallying(plainType(args[0].type), (tallies) => BigInt(tallies.length)),
-      };
-    },
-  },
-  { names: ['mode'], resolve: mode },
-  { names: ['listagg', 'string_agg'], resolve: listagg },
+  rule('collect_list array_agg', 1, ({ types }) => ({
+    parameters: types,
+    type: listOf(types[0]),
+    create: gathering((values) => [...values]),
+  })),
+  rule('collect_set', 1, (call) => ({
+    parameters: call.types,
+    type: listOf(call.orderable(call.types[0])),
+    create: tallying(call.types[0], (tallies) => tallies.map(([value]) => value)),
+  })),
+  // Gives the exact count, which lies within any error that was asked for.
+  rule('approx_count_distinct', [1, 2], ({ types }) => ({
+    parameters: types,
+    type: LONG,
+    create: tallying(plainType(types[0]), (tallies) => BigInt(tallies.length)),
+  })),
+  rule('mode', [1, 3], mode),
+  rule('listagg string_agg', [1, 4], listagg),
 ];

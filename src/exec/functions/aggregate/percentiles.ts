@@ -1,12 +1,12 @@
-import { BergyError } from '../../../spec/errors';
 import type { Value } from '../../../spec/values';
-import { castKernel } from '../../cast/cast';
+import { nullableCast } from '../../cast/cast';
 import { isAnsiInterval, isDatetime } from '../../coercion';
 import { comparator } from '../../compare';
 import { executionError } from '../../errors';
-import { DOUBLE, isIntegral, isNumeric, listOf, LONG, type DataType } from '../../types';
-import type { AggregateFunction, AggregateOverload, Argument } from '../define';
-import { accept, checkCount, constantArgument, gathering, wrongType } from './support';
+import { BOOLEAN, DOUBLE, isIntegral, isNumeric, listOf, LONG, type DataType } from '../../types';
+import type { AggregateFunction, AggregateOverload } from '../define';
+import { rule, type Call } from '../signature';
+import { gathering } from './accumulators';
 
 /** One fraction or an array of them, and how the result takes the same shape. */
 interface Fractions {
@@ -15,14 +15,14 @@ interface Fractions {
   map(compute: (fraction: number) => Value): Value;
 }
 
-function fractionsOf(name: string, arg: Argument): Fractions {
-  const many = arg.type.kind === 'list';
-  const parameter = accept(name, arg, many ? listOf(DOUBLE) : DOUBLE);
-  const constant = constantArgument(name, arg, 'percentage');
-  const value = constant === null ? null : castKernel(arg.type, parameter)(constant);
+/** They are the second argument, which `median` lacks. */
+function fractionsOf(call: Call): Fractions {
+  const many = call.types[1]?.kind === 'list';
+  const parameter = call.args[1] ? call.oneOf(1, many ? listOf(DOUBLE) : DOUBLE) : DOUBLE;
+  const value = call.args[1] ? nullableCast(call.types[1], parameter)(call.constant(1)) : 0.5;
   const fractions = (many && value !== null ? value : [value]) as (number | null)[];
   if (!fractions.every((fraction) => fraction !== null && fraction >= 0 && fraction <= 1)) {
-    throw new BergyError('ANALYSIS', `The percentage of ${name} must be from 0 to 1.`);
+    throw call.error('needs a percentage from 0 to 1');
   }
   return {
     parameter,
@@ -44,16 +44,14 @@ function ranked(pairs: readonly [Value, bigint][], sign: number): { count: numbe
   return { count, at: (index) => sorted[ends.findIndex((end) => end > index)][0] };
 }
 
-const HALF: Argument = { type: DOUBLE, constant: 0.5 };
-
 /** `percentile_cont` and `percentile_disc` come as the value, the percentage, and whether the order descends. */
-function exact(args: readonly Argument[], name: string): AggregateOverload {
-  checkCount(name, args, name === 'median' ? 1 : 2, name === 'median' ? 1 : 3);
-  const input = isAnsiInterval(args[0].type) ? args[0].type : accept(name, args[0], DOUBLE);
-  const fractions = fractionsOf(name, args[1] ?? HALF);
-  const weighted = name === 'percentile' && args.length === 3;
-  if (weighted && !isIntegral(args[2].type)) throw wrongType(name, 'an integer frequency', args[2]);
-  const sign = !weighted && args[2]?.constant === true ? -1 : 1;
+function exact(call: Call): AggregateOverload {
+  const { name } = call;
+  const input = isAnsiInterval(call.types[0]) ? call.types[0] : call.oneOf(0, DOUBLE);
+  const fractions = fractionsOf(call);
+  const weighted = name === 'percentile' && call.args.length === 3;
+  if (weighted && !isIntegral(call.types[2])) throw call.mismatch(2, 'an integer frequency');
+  const sign = !weighted && call.args[2]?.constant === true ? -1 : 1;
   const type: DataType =
     input.kind === 'day-time'
       ? { ...input, start: 'day', end: 'second' }
@@ -76,7 +74,7 @@ function exact(args: readonly Argument[], name: string): AggregateOverload {
   };
   const gather = gathering(result, true);
   return {
-    parameters: [input, fractions.parameter, weighted ? LONG : args[2]?.type].slice(0, args.length),
+    parameters: [input, fractions.parameter, weighted ? LONG : BOOLEAN].slice(0, call.args.length),
     type: fractions.typeOf(type),
     create() {
       const pairs = gather();
@@ -89,23 +87,27 @@ function exact(args: readonly Argument[], name: string): AggregateOverload {
 }
 
 /** Gives the exact answer, which lies within any accuracy that was asked for. */
-function approximate(args: readonly Argument[], name: string): AggregateOverload {
-  checkCount(name, args, 2, 3);
-  const given = args[0].type;
-  const type = isNumeric(given) || isDatetime(given) || isAnsiInterval(given) ? given : accept(name, args[0], DOUBLE);
-  const fractions = fractionsOf(name, args[1]);
-  if (args[2] && !(isIntegral(args[2].type) && Number(constantArgument(name, args[2], 'accuracy')) > 0)) {
-    throw new BergyError('ANALYSIS', `The accuracy of ${name} must be a positive integer.`);
+function approximate(call: Call): AggregateOverload {
+  const given = call.types[0];
+  const type = isNumeric(given) || isDatetime(given) || isAnsiInterval(given) ? given : call.oneOf(0, DOUBLE);
+  const fractions = fractionsOf(call);
+  if (call.args[2] && !(isIntegral(call.types[2]) && Number(call.constant(2)) > 0)) {
+    throw call.error('needs a positive integer as its accuracy');
   }
   const create = gathering((values) => {
     if (values.length === 0) return null;
     const sorted = values.toSorted(comparator(type));
     return fractions.map((fraction) => sorted[Math.max(0, Math.ceil(fraction * sorted.length) - 1)]);
   });
-  return { parameters: [type, fractions.parameter, LONG].slice(0, args.length), type: fractions.typeOf(type), create };
+  return {
+    parameters: [type, fractions.parameter, LONG].slice(0, call.args.length),
+    type: fractions.typeOf(type),
+    create,
+  };
 }
 
 export const PERCENTILES: readonly AggregateFunction[] = [
-  { names: ['percentile', 'median', 'percentile_cont', 'percentile_disc'], resolve: exact },
-  { names: ['percentile_approx', 'approx_percentile'], resolve: approximate },
+  rule('median', 1, exact),
+  rule('percentile percentile_cont percentile_disc', [2, 3], exact),
+  rule('percentile_approx approx_percentile', [2, 3], approximate),
 ];

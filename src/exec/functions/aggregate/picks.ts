@@ -1,25 +1,24 @@
 // Aggregates that pick one of a group's values, or combine them bit by bit.
 import type { Value } from '../../../spec/values';
 import { comparator } from '../../compare';
-import { BOOLEAN, isIntegral } from '../../types';
-import type { AggregateFunction, AggregateOverload, Argument } from '../define';
-import { accept, checkCount, constantArgument, folding, orderable, reducing, typesOf, wrongType } from './support';
+import { BOOLEAN, INT, isIntegral } from '../../types';
+import type { AggregateFunction, AggregateOverload } from '../define';
+import { rule, type Call } from '../signature';
+import { folding, reducing } from './accumulators';
 
 /** Empty until a row is picked, which tells no row from a null value. */
 type Picked = readonly Value[];
 
-function extreme(args: readonly Argument[], name: string): AggregateOverload {
-  checkCount(name, args, 1);
-  const type = orderable(name, args[0]);
+function extreme(call: Call): AggregateOverload {
+  const type = call.orderable(call.types[0]);
   const compare = comparator(type);
-  const sign = name === 'max' ? 1 : -1;
+  const sign = call.name === 'max' ? 1 : -1;
   return { parameters: [type], type, create: reducing<Value>((a, b) => (sign * compare(b, a) > 0 ? b : a)) };
 }
 
-function extremeBy(args: readonly Argument[], name: string): AggregateOverload {
-  checkCount(name, args, 2);
-  const compare = comparator(orderable(name, args[1]));
-  const sign = name === 'max_by' ? 1 : -1;
+function extremeBy(call: Call): AggregateOverload {
+  const compare = comparator(call.orderable(call.types[1]));
+  const sign = call.name === 'max_by' ? 1 : -1;
   // Of rows that tie, Spark keeps the last.
   const add = (picked: Picked, value: Value, key: Value = null): Picked =>
     key !== null && (picked.length === 0 || sign * compare(key, picked[1]) >= 0) ? [value, key] : picked;
@@ -29,14 +28,13 @@ function extremeBy(args: readonly Argument[], name: string): AggregateOverload {
     merge: (picked, [value, key]) => add(picked, value, key),
     result: ([value = null]) => value,
   });
-  return { parameters: typesOf(args), type: args[0].type, takesNulls: true, create };
+  return { parameters: call.types, type: call.types[0], takesNulls: true, create };
 }
 
-function firstOrLast(args: readonly Argument[], name: string): AggregateOverload {
-  checkCount(name, args, 1, 2);
-  if (args[1] && args[1].type.kind !== 'boolean') throw wrongType(name, 'a boolean as its second argument', args[1]);
-  const ignoreNulls = args[1] && constantArgument(name, args[1], 'second argument');
-  const last = name.startsWith('last');
+function firstOrLast(call: Call): AggregateOverload {
+  if (call.args[1] && call.types[1].kind !== 'boolean') throw call.mismatch(1, 'a boolean');
+  const ignoreNulls = call.args[1] && call.constant(1);
+  const last = call.name.startsWith('last');
   const add = (picked: Picked, value: Value): Picked => (last || picked.length === 0 ? [value] : picked);
   const create = folding<Picked>({
     start: () => [],
@@ -44,37 +42,28 @@ function firstOrLast(args: readonly Argument[], name: string): AggregateOverload
     merge: (picked, other) => (other.length === 0 ? picked : add(picked, other[0])),
     result: ([value = null]) => value,
   });
-  return { parameters: typesOf(args), type: args[0].type, takesNulls: !ignoreNulls, create };
+  return { parameters: call.types, type: call.types[0], takesNulls: !ignoreNulls, create };
 }
 
-function logical(names: string[], combine: (a: boolean, b: boolean) => boolean): AggregateFunction {
-  return {
-    names,
-    resolve(args, name) {
-      checkCount(name, args, 1);
-      return { parameters: [accept(name, args[0], BOOLEAN)], type: BOOLEAN, create: reducing(combine) };
-    },
-  };
+function logical(names: string, combine: (a: boolean, b: boolean) => boolean): AggregateFunction {
+  return rule(names, 1, (call) => ({ parameters: call.expect([BOOLEAN]), type: BOOLEAN, create: reducing(combine) }));
 }
 
 /** The operators work alike on two numbers and on two bigints. */
 function bitwise(name: string, combine: (a: number, b: number) => number): AggregateFunction {
-  return {
-    names: [name],
-    resolve(args) {
-      checkCount(name, args, 1);
-      if (!isIntegral(args[0].type)) throw wrongType(name, 'an integer', args[0]);
-      return { parameters: typesOf(args), type: args[0].type, create: reducing(combine) };
-    },
-  };
+  return rule(name, 1, (call) => {
+    const type = call.types[0].kind === 'unknown' ? INT : call.types[0];
+    if (!isIntegral(type)) throw call.mismatch(0, 'an integer');
+    return { parameters: [type], type, create: reducing(combine) };
+  });
 }
 
 export const PICKS: readonly AggregateFunction[] = [
-  { names: ['min', 'max'], resolve: extreme },
-  { names: ['min_by', 'max_by'], resolve: extremeBy },
-  { names: ['first', 'first_value', 'any_value', 'last', 'last_value'], resolve: firstOrLast },
-  logical(['bool_and', 'every'], (a, b) => a && b),
-  logical(['bool_or', 'any', 'some'], (a, b) => a || b),
+  rule('min max', 1, extreme),
+  rule('min_by max_by', 2, extremeBy),
+  rule('first first_value any_value last last_value', [1, 2], firstOrLast),
+  logical('bool_and every', (a, b) => a && b),
+  logical('bool_or any some', (a, b) => a || b),
   bitwise('bit_and', (a, b) => a & b),
   bitwise('bit_or', (a, b) => a | b),
   bitwise('bit_xor', (a, b) => a ^ b),

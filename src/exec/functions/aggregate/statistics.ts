@@ -3,7 +3,8 @@ import type { Value } from '../../../spec/values';
 import { divisionByZero } from '../../errors';
 import { DOUBLE, LONG } from '../../types';
 import type { AggregateFunction } from '../define';
-import { accept, checkCount, folding } from './support';
+import { rule } from '../signature';
+import { folding } from './accumulators';
 
 /** The count, the mean, and the sums of the second, third and fourth powers of deviations from it. */
 type Moments = [n: number, mean: number, m2: number, m3: number, m4: number];
@@ -31,19 +32,13 @@ function addCoMoment(state: CoMoments, a: number, b: number): CoMoments {
   return state;
 }
 
-function ofOne(names: string[], result: (state: Moments) => Value): AggregateFunction {
+function ofOne(names: string, result: (state: Moments) => Value): AggregateFunction {
   const create = folding<Moments>({
     start: () => [0, 0, 0, 0, 0],
     add: addMoment,
     result: (state) => (state[0] === 0 ? null : result(state)),
   });
-  return {
-    names,
-    resolve(args, name) {
-      checkCount(name, args, 1);
-      return { parameters: [accept(name, args[0], DOUBLE)], type: DOUBLE, create };
-    },
-  };
+  return rule(names, 1, (call) => ({ parameters: call.expect([DOUBLE]), type: DOUBLE, create }));
 }
 
 function ofTwo(name: string, result: (state: CoMoments) => Value, type = DOUBLE): AggregateFunction {
@@ -52,13 +47,7 @@ function ofTwo(name: string, result: (state: CoMoments) => Value, type = DOUBLE)
     add: addCoMoment,
     result: (state) => (state[0] === 0 && type === DOUBLE ? null : result(state)),
   });
-  return {
-    names: [name],
-    resolve(args) {
-      checkCount(name, args, 2);
-      return { parameters: args.map((arg) => accept(name, arg, DOUBLE)), type, create };
-    },
-  };
+  return rule(name, 2, (call) => ({ parameters: call.expect([DOUBLE]), type, create }));
 }
 
 function correlation([n, , , ab, aa, bb]: CoMoments): Value {
@@ -69,12 +58,12 @@ function correlation([n, , , ab, aa, bb]: CoMoments): Value {
 
 /** The `regr_` functions take the dependent value first. */
 export const STATISTICS: readonly AggregateFunction[] = [
-  ofOne(['var_pop'], ([n, , m2]) => m2 / n),
-  ofOne(['var_samp', 'variance'], ([n, , m2]) => (n === 1 ? null : m2 / (n - 1))),
-  ofOne(['stddev_pop'], ([n, , m2]) => Math.sqrt(m2 / n)),
-  ofOne(['stddev_samp', 'stddev', 'std'], ([n, , m2]) => (n === 1 ? null : Math.sqrt(m2 / (n - 1)))),
-  ofOne(['skewness'], ([n, , m2, m3]) => (m2 === 0 ? null : (Math.sqrt(n) * m3) / Math.sqrt(m2 * m2 * m2))),
-  ofOne(['kurtosis'], ([n, , m2, , m4]) => (m2 === 0 ? null : (n * m4) / (m2 * m2) - 3)),
+  ofOne('var_pop', ([n, , m2]) => m2 / n),
+  ofOne('var_samp variance', ([n, , m2]) => (n === 1 ? null : m2 / (n - 1))),
+  ofOne('stddev_pop', ([n, , m2]) => Math.sqrt(m2 / n)),
+  ofOne('stddev_samp stddev std', ([n, , m2]) => (n === 1 ? null : Math.sqrt(m2 / (n - 1)))),
+  ofOne('skewness', ([n, , m2, m3]) => (m2 === 0 ? null : (Math.sqrt(n) * m3) / Math.sqrt(m2 * m2 * m2))),
+  ofOne('kurtosis', ([n, , m2, , m4]) => (m2 === 0 ? null : (n * m4) / (m2 * m2) - 3)),
   ofTwo('covar_pop', ([n, , , ab]) => ab / n),
   ofTwo('covar_samp', ([n, , , ab]) => (n === 1 ? null : ab / (n - 1))),
   ofTwo('corr', correlation),

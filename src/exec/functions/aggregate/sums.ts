@@ -5,8 +5,8 @@ import { boundedDecimal, checkPrecision, divideHalfUp, pow10 } from '../../decim
 import { orNull } from '../../errors';
 import { checkInt, checkLong } from '../../integers';
 import { BOOLEAN, DOUBLE, isIntegral, LONG, type DataType } from '../../types';
-import type { Accumulator, AggregateFunction, AggregateOverload, Argument } from '../define';
-import { accept, checkCount, typesOf } from './support';
+import type { Accumulator, AggregateFunction, AggregateOverload } from '../define';
+import { rule, type Call } from '../signature';
 
 class Count implements Accumulator {
   protected readonly counts: number[] = [];
@@ -87,7 +87,7 @@ class ExactSum extends Sum<bigint> {
   }
 }
 
-function overload(name: string, parameter: DataType, type: DataType, finish: Finish<never>): AggregateOverload {
+function overload({ name }: Call, parameter: DataType, type: DataType, finish: Finish<never>): AggregateOverload {
   const guarded = (name.startsWith('try_') ? orNull(finish) : finish) as Finish<number | bigint>;
   const doubles = parameter.kind === 'double' || parameter.kind === 'year-month';
   return {
@@ -97,49 +97,41 @@ function overload(name: string, parameter: DataType, type: DataType, finish: Fin
   };
 }
 
-function sum(args: readonly Argument[], name: string): AggregateOverload {
-  checkCount(name, args, 1);
-  const [{ type }] = args;
+function sum(call: Call): AggregateOverload {
+  const [type] = call.types;
   if (type.kind === 'decimal') {
     const result = boundedDecimal(type.precision + 10, type.scale);
-    return overload(name, type, result, (total: bigint) => checkPrecision(total, result));
+    return overload(call, type, result, (total: bigint) => checkPrecision(total, result));
   }
-  if (type.kind === 'year-month') return overload(name, type, type, (total: number) => checkInt(total, type));
-  if (type.kind === 'day-time') return overload(name, type, type, (total: bigint) => checkLong(total, type));
-  if (isIntegral(type)) return overload(name, LONG, LONG, (total: bigint) => checkLong(total));
-  return overload(name, accept(name, args[0], DOUBLE), DOUBLE, (total: number) => total);
+  if (type.kind === 'year-month') return overload(call, type, type, (total: number) => checkInt(total, type));
+  if (type.kind === 'day-time') return overload(call, type, type, (total: bigint) => checkLong(total, type));
+  if (isIntegral(type)) return overload(call, LONG, LONG, (total: bigint) => checkLong(total));
+  return overload(call, call.oneOf(0, DOUBLE), DOUBLE, (total: number) => total);
 }
 
-function average(args: readonly Argument[], name: string): AggregateOverload {
-  checkCount(name, args, 1);
-  const [{ type }] = args;
+function average(call: Call): AggregateOverload {
+  const [type] = call.types;
   if (type.kind === 'decimal') {
     const result = boundedDecimal(type.precision + 4, type.scale + 4);
     const factor = pow10(result.scale - type.scale);
-    return overload(name, type, result, (total: bigint, count) =>
+    return overload(call, type, result, (total: bigint, count) =>
       checkPrecision(divideHalfUp(total * factor, BigInt(count)), result),
     );
   }
   if (!isAnsiInterval(type)) {
-    return overload(name, accept(name, args[0], DOUBLE), DOUBLE, (total: number, count) => total / count);
+    return overload(call, call.oneOf(0, DOUBLE), DOUBLE, (total: number, count) => total / count);
   }
   const mean = (total: number | bigint, count: number): bigint => divideHalfUp(BigInt(total), BigInt(count));
   return type.kind === 'day-time'
-    ? overload(name, type, { kind: 'day-time', start: 'day', end: 'second' }, mean)
-    : overload(name, type, { kind: 'year-month', start: 'year', end: 'month' }, (total, count) =>
+    ? overload(call, type, { kind: 'day-time', start: 'day', end: 'second' }, mean)
+    : overload(call, type, { kind: 'year-month', start: 'year', end: 'month' }, (total, count) =>
         Number(mean(total, count)),
       );
 }
 
 export const SUMS: readonly AggregateFunction[] = [
-  { names: ['count'], resolve: (args) => ({ parameters: typesOf(args), type: LONG, create: () => new Count() }) },
-  {
-    names: ['count_if'],
-    resolve(args, name) {
-      checkCount(name, args, 1);
-      return { parameters: [accept(name, args[0], BOOLEAN)], type: LONG, create: () => new CountIf() };
-    },
-  },
-  { names: ['sum', 'try_sum'], resolve: sum },
-  { names: ['avg', 'mean', 'try_avg'], resolve: average },
+  rule('count', [0, Infinity], ({ types }) => ({ parameters: types, type: LONG, create: () => new Count() })),
+  rule('count_if', 1, (call) => ({ parameters: call.expect([BOOLEAN]), type: LONG, create: () => new CountIf() })),
+  rule('sum try_sum', 1, sum),
+  rule('avg mean try_avg', 1, average),
 ];

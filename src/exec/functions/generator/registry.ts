@@ -1,19 +1,17 @@
 // Functions that turn one row into several. A name with `_outer` is the plain one, keeping rows that give none.
-import { BergyError } from '../../../spec/errors';
 import type { Value } from '../../../spec/values';
 import { isString } from '../../coercion';
 import { INT, sameType, STRING, typeName, VOID, type DataType, type Field } from '../../types';
-import { checkCount, typesOf, wrongType } from '../aggregate/support';
-import type { Argument, GeneratorFunction } from '../define';
+import type { GeneratorFunction } from '../define';
 import { jsonTuple } from '../json/tuple';
+import { rule, type Call } from '../signature';
 
 type Generator = ReturnType<GeneratorFunction['resolve']>;
 type Row = readonly Value[];
 
-function explode(args: readonly Argument[], name: string): Generator {
-  checkCount(name, args, 1);
-  const [{ type }] = args;
-  if (type.kind !== 'list' && type.kind !== 'map') throw wrongType(name, 'an array or a map', args[0]);
+function explode(call: Call): Generator {
+  const [type] = call.types;
+  if (type.kind !== 'list' && type.kind !== 'map') throw call.mismatch(0, 'an array or a map');
   const fields: Field[] =
     type.kind === 'list'
       ? [{ name: 'col', type: type.element }]
@@ -23,7 +21,7 @@ function explode(args: readonly Argument[], name: string): Generator {
         ];
   const rowsOf = (items: Row | null): readonly Row[] =>
     (type.kind === 'map' ? (items as Row[]) : items?.map((item) => [item])) ?? [];
-  if (name === 'explode') return { parameters: [type], fields, kernel: rowsOf };
+  if (call.name === 'explode') return { parameters: [type], fields, kernel: rowsOf };
   return {
     parameters: [type],
     fields: [{ name: 'pos', type: INT }, ...fields],
@@ -31,10 +29,9 @@ function explode(args: readonly Argument[], name: string): Generator {
   };
 }
 
-function inline(args: readonly Argument[], name: string): Generator {
-  checkCount(name, args, 1);
-  const [{ type }] = args;
-  if (type.kind !== 'list' || type.element.kind !== 'struct') throw wrongType(name, 'an array of structs', args[0]);
+function inline(call: Call): Generator {
+  const [type] = call.types;
+  if (type.kind !== 'list' || type.element.kind !== 'struct') throw call.mismatch(0, 'an array of structs');
   const { fields } = type.element;
   const blank = fields.map(() => null);
   return {
@@ -44,18 +41,17 @@ function inline(args: readonly Argument[], name: string): Generator {
   };
 }
 
-function stack(args: readonly Argument[], name: string): Generator {
-  checkCount(name, args, 2, Infinity);
-  const height = args[0].constant;
-  if (args[0].type.kind !== 'int' || typeof height !== 'number' || height < 1) {
-    throw new BergyError('ANALYSIS', 'The first argument of stack must be a positive constant: the number of rows.');
+function stack(call: Call): Generator {
+  const height = call.args[0].constant;
+  if (call.types[0].kind !== 'int' || typeof height !== 'number' || height < 1) {
+    throw call.error('needs the number of rows, a positive constant, as argument 1');
   }
-  const values = args.slice(1);
+  const values = call.types.slice(1);
   const width = Math.ceil(values.length / height);
   const types = Array.from({ length: width }, (_, i): DataType => {
-    const given = typesOf(values).filter((type, at) => at % width === i && type.kind !== 'unknown');
+    const given = values.filter((type, at) => at % width === i && type.kind !== 'unknown');
     const odd = given.find((type) => !sameType(type, given[0]));
-    if (odd) throw new BergyError('ANALYSIS', `Column ${i} of stack mixes ${typeName(given[0])} and ${typeName(odd)}.`);
+    if (odd) throw call.error(`mixes ${typeName(given[0])} and ${typeName(odd)} in column ${i}`);
     return given[0] ?? VOID;
   });
   return {
@@ -66,22 +62,21 @@ function stack(args: readonly Argument[], name: string): Generator {
   };
 }
 
-function tuple(args: readonly Argument[], name: string): Generator {
-  checkCount(name, args, 2, Infinity);
-  const odd = args.find(({ type }) => !isString(type));
-  if (odd) throw wrongType(name, 'strings', odd);
+function tuple(call: Call): Generator {
+  const odd = call.types.findIndex((type) => !isString(type));
+  if (odd >= 0) throw call.mismatch(odd, 'a string');
   return {
-    parameters: typesOf(args),
-    fields: args.slice(1).map((_, i) => ({ name: `c${i}`, type: STRING })),
+    parameters: call.types,
+    fields: call.args.slice(1).map((_, i) => ({ name: `c${i}`, type: STRING })),
     kernel: (json: string | null, ...keys: (string | null)[]) => [jsonTuple(json, keys)],
   };
 }
 
 const GENERATORS: readonly GeneratorFunction[] = [
-  { names: ['explode', 'posexplode'], resolve: explode },
-  { names: ['inline'], resolve: inline },
-  { names: ['stack'], resolve: stack },
-  { names: ['json_tuple'], resolve: tuple },
+  rule('explode posexplode', 1, explode),
+  rule('inline', 1, inline),
+  rule('stack', [2, Infinity], stack),
+  rule('json_tuple', [2, Infinity], tuple),
 ];
 
 export function findGenerator(name: string): GeneratorFunction | undefined {

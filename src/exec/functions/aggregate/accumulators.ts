@@ -1,39 +1,6 @@
-import { BergyError } from '../../../spec/errors';
+// Accumulators, built from the state of one group.
 import type { Value } from '../../../spec/values';
-import { canImplicitCast } from '../../coercion';
-import { isOrderable } from '../../compare';
-import { typeName, type DataType } from '../../types';
-import type { Accumulator, Argument } from '../define';
-
-export function wrongType(name: string, wanted: string, { type }: Argument): BergyError {
-  return new BergyError('ANALYSIS', `${name} needs ${wanted}, not ${typeName(type)}.`, { hint: 'Cast the argument.' });
-}
-
-export function checkCount(name: string, args: readonly unknown[], least: number, most = least): void {
-  if (args.length >= least && args.length <= most) return;
-  const wanted = least === most ? least : most === Infinity ? `at least ${least}` : `${least} to ${most}`;
-  throw new BergyError('ANALYSIS', `${name} takes ${wanted} argument${wanted === 1 ? '' : 's'}, not ${args.length}.`);
-}
-
-/** Returns `type`, if the argument may be cast to it unasked. */
-export function accept(name: string, arg: Argument, type: DataType): DataType {
-  if (!canImplicitCast(arg.type, type)) throw wrongType(name, typeName(type), arg);
-  return type;
-}
-
-export function orderable(name: string, arg: Argument): DataType {
-  if (!isOrderable(arg.type)) throw wrongType(name, 'a type that can be ordered', arg);
-  return arg.type;
-}
-
-export function constantArgument(name: string, arg: Argument, what: string): Value {
-  if (arg.constant === undefined) throw new BergyError('ANALYSIS', `The ${what} of ${name} must be a constant.`);
-  return arg.constant;
-}
-
-export function typesOf(args: readonly Argument[]): DataType[] {
-  return args.map((arg) => arg.type);
-}
+import type { Accumulator } from '../define';
 
 /** An aggregate as a state for each group. `add` and `merge` may change the state that they are given. */
 export interface Fold<State extends Value> {
