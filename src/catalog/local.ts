@@ -20,7 +20,7 @@ import * as names from './local/directory';
 import type { Directory, TableRecord } from './local/directory';
 import { checkLocations, defaultLocation, nextMetadataName } from './local/locations';
 import type { PointerStore, Swap } from './local/store';
-import { deleteUnloggedMetadata, encodeMetadata, readMetadata } from './metadata-file';
+import { deleteUnloggedMetadata, encodeMetadata, readMetadata, sharingWith } from './metadata-file';
 import { displayName, isChild, partsOf } from './names';
 import { metadataFileLocation } from './properties';
 import { openSource, reopenSource, type Version } from './registered';
@@ -104,7 +104,7 @@ export class LocalCatalog implements Catalog {
     if (cached?.metadataLocation === location) return this.#table(record, cached);
     try {
       const metadata = await readMetadata(this.#options.io, location, job);
-      return this.#table(record, { metadataLocation: location, metadata });
+      return this.#table(record, { metadataLocation: location, metadata: sharingWith(cached?.metadata, metadata) });
     } catch (error) {
       // Another tab may have moved on and deleted that file meanwhile.
       if (!hasCode(error, 'NOT_FOUND') || (await this.#lookUp(identifier))[1] === location) throw error;

@@ -1,6 +1,7 @@
 // Metadata files as bytes, plain or gzip.
 import type { FileIO, IoContext } from '../io/file-io';
 import { BergyError } from '../spec/errors';
+import { snapshotById } from '../spec/metadata';
 import { parseTableMetadata, serializeTableMetadata } from '../spec/metadata-json';
 import type { TableMetadata } from '../spec/model';
 import { booleanProperty } from './properties';
@@ -26,6 +27,19 @@ export async function decodeMetadata(bytes: Uint8Array, location: string): Promi
 
 export async function readMetadata(io: FileIO, location: string, context: IoContext): Promise<TableMetadata> {
   return decodeMetadata(await io.read(location, context), location);
+}
+
+/**
+ * Takes the snapshots that an earlier version has too from that version. Their JSON is remembered by object, so a
+ * commit that follows another tab's need not write the whole history out afresh.
+ */
+export function sharingWith(earlier: TableMetadata | undefined, metadata: TableMetadata): TableMetadata {
+  if (!earlier) return metadata;
+  const snapshots = metadata.snapshots.map((snapshot) => {
+    const known = snapshotById(earlier, snapshot.snapshotId);
+    return known && known.manifestList === snapshot.manifestList ? known : snapshot;
+  });
+  return { ...metadata, snapshots };
 }
 
 export async function encodeMetadata(metadata: TableMetadata): Promise<{ bytes: Uint8Array; extension: string }> {
