@@ -16,7 +16,7 @@ import { compareRows, sortTask, type SortKey } from './tasks';
 import { transformed } from './transformed';
 
 /** The most that rows waiting for a row group may take, over all partitions. */
-const MAX_BUFFERED = 96 * 1024 * 1024;
+const MAX_BUFFERED = 48 * 1024 * 1024;
 
 interface Buffer extends Target {
   batches: Batch[];

@@ -188,8 +188,8 @@ describe('layout', () => {
   ])('gives more sorted rows than it can hold %s', async (_, ids, expected) => {
     const sortBy = [{ column: ['id'], transform: IDENTITY, direction: 'asc', nullOrder: 'nulls-first' } as const];
     const table = memoryTable([ID, field(2, 'bulk', 'string')], { sortBy });
-    const bulk = constantColumn('x'.repeat(10_000), 11_000);
-    const batches = ids.map((id) => ({ length: 11_000, columns: [constantColumn(id, 11_000), bulk] }));
+    const bulk = constantColumn('x'.repeat(10_000), 6000);
+    const batches = ids.map((id) => ({ length: 6000, columns: [constantColumn(id, 6000), bulk] }));
     const files = await writeDataFiles(table, batches, testJob({ codecs: inlineRunner }));
     const idsIn = async (file: DataFile) => [...new Set((await readRows(table, [file], { fields: [ID] })).flat())];
     expect(await Promise.all(files.map(idsIn))).toEqual(expected);
@@ -206,11 +206,11 @@ describe('layout', () => {
         { values: Int32Array.from(range(1000), ([i]) => i % 10), nulls: null },
         constantColumn('x'.repeat(10_000), 1000),
       ];
-      for (let i = 0; i < 12; i++) yield { length: 1000, columns };
+      for (let i = 0; i < 6; i++) yield { length: 1000, columns };
       expect(encodes).toHaveBeenCalled();
     }
     const files = await writeDataFiles(table, batches(), job);
-    expect(files.map((file) => file.recordCount)).toEqual(Array(10).fill(1200));
+    expect(files.map((file) => file.recordCount)).toEqual(Array(10).fill(600));
   });
 });
 
