@@ -1,7 +1,9 @@
 import { append } from '../../commit/actions/append';
+import { overwriteByFilter } from '../../commit/actions/overwrite-by-filter';
 import { writeDataFiles } from '../../commit/write/data-files';
 import { project } from '../../exec/plan/plan';
 import { column } from '../../exec/plan/scalar';
+import { TRUE } from '../../expr/expression';
 import { currentSchema } from '../../spec/metadata';
 import { analyseQuery } from '../analyse/query';
 import { fieldsOf, visible } from '../analyse/scope';
@@ -19,8 +21,12 @@ export async function runCreateAs(statement: CreateAs, context: StatementContext
     const values = visible(query.columns).map(({ attribute }, i) =>
       assign(column(attribute), fields[i].type, fields[i].name, 'by-position'),
     );
-    return append(
-      await writeDataFiles(table, planner.stream(project(query.plan, rowItems(fields, values))), context.job),
+    const files = await writeDataFiles(
+      table,
+      planner.stream(project(query.plan, rowItems(fields, values))),
+      context.job,
     );
+    // Spark records an overwrite whenever the statement says REPLACE, even of a table that did not exist.
+    return statement.mode.endsWith('replace') ? overwriteByFilter(TRUE, files) : append(files);
   });
 }
