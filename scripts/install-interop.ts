@@ -1,0 +1,38 @@
+// Installs Spark, Iceberg's runtime and PyIceberg into .interop/, with pip and Maven as this machine has them set up.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+
+const HOME = path.resolve('.interop');
+const COPY_GOAL = 'org.apache.maven.plugins:maven-dependency-plugin:2.8:copy';
+
+function run(command: string, ...args: string[]): void {
+  const { status, error } = spawnSync(command, args, { cwd: HOME, stdio: ['ignore', 2, 2] });
+  if (status === 0) return;
+  console.error(`${command} failed${error ? `: ${error.message}` : ''}.`);
+  console.error('The interop tests need Java 17 or 21, Maven, and Python 3.10 or later with venv.');
+  process.exit(1);
+}
+
+/** Fills a folder afresh, unless it was last filled from the same list. */
+function install(name: string, listName: string, fill: (folder: string, list: string) => void): void {
+  const [folder, list] = [path.join(HOME, name), path.resolve('tests/interop/peers', listName)];
+  const [stamp, wanted] = [path.join(folder, 'installed.txt'), readFileSync(list, 'utf8')];
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
+  console.error(`Installing into ${folder}:\n${wanted}`);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  fill(folder, list);
+  writeFileSync(stamp, wanted);
+}
+
+install('python', 'requirements.txt', (folder, list) => {
+  run(process.env.PYTHON ?? 'python3', '-m', 'venv', folder);
+  run(path.join(folder, 'bin/python'), '-m', 'pip', 'install', '-q', '--no-compile', '--no-input', '-r', list);
+});
+
+install('jars', 'jars.txt', (folder, list) => {
+  for (const artifact of readFileSync(list, 'utf8').trim().split('\n')) {
+    run('mvn', '-q', '-B', COPY_GOAL, `-Dartifact=${artifact}`, `-DoutputDirectory=${folder}`);
+  }
+});

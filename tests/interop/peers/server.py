@@ -1,0 +1,106 @@
+"""Spark and PyIceberg behind one loopback port. Usage: server.py JARS_FOLDER ROOT_FOLDER
+
+Prints its URL once it is ready, and runs until its input closes. `POST /name` calls the handler of that name with the
+JSON body as its arguments.
+"""
+
+import json
+import logging
+import os
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from pyspark.sql import SparkSession
+
+from values import encode
+
+JARS, ROOT = sys.argv[1:]
+
+SETTINGS = {
+    "spark.master": "local[1]",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.log.level": "OFF",
+    "spark.driver.memory": "2g",
+    "spark.driver.extraClassPath": f"{JARS}/*",
+    "spark.local.dir": f"{ROOT}/scratch",
+    "spark.sql.extensions": "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+    "spark.sql.defaultCatalog": "test",
+    "spark.sql.session.timeZone": "UTC",
+    # The statements are many and tiny, so whatever prepares for large ones is a loss.
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms1g -XX:ReservedCodeCacheSize=400m",
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.artifact.isolation.enabled": "false",
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.ui.retainedExecutions": "1",
+    "spark.buffer.pageSize": "1m",
+    "spark.broadcast.compress": "false",
+    "spark.shuffle.compress": "false",
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
+}
+# `test` is Spark's own warehouse. Through `bergy` it reads the tables that Bergy keeps apart.
+for catalog in ("test", "bergy"):
+    prefix = f"spark.sql.catalog.{catalog}"
+    SETTINGS[prefix] = "org.apache.iceberg.spark.SparkCatalog"
+    SETTINGS[f"{prefix}.type"] = "hadoop"
+    SETTINGS[f"{prefix}.cache-enabled"] = "false"
+    SETTINGS[f"{prefix}.warehouse"] = f"file:{ROOT}/{catalog}"
+
+logging.disable(logging.CRITICAL)
+spark = SparkSession.builder.config(map=SETTINGS).getOrCreate()
+sessions = {}
+
+
+def sql(session, text):
+    if session not in sessions:
+        sessions[session] = spark.newSession()
+    frame = sessions[session].sql(text)
+    fields = frame.schema.fields
+    return [[encode(value, field.dataType) for value, field in zip(row, fields)] for row in frame.collect()] if fields else []
+
+
+def pyiceberg(metadata_file, filters, snapshot_id=None):
+    """The rows that each filter finds. A filter is the JSON form of an expression, as in the REST protocol."""
+    from pyiceberg.expressions import BooleanExpression
+    from pyiceberg.table import StaticTable
+
+    table = StaticTable.from_metadata(metadata_file)
+    found = []
+    for each in filters:
+        row_filter = "true" if each is None else BooleanExpression.model_validate(each)
+        rows = table.scan(row_filter, snapshot_id=snapshot_id and int(snapshot_id)).to_arrow()
+        found.append([[encode(row[field.name], field.type) for field in rows.schema] for row in rows.to_pylist()])
+    return found
+
+
+HANDLERS = {"sql": sql, "pyiceberg": pyiceberg, "root": lambda: ROOT}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        arguments = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        try:
+            reply = {"result": HANDLERS[self.path[1:]](**arguments)}
+        except Exception as error:
+            reply = {"error": f"{type(error).__name__}: {getattr(error, 'java_exception', error)}"[:800]}
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps(reply).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+threading.Thread(target=server.serve_forever, daemon=True).start()
+print(f"http://127.0.0.1:{server.server_port}", flush=True)
+sys.stdin.read()
+spark.stop()
+os._exit(0)
