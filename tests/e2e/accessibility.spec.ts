@@ -56,6 +56,7 @@ test('the theme follows the system until it is switched, and is then remembered'
   await bench.button('Switch to the light theme').click();
   await page.reload();
   await expect(root).toHaveCSS('color-scheme', 'light');
+  await expect(bench.panel).toHaveCSS('background-color', 'rgb(255, 255, 255)');
 });
 
 test('a table is opened, browsed and travelled through by keyboard alone', async ({ bench, page, remote }) => {

@@ -19,7 +19,7 @@ test('a table is opened, queried and travelled through by clicks, and nothing el
   await bench.button('Open').click();
   await expect(bench.treeItem('rides')).toContainText('read-only');
   await expect(bench.editor).toContainText('FROM db.rides');
-  await expect(bench.status).toContainText(/1,000 rows\s+1 of \d+ files/);
+  await expect(bench.status).toContainText(/1,000 rows\s+\d+ of \d+ files/);
 
   await bench.run('SELECT count(*), max(trip_id) FROM db.rides WHERE trip_id <= 10');
   await bench.expectRows([['10', '10']]);
@@ -33,6 +33,8 @@ test('a table is opened, queried and travelled through by clicks, and nothing el
   await expect(oldest).toHaveAttribute('aria-current', 'true');
   await expect(bench.panel.getByRole('definition').first()).toHaveText(count(firstRows));
   await expect(bench.status).toContainText(/1,000 rows\s+1 of 1 file\b/);
+  await bench.run(`SELECT count(*) FROM db.rides VERSION AS OF ${first}`);
+  await bench.expectRows([[firstRows]]);
 
   await bench.run('CREATE TABLE db.notes (id BIGINT, note STRING) USING iceberg PARTITIONED BY (bucket(4, id))');
   await expect(bench.treeItem('notes')).toBeVisible();

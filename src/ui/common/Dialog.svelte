@@ -47,7 +47,6 @@
 
   dialog::backdrop {
     background: #06192b80;
-    backdrop-filter: blur(3px);
   }
 
   .title {

@@ -112,7 +112,6 @@
     --ice-lit: light-dark(#e3f3fb, #e4f5fc);
     width: 5rem;
     margin: auto;
-    animation: bob 1.4s ease-in-out infinite alternate;
   }
 
   .progress {
@@ -128,22 +127,13 @@
   }
 
   .unknown {
-    animation: drift 1.3s ease-in-out infinite;
+    translate: -100%;
+    animation: drift 1.3s 0.25s ease-in-out infinite;
   }
 
   @keyframes drift {
-    from {
-      translate: -100%;
-    }
     to {
       translate: 340%;
-    }
-  }
-
-  @keyframes bob {
-    to {
-      translate: 0 0.375rem;
-      rotate: 2deg;
     }
   }
 </style>
