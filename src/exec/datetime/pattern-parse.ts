@@ -10,6 +10,14 @@ type Fields = Partial<Record<string, number>>;
 const OFFSETS = ['\\d\\d(?:\\d\\d)?', '\\d{4}', '\\d\\d:\\d\\d', '\\d{4}(?:\\d\\d)?', '\\d\\d:\\d\\d(?::\\d\\d)?'];
 const GMT_OFFSET = 'GMT(?:[+-]\\d\\d?(?::\\d\\d){0,2})?';
 const ZONE_NAME = `(?:UTC?|GMT)?[+-]${OFFSETS[4]}|[a-z][\\w/+-]*`;
+/** To `z`, an abbreviation names a region and not an offset, whatever the season. */
+const ABBREVIATIONS: readonly (readonly [RegExp, string])[] = [
+  [/^E[SD]T$/i, 'America/New_York'],
+  [/^C[SD]T$/i, 'America/Chicago'],
+  [/^M[SD]T$/i, 'America/Denver'],
+  [/^P[SD]T$/i, 'America/Los_Angeles'],
+  [/^CES?T$/i, 'Europe/Paris'],
+];
 /** The range of each way to give the hour. */
 const HOURS = { H: [0, 23], k: [1, 24], K: [0, 11], h: [1, 12] } as const;
 
@@ -55,6 +63,11 @@ function fieldValue(letter: string, count: number, text: string): number {
   return Number(text);
 }
 
+function zoneId(letter: string, text: string): string {
+  const region = letter === 'z' ? ABBREVIATIONS.find(([short]) => short.test(text))?.[1] : undefined;
+  return region ?? (text.includes('/') ? text : text.toUpperCase());
+}
+
 function dateOf({ G, y = 1970, M, d, D }: Fields): number | undefined {
   const year = G === 0 ? 1 - y : y;
   if (D === undefined) return validDate(year, M ?? 1, d ?? 1);
@@ -93,7 +106,7 @@ export function compileParser(pattern: string, zoned: boolean): (text: string) =
     for (const [i, { letter, count }] of captures.entries()) {
       const found = match[i + 1];
       if (found === undefined) continue;
-      if ('VzOXxZ'.includes(letter)) zoneName = found.includes('/') ? found : found.toUpperCase();
+      if ('VzOXxZ'.includes(letter)) zoneName = zoneId(letter, found);
       else {
         const value = fieldValue(letter, count, found);
         if ((fields[letter] ??= value) !== value) return undefined;

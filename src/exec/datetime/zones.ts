@@ -90,15 +90,19 @@ function regionZone(format: Intl.DateTimeFormat): Zone {
   };
 }
 
-export function findZone(name: string): Zone | undefined {
-  const id = SHORT_IDS.get(name) ?? name;
+function loadZone(id: string): Zone | undefined {
   const offset = parseOffset(id);
   if (offset !== undefined) return () => offset;
-  if (!zones.has(id)) {
-    const format = regionFormat(id);
-    if (format) zones.set(id, regionZone(format));
-  }
-  return zones.get(id);
+  const format = regionFormat(id);
+  return format && regionZone(format);
+}
+
+export function findZone(name: string): Zone | undefined {
+  const known = zones.get(name);
+  if (known) return known;
+  const zone = loadZone(SHORT_IDS.get(name) ?? name);
+  if (zone) zones.set(name, zone);
+  return zone;
 }
 
 export function requireZone(name: string): Zone {

@@ -1,9 +1,10 @@
+import { BergyError } from '../../../spec/errors';
 import { toBase64 } from '../../../spec/text';
 import type { Value } from '../../../spec/values';
 import { textKernel } from '../../cast/to-text';
 import { isBinary, isDatetime, isNested } from '../../coercion';
 import { absolute, digitCount } from '../../decimal';
-import { STRING, isFloating, isIntegral, type DataType } from '../../types';
+import { STRING, isFloating, isIntegral, typeName, type DataType } from '../../types';
 import type { ScalarFunction } from '../define';
 import { rule, type Entries, type Items } from '../signature';
 import { floatingJson, quoteJson } from './tree';
@@ -32,6 +33,9 @@ function presentWriter(type: DataType, options: Options): Writer {
     return (items) => `[${(items as Items).map(element).join(',')}]`;
   }
   if (type.kind === 'map') {
+    if (isNested(type.key) || isBinary(type.key)) {
+      throw new BergyError('UNSUPPORTED', `to_json cannot write a key of type ${typeName(type.key)}.`);
+    }
     // Spark writes a key as it holds it, so a date is its number of days.
     const [key, value] = [isDatetime(type.key) ? String : textKernel(type.key), writer(type.value, options)];
     return (entries) => `{${(entries as Entries).map(([k, v]) => `${quoteJson(key(k))}:${value(v)}`).join(',')}}`;

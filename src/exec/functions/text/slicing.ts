@@ -159,7 +159,8 @@ export const SLICING: readonly ScalarFunction[] = [
   simple('space', [INT], STRING, (times: number) => ' '.repeat(Math.max(times, 0))),
   rule('concat', [0, Infinity], (call) => {
     if (call.types.some((type) => type.kind === 'list')) {
-      const type = call.common(call.types.map((_, i) => call.list(i)));
+      if (call.types.some((type) => type.kind !== 'list')) throw call.unfit();
+      const type = call.common(call.types);
       return {
         parameters: call.types.map(() => type),
         type,

@@ -110,9 +110,13 @@ export const TIME_FORMATTING: readonly ScalarFunction[] = [
   fromCount('timestamp_millis', 1000n),
   fromCount('timestamp_micros', 1n),
   rule('timestamp_seconds', 1, (call) => {
+    if (isString(call.types[0])) throw call.mismatch(0, 'a number');
     const type = call.numeric(0);
     return { parameters: [type], type: TIMESTAMP, kernel: (seconds: number | bigint) => fromSeconds(seconds, type) };
   }),
-  simple('unix_date', [DATE], INT, Number),
+  rule('unix_date', 1, (call) => {
+    if (call.types[0].kind !== 'date' && call.types[0].kind !== 'unknown') throw call.mismatch(0, 'a date');
+    return { parameters: [DATE], type: INT, kernel: Number };
+  }),
   simple('date_from_unix_date', [INT], DATE, Number),
 ];
