@@ -2,6 +2,7 @@ import type { ColumnPath } from '../../catalog/catalog';
 import { checkDistinctNames, columnAt, findColumn, refuse } from '../../catalog/layout';
 import { dottedName } from '../../catalog/names';
 import { schemaUpdates } from '../../catalog/reuse';
+import type { TableUpdate } from '../../catalog/updates';
 import { currentSchema, currentSortOrder, currentSpec } from '../../spec/metadata';
 import type { TableMetadata } from '../../spec/model';
 import {
@@ -196,19 +197,18 @@ function checkNothingEmptied(before: Schema, after: Schema): void {
 }
 
 /** Applies the changes in order, so each names columns as the earlier ones left them. No data file changes. */
+export function schemaChangeUpdates(metadata: TableMetadata, changes: readonly SchemaChange[]): TableUpdate[] {
+  const before = currentSchema(metadata);
+  let [schema, lastColumnId] = [before, metadata.lastColumnId];
+  for (const change of changes) {
+    schema = applyChange(schema, change, metadata, lastColumnId);
+    lastColumnId = Math.max(lastColumnId, highestFieldId(schema));
+  }
+  checkNothingEmptied(before, schema);
+  const properties = propertiesFollowing(metadata.properties, before, schema);
+  return [...schemaUpdates(metadata, schema), ...propertyUpdates(metadata.properties, properties)];
+}
+
 export function updateSchema(changes: readonly SchemaChange[]): Action {
-  return {
-    name: 'update-schema',
-    apply({ table: { metadata } }) {
-      const before = currentSchema(metadata);
-      let [schema, lastColumnId] = [before, metadata.lastColumnId];
-      for (const change of changes) {
-        schema = applyChange(schema, change, metadata, lastColumnId);
-        lastColumnId = Math.max(lastColumnId, highestFieldId(schema));
-      }
-      checkNothingEmptied(before, schema);
-      const properties = propertiesFollowing(metadata.properties, before, schema);
-      return [...schemaUpdates(metadata, schema), ...propertyUpdates(metadata.properties, properties)];
-    },
-  };
+  return { name: 'update-schema', apply: ({ table }) => schemaChangeUpdates(table.metadata, changes) };
 }

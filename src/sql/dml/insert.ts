@@ -16,6 +16,7 @@ import { fieldIndex } from '../analyse/names';
 import { analyseQuery } from '../analyse/query';
 import { visible, type Bound } from '../analyse/scope';
 import type { Insert, MultiInsert } from '../ast/dml';
+import type { Expr } from '../ast/expression';
 import type { Query } from '../ast/query';
 import type { StatementContext, StatementResult } from '../context';
 import { Planner } from '../query/planner';
@@ -25,13 +26,13 @@ import { withWrite, type WriteTarget } from '../tables';
 import { assign, isDefault, omitted, rowItems } from './assign';
 import { countRows, rowsText } from './message';
 
-/** Only format version 3 has other defaults than null. */
+/** Only format version 3 has other defaults than null. A column of the query that is named `default` is not one. */
 function withDefaults(query: Query): Query {
-  if (query.body.kind !== 'values') return query;
-  const rows = query.body.rows.map((row) =>
-    row.map((expr) => (isDefault(expr) ? { kind: 'literal' as const, type: VOID, value: null, at: expr.at } : expr)),
-  );
-  return { ...query, body: { ...query.body, rows } };
+  const { body } = query;
+  const filled = (expr: Expr): Expr =>
+    isDefault(expr) ? { kind: 'literal', type: VOID, value: null, at: expr.at } : expr;
+  if (body.kind === 'values') return { ...query, body: { ...body, rows: body.rows.map((row) => row.map(filled)) } };
+  return body.kind === 'select' && !body.from ? { ...query, body: { ...body, items: body.items.map(filled) } } : query;
 }
 
 /** The constants of the `PARTITION` clause. */

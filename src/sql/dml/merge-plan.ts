@@ -13,7 +13,7 @@ import { joinPlans } from '../analyse/join';
 import { nameHint } from '../analyse/names';
 import { analyseRelation } from '../analyse/relation';
 import { findColumn, visible, type Bound } from '../analyse/scope';
-import type { Merge, MergeClause } from '../ast/dml';
+import type { Assignment, Merge, MergeClause } from '../ast/dml';
 import { applyAssignments, assign, omitted, rowItems } from './assign';
 import type { RowChanger } from './row-change';
 
@@ -41,6 +41,7 @@ function fromSource(field: NestedField, source: Bound): Scalar {
 }
 
 function rowOf(
+  { schemaEvolution }: Merge,
   { action, at: position }: MergeClause,
   fields: readonly NestedField[],
   source: Bound,
@@ -55,8 +56,20 @@ function rowOf(
     action.kind === 'insert-row'
       ? action.values.map((value, i) => ({ target: { parts: [fields[i].name], at: position }, value }))
       : action.assignments;
-  if (assignments === 'star') return fields.map((field) => fromSource(field, source));
   const old = action.kind === 'update' ? changer.oldValue : (index: number): Scalar => omitted(fields[index]);
+  if (assignments === 'star') {
+    const mayLack = (field: NestedField): boolean =>
+      schemaEvolution && !findColumn(visible(source.columns), [field.name]);
+    return fields.map((field, i) => (mayLack(field) ? old(i) : fromSource(field, source)));
+  }
+  const isWhole = ({ target }: Assignment): boolean =>
+    target.parts.length <= (findColumn(changer.bound.columns, target.parts)?.used ?? Infinity);
+  if (action.kind === 'insert' && !assignments.every(isWhole)) {
+    throw analysisError(
+      'INSERT cannot set the fields of a struct one by one.',
+      'Give the whole value, with named_struct.',
+    );
+  }
   return applyAssignments(assignments, fields, changer.bound.columns, old, place);
 }
 
@@ -80,7 +93,7 @@ export function planMerge(merge: Merge, fields: readonly NestedField[], changer:
       const condition = clause.condition
         ? caseOf([[applies, analyseCondition(clause.condition, place)]], literal(false, TRUE.type))
         : applies;
-      return { condition, row: rowOf(clause, fields, source, changer, place) };
+      return { condition, row: rowOf(merge, clause, fields, source, changer, place) };
     }),
   );
 
@@ -99,7 +112,7 @@ export function planMerge(merge: Merge, fields: readonly NestedField[], changer:
     ),
   );
   const index = column(chosen.attribute);
-  const wanted = or([compare('>=', index, literal(0, INT)), ...(matchesOnce ? [sides.matched.applies] : [])]);
+  const wanted = or([compare('>=', index, literal(0, INT)), not(noTarget)]);
   const row = fields.map((field, i) =>
     caseOf(
       clauses.flatMap((clause, number) =>

@@ -6,18 +6,17 @@ import type { Stream } from '../../exec/operators/stream';
 import type { Field } from '../../exec/types';
 import { rowAt } from '../../formats/columns/batch';
 import { take } from '../../formats/columns/select';
-import { BergyError } from '../../spec/errors';
+import type { BergyError } from '../../spec/errors';
 import type { Value } from '../../spec/values';
-import type { Merge } from '../ast/dml';
+import type { Merge, MergeClause } from '../ast/dml';
 import type { StatementContext, StatementResult } from '../context';
 import { done } from '../result';
 import { withWrite } from '../tables';
+import { MergeCounts } from './merge-counts';
 import { planMerge, type MergePlan } from './merge-plan';
-import { rowsText } from './message';
+import { evolveSchema } from './merge-schema';
 import { RemovedRows } from './positions';
 import { RowChanger } from './row-change';
-
-type Counts = Record<'insert' | 'update' | 'delete', number>;
 
 function matchedTwice(keys: readonly Field[], values: readonly Value[]): BergyError {
   const named = keys.map(
@@ -34,7 +33,7 @@ async function* applyClauses(
   { clauses }: Merge,
   { plan, keys, matchesOnce }: MergePlan,
   changer: RowChanger,
-  counts: Counts,
+  counts: MergeCounts,
 ): Stream {
   const actions = clauses.map(({ action: { kind } }) => (kind === 'insert-row' ? 'insert' : kind));
   const matched = new RemovedRows();
@@ -42,13 +41,15 @@ async function* applyClauses(
     const [files, positions, indexes] = batch.columns;
     const written: number[] = [];
     for (let row = 0; row < batch.length; row++) {
-      const action: keyof Counts | undefined = actions[indexes.values[row] as number];
+      const clause = indexes.values[row] as number;
+      const action = clause < 0 ? undefined : actions[clause];
       if (action !== 'insert') {
         const [file, position] = [files.values[row] as string, Number(positions.values[row])];
         if (matchesOnce && !matched.add(file, position)) throw matchedTwice(keys, rowAt(batch, row).slice(3));
+        changer.examined.add(file);
         if (action === undefined || !changer.removed.add(file, position)) continue;
       }
-      counts[action]++;
+      counts.add(clause);
       if (action !== 'delete') written.push(row);
     }
     yield take({ length: batch.length, columns: batch.columns.slice(3 + keys.length) }, written);
@@ -56,25 +57,22 @@ async function* applyClauses(
 }
 
 export async function runMerge(merge: Merge, context: StatementContext): Promise<StatementResult> {
-  if (merge.schemaEvolution) {
-    throw new BergyError('UNSUPPORTED', 'Bergy lacks MERGE WITH SCHEMA EVOLUTION.', {
-      hint: 'Add the columns with ALTER TABLE first.',
-    });
-  }
-  const counts = { insert: 0, update: 0, delete: 0 };
-  await withWrite(merge.table.parts, merge.table.at, context, async (target) => {
-    const changer = await RowChanger.open(merge, target, context);
-    const planned = planMerge(merge, target.schema.fields, changer);
+  const counts = new MergeCounts(merge.clauses);
+  const has = (when: MergeClause['when']): boolean => merge.clauses.some((clause) => clause.when === when);
+  await withWrite(merge.table.parts, merge.table.at, context, async (read) => {
+    const { target, actions } = merge.schemaEvolution
+      ? await evolveSchema(merge, read, context)
+      : { target: read, actions: [] };
+    const { table, branch, wapId, schema } = target;
+    const changer = await RowChanger.open(merge, target, context, read);
+    const planned = planMerge(merge, schema.fields, changer);
     const rows = applyClauses(merge, planned, changer, counts);
-    if (merge.clauses.some((clause) => clause.when !== 'not-matched'))
-      return changer.write('merge', rows, planned.condition);
     // As in Spark, a merge that only inserts is an append.
-    return append(await writeDataFiles(target.table, rows, context.job), {
-      branch: target.branch,
-      wapId: target.wapId,
-    });
+    const write =
+      has('matched') || has('not-matched-by-source')
+        ? await changer.write('merge', rows, planned.condition, (copied) => counts.summary(copied))
+        : append(await writeDataFiles(table, rows, context.job), { branch, wapId });
+    return [...actions, write];
   });
-  return done(
-    `Inserted ${rowsText(counts.insert)}, updated ${rowsText(counts.update)} and deleted ${rowsText(counts.delete)}.`,
-  );
+  return done(counts.message());
 }

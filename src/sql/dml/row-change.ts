@@ -19,6 +19,7 @@ import { FILE_COLUMN, POSITION_COLUMN } from '../../scan/metadata-columns';
 import type { FileScanTask } from '../../scan/plan';
 import { referencedDataFile } from '../../scan/plan-deletes';
 import { readBatches } from '../../scan/read';
+import type { Properties } from '../../spec/model';
 import type { Environment } from '../analyse/context';
 import { withCtes } from '../analyse/cte';
 import { rename, type Bound } from '../analyse/scope';
@@ -39,7 +40,10 @@ export class RowChanger {
   /** The file and the position of a row of the target. */
   readonly rowId: readonly Item[];
   readonly removed = new RemovedRows();
+  /** Data files with a row that `MERGE` had to judge. As in Spark, copy-on-write replaces them even if it stays. */
+  readonly examined = new Set<string>();
   private readonly source: Source;
+  private copiedRows = 0;
 
   private constructor(
     readonly planner: Planner,
@@ -54,9 +58,15 @@ export class RowChanger {
     this.rowId = [FILE_COLUMN, POSITION_COLUMN].map((field) => itemOf(column(this.source.attributeOf(field))));
   }
 
-  static async open(statement: RowChange, target: WriteTarget, context: StatementContext): Promise<RowChanger> {
+  /** `read` is the version of the target's table that the statement's queries see. */
+  static async open(
+    statement: RowChange,
+    target: WriteTarget,
+    context: StatementContext,
+    read: WriteTarget = target,
+  ): Promise<RowChanger> {
     return new RowChanger(
-      await Planner.over({ ...statement, table: undefined }, context, target),
+      await Planner.over({ ...statement, table: undefined }, context, read),
       statement,
       target,
       context.job,
@@ -84,7 +94,12 @@ export class RowChanger {
    * Writes the new rows, and takes out those that are in `removed` once the stream has ended.
    * Another commit conflicts with this one only where it touches rows that may meet `condition`.
    */
-  async write(command: Command, newRows: Stream | Iterable<Batch>, condition: Scalar): Promise<Action> {
+  async write(
+    command: Command,
+    newRows: Stream | Iterable<Batch>,
+    condition: Scalar,
+    summary?: (copiedRows: number) => Properties,
+  ): Promise<Action> {
     const { table, branch, wapId } = this.target;
     const { properties } = table.metadata;
     const common = {
@@ -99,22 +114,28 @@ export class RowChanger {
       return rowDelta({
         ...common,
         command,
+        summary: summary?.(0),
         added: [...data, ...deletes],
         referencedDataFiles: [...this.removed.byFile.keys()],
         rewrittenDeletes,
       });
     }
     const added = await writeDataFiles(table, this.withSurvivors(newRows), this.job);
-    return overwriteFiles({ ...common, added, removed: this.touched().map((task) => task.file) });
+    const removed = this.rewritten().map((task) => task.file);
+    return overwriteFiles({ ...common, added, removed, summary: summary?.(this.copiedRows) });
   }
 
-  private touched(): FileScanTask[] {
-    return (this.source.plans[0]?.tasks ?? []).filter((task) => this.removed.byFile.has(task.file.filePath));
+  private tasksOf(isWanted: (path: string) => boolean): FileScanTask[] {
+    return (this.source.plans[0]?.tasks ?? []).filter((task) => isWanted(task.file.filePath));
+  }
+
+  private rewritten(): FileScanTask[] {
+    return this.tasksOf((path) => this.removed.byFile.has(path) || this.examined.has(path));
   }
 
   private async *withSurvivors(newRows: Stream | Iterable<Batch>): Stream {
     yield* newRows;
-    const tasks = this.touched();
+    const tasks = this.rewritten();
     if (tasks.length === 0) return;
     // These files are counted once, and without the filter none of their row groups is skipped.
     const job = { ...this.job, meter: { ...this.job.meter } };
@@ -124,9 +145,10 @@ export class RowChanger {
       [FILE_COLUMN, POSITION_COLUMN, ...plan.schema.fields],
       job,
     )) {
-      const gone = this.removed.byFile.get(columns[0].values[0] as string)!;
+      const gone = this.removed.byFile.get(columns[0].values[0] as string);
       const kept: number[] = [];
-      for (let row = 0; row < length; row++) if (!gone.has(Number(columns[1].values[row]))) kept.push(row);
+      for (let row = 0; row < length; row++) if (!gone?.has(Number(columns[1].values[row]))) kept.push(row);
+      this.copiedRows += kept.length;
       yield take({ length, columns: columns.slice(2) }, kept);
     }
   }
@@ -138,7 +160,7 @@ export class RowChanger {
   }> {
     const { table } = this.target;
     const merges = table.metadata.properties.get('write.delete.granularity')?.toLowerCase() !== 'partition';
-    const tasks = this.touched().map((task) => ({
+    const tasks = this.tasksOf((path) => this.removed.byFile.has(path)).map((task) => ({
       ...task,
       deletes: task.deletes.filter(
         (file) => merges && file.content === 'position-deletes' && referencedDataFile(file) !== undefined,

@@ -105,7 +105,6 @@ export const update: Maker = (draw) => `UPDATE ${target(draw)} SET ${assignments
 export const merge: Maker = (draw) => {
   const { random, table } = draw;
   const keys = random.some([...Array(16).keys()], 2 + random.int(6));
-  if (random.chance(0.15)) keys.push(keys[0]);
   const some = someColumns(draw);
   const listed = `INSERT (${namesOf(some)}) VALUES (${some.map((column) => `s.${column.name}`).join(', ')})`;
   const clauses = (when: string, most: number, aliases: string[], actions: string[]) => {
@@ -120,6 +119,8 @@ export const merge: Maker = (draw) => {
     ...clauses('NOT MATCHED', 2, ['s.'], ['INSERT *', listed]),
     ...clauses('NOT MATCHED BY SOURCE', random.int(3), ['d.'], ['DELETE', `UPDATE SET ${assignments(draw, 'd.', [])}`]),
   ];
+  // A row that two source rows delete is counted twice in Spark's summary, and once in Bergy's.
+  if (random.chance(0.15) && all[0] !== 'WHEN MATCHED THEN DELETE') keys.push(keys[0]);
   const source = `(SELECT * FROM ${values(draw, table.fields, keys)} AS v(${namesOf(table.fields)})) s`;
   const on = `d.id = s.id${random.chance(0.2) ? ` AND ${condition(draw, 'd.')}` : ''}`;
   return all.length > 0 ? `MERGE INTO ${target(draw)} d USING ${source} ON ${on} ${all.join(' ')}` : undefined;

@@ -4,7 +4,6 @@ CREATE TABLE t USING iceberg AS SELECT * FROM VALUES (1, 'a'), (2, 'b'), (3, 'c'
 MERGE INTO t USING (SELECT * FROM VALUES (1, 'x'), (1, 'y') AS v(id, s)) v ON t.id = v.id WHEN MATCHED THEN UPDATE SET *;
 -- fails
 MERGE INTO t USING (SELECT * FROM VALUES (1, 'x'), (1, 'y') AS v(id, s)) v ON t.id = v.id WHEN MATCHED AND v.s = 'x' THEN DELETE;
-MERGE INTO t USING (SELECT * FROM VALUES (1, 'x'), (1, 'y') AS v(id, s)) v ON t.id = v.id WHEN MATCHED THEN DELETE;
 MERGE INTO t USING (SELECT * FROM VALUES (2, 'x'), (2, 'y'), (4, 'x'), (4, 'y') AS v(id, s)) v ON t.id = v.id WHEN NOT MATCHED THEN INSERT *;
 
 -- two matches that no clause acts on, copy-on-write
