@@ -1,0 +1,30 @@
+// `npm run bench [name…]`: measures the production build, and prints a Markdown table.
+import { cpus, loadavg, totalmem } from 'node:os';
+import { commits } from './scenarios/commits';
+import { operators } from './scenarios/operators';
+import { scan } from './scenarios/scan';
+import { startUp } from './scenarios/start-up';
+import { write } from './scenarios/write';
+import type { Scenario } from './support/figures';
+
+const SCENARIOS: Record<string, Scenario> = { 'start-up': startUp, scan, commits, write, operators };
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENARIOS);
+const unknown = names.find((name) => !Object.hasOwn(SCENARIOS, name));
+if (unknown)
+  throw new Error(`There is no benchmark named ${unknown}. Choose from ${Object.keys(SCENARIOS).join(', ')}.`);
+
+const machine = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+console.log(`${machine}, load ${loadavg()[0].toFixed(1)}, Node ${process.version}\n`);
+console.log('| benchmark | figure | value | bar |\n| --- | --- | --- | --- |');
+for (const name of names) {
+  for await (const { label, value, unit, spread, atMost } of SCENARIOS[name]()) {
+    const show = (number: number) => number.toLocaleString('en-US', { maximumFractionDigits: number < 10 ? 1 : 0 });
+    const missed = atMost !== undefined && !(value <= atMost);
+    if (missed) process.exitCode = 1;
+    const bar = atMost === undefined ? '' : `at most ${show(atMost)}${missed ? ', MISSED' : ''}`;
+    console.log(
+      `| ${name} | ${label} | ${show(value)} ${unit}${spread ? ` (${spread.map(show).join('–')})` : ''} | ${bar} |`,
+    );
+  }
+}
