@@ -1,19 +1,9 @@
 // The one API that the UI and `window.bergy` call. Everything here is plain data, as it crosses threads.
+import type { Json, JsonType, ResultColumn } from '../inspect/api/common';
 import type { Meter } from '../runtime/job';
+import type { Inspector } from './inspect-api';
 
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
-
-/** A type as Iceberg's JSON spells it. */
-export type JsonType =
-  | string
-  | { type: 'struct'; fields: { id: number; name: string; required: boolean; type: JsonType }[] }
-  | { type: 'list'; 'element-id': number; element: JsonType; 'element-required': boolean }
-  | { type: 'map'; 'key-id': number; key: JsonType; 'value-id': number; value: JsonType; 'value-required': boolean };
-
-export interface ResultColumn {
-  name: string;
-  type: JsonType;
-}
+export type { Json, JsonType, ResultColumn };
 
 export interface Result {
   columns: ResultColumn[];
@@ -72,6 +62,7 @@ export interface TableSummary {
 }
 
 export interface Session extends Bergy {
+  readonly inspect: Inspector;
   /** Runs statements under an id that the caller chooses, and holds the last one's result until `release`. */
   run(runId: number, text: string): Promise<HeldResult>;
   /** The counters of a run that has not ended. */
