@@ -1,4 +1,4 @@
-import { columnOf, type Batch } from '../../formats/columns/batch';
+import { columnOf, type Batch, type Column } from '../../formats/columns/batch';
 import { concat, take, takeColumn } from '../../formats/columns/select';
 import type { Value } from '../../spec/values';
 import { LoopBuilder } from '../eval/codegen';
@@ -6,7 +6,7 @@ import { evaluateAll, selectRows } from '../eval/evaluate';
 import { outputOf, type Aggregate, type PlanOf } from '../plan/plan';
 import { column, type Attribute } from '../plan/scalar';
 import { aggregateOverload } from '../plan/signature';
-import { INT } from '../types';
+import { INT, isFloating, type DataType } from '../types';
 import { Grouper } from './grouper';
 import { pick, sideBySide, type Run, type Stream } from './stream';
 
@@ -56,6 +56,13 @@ class Aggregator {
   }
 }
 
+/** The two zeros are one group, which shows as 0.0. */
+function asKey(keys: Column, type: DataType): Column {
+  return isFloating(type)
+    ? { ...keys, values: Float64Array.from(keys.values as number[], (value) => value + 0) }
+    : keys;
+}
+
 export async function* aggregate(plan: PlanOf<'aggregate'>, run: Run): Stream {
   const layout = outputOf(plan.input);
   const keyExprs = plan.keys.map((key) => key.expr);
@@ -67,7 +74,10 @@ export async function* aggregate(plan: PlanOf<'aggregate'>, run: Run): Stream {
   for await (const batch of run(plan.input)) {
     const keys = evaluateAll(keyExprs, layout, batch);
     const { groups, firstRows } = grouper.add(keys);
-    const fresh = { length: firstRows.length, columns: keys.columns.map((each) => takeColumn(each, firstRows)) };
+    const fresh = {
+      length: firstRows.length,
+      columns: keys.columns.map((each, i) => asKey(takeColumn(each, firstRows), keyExprs[i].type)),
+    };
     // A plain DISTINCT streams, so that a LIMIT above it ends the scan.
     if (aggregators.length === 0 && keyExprs.length > 0) yield fresh;
     else keyBatches.push(fresh);

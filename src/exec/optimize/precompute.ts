@@ -41,9 +41,14 @@ function answer(subquery: Subquery, rows: Batch): Scalar {
   return literal(values[0] ?? null, subquery.type);
 }
 
-export async function precomputeSubqueries(root: Plan, run: (plan: Plan) => Promise<Batch>): Promise<Plan> {
-  const results = new Map<number, Batch>();
-  for (const [nonce, subquery] of gather(root, new Map())) results.set(nonce, await run(neededRows(subquery)));
+/** `results` lasts for a statement, so that a subquery runs once however many of its plans hold it. */
+export async function precomputeSubqueries(
+  root: Plan,
+  results: Map<number, Batch>,
+  run: (plan: Plan) => Promise<Batch>,
+): Promise<Plan> {
+  const found = gather(root, new Map());
+  for (const [nonce, subquery] of found) if (!results.has(nonce)) results.set(nonce, await run(neededRows(subquery)));
   const fill = (node: Scalar): Scalar => {
     if (node.kind !== 'subquery') return node;
     const rows = results.get(node.nonce);
@@ -51,5 +56,5 @@ export async function precomputeSubqueries(root: Plan, run: (plan: Plan) => Prom
   };
   const fillPlan = (plan: Plan): Plan =>
     rewritePlan(plan, (node) => mapScalars(node, (scalar) => rewriteUp(scalar, fill)));
-  return results.size === 0 ? root : fillPlan(root);
+  return found.size === 0 ? root : fillPlan(root);
 }

@@ -2,14 +2,10 @@
 import { BergyError } from '../../spec/errors';
 import { aggregate, and, caseOf, coalesce, compare, FALSE, filter, isNull, literal, TRUE } from '../plan/build';
 import { idsOf, itemOf, outputOf, passThrough, project, type Plan, type PlanOf } from '../plan/plan';
-import { attribute, column, conjunctsOf, rewriteUp, some, type Scalar, type ScalarOf } from '../plan/scalar';
+import { attribute, column, conjunctsOf, hasSubquery, rewriteUp, type Scalar, type ScalarOf } from '../plan/scalar';
 import { freeColumns, mapScalars, readsOnly, rewritePlan, scalarsOf } from '../plan/walk';
 import { BOOLEAN } from '../types';
 import { applyTo } from './correlate';
-
-function hasSubquery(scalar: Scalar): boolean {
-  return some(scalar, (node) => node.kind === 'subquery');
-}
 
 function matches({ args, plan }: ScalarOf<'subquery'>): Scalar {
   return and(outputOf(plan).map((each, i) => compare('=', args[i], column(each))));

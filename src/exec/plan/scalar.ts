@@ -95,6 +95,10 @@ export function isVolatile(scalar: Scalar): boolean {
   return some(scalar, (node) => node.kind === 'call' && node.nonce !== undefined);
 }
 
+export function hasSubquery(scalar: Scalar): boolean {
+  return some(scalar, (node) => node.kind === 'subquery');
+}
+
 export function conjunctsOf(scalar: Scalar): readonly Scalar[] {
   if (scalar.kind === 'literal' && scalar.value === true) return [];
   return scalar.kind === 'and' ? scalar.args : [scalar];
@@ -132,14 +136,24 @@ function detail(scalar: Scalar): string | number | boolean {
   }
 }
 
+const COMMUTATIVE: readonly unknown[] = ['and', 'or', '=', '<=>', '+', '*', '&', '|', '^'];
+
+/** Spells `b + a` as `a + b`, and `a > b` as `b < a`. */
+function canonical(scalar: Scalar): string {
+  const own = detail(scalar);
+  const args = scalar.args.map(fingerprint);
+  const operator = scalar.kind === 'call' || scalar.kind === 'compare' ? own : scalar.kind;
+  if (operator === '>' || operator === '>=') return `${operator.replace('>', '<')}(${args.reverse().join()})`;
+  if (operator === '<' || operator === '<=') return `${operator}(${args.join()})`;
+  if (COMMUTATIVE.includes(operator)) args.sort();
+  return `${scalar.kind} ${own} ${typeName(scalar.type)}(${args.join()})`;
+}
+
 const fingerprints = new WeakMap<Scalar, string>();
 
-/** Equal for two expressions that compute the same thing in the same way. */
+/** Equal for two expressions that compute the same thing in the same way, up to the order of operands. */
 export function fingerprint(scalar: Scalar): string {
   let text = fingerprints.get(scalar);
-  if (text === undefined) {
-    text = `${scalar.kind} ${detail(scalar)} ${typeName(scalar.type)}(${scalar.args.map(fingerprint).join()})`;
-    fingerprints.set(scalar, text);
-  }
+  if (text === undefined) fingerprints.set(scalar, (text = canonical(scalar)));
   return text;
 }

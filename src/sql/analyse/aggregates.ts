@@ -21,6 +21,7 @@ export interface GroupingCall {
 export class Aggregates {
   readonly groupings: GroupingCall[] = [];
   private readonly byText = new Map<string, Aggregate>();
+  private readonly ids = new Set<number>();
   /** A condition that every call from now on has beside its own, as in a `PIVOT`. */
   restriction?: Scalar;
 
@@ -39,14 +40,18 @@ export class Aggregates {
       call.filter && fingerprint(call.filter),
       ...call.args.map(fingerprint),
     ].join();
-    if (!this.byText.has(text)) this.byText.set(text, call);
+    if (!this.byText.has(text)) {
+      this.byText.set(text, call);
+      this.ids.add(call.attribute.id);
+    }
     return column(this.byText.get(text)!.attribute);
   }
 
   /** Whether an expression reads the result of a call. */
   isReadBy(scalar: Scalar): boolean {
-    const read = columnsOf([scalar]);
-    return [...this.calls, ...this.groupings].some((each) => read.has(each.attribute.id));
+    const isResult = (id: number): boolean =>
+      this.ids.has(id) || this.groupings.some((each) => each.attribute.id === id);
+    return [...columnsOf([scalar]).keys()].some(isResult);
   }
 }
 
@@ -98,32 +103,38 @@ export function aggregateArguments(call: Call, place: Place): Scalar[] {
   return name === 'count' && !call.distinct ? args.filter((arg) => arg.kind !== 'literal' || arg.value === null) : args;
 }
 
+/** The aggregates of the query whose columns the arguments read. */
+function ownerOf(name: string, args: readonly Scalar[], place: Place): Aggregates {
+  const read = [...columnsOf(args).keys()];
+  const isOuter = (each: Place): boolean =>
+    read.length > 0 && !read.some((id) => each.columns.some(({ attribute }) => attribute.id === id));
+  const owner = isOuter(place) ? place.env.enclosing : place;
+  if (!owner || isOuter(owner))
+    throw analysisError(`${name} reads only columns of an outer query.`, 'Compute it in that query.');
+  if (owner.aggregates) return owner.aggregates;
+  const hint = owner.clause === 'WHERE' ? 'Put the condition in HAVING.' : 'Compute it in a subquery first.';
+  throw analysisError(`The aggregate ${name} cannot be used in ${owner.clause}.`, hint);
+}
+
 export function analyseAggregate(call: Call, place: Place): Scalar {
   const name = functionName(call);
-  const { aggregates } = place;
-  if (!aggregates) {
-    const hint = place.clause === 'WHERE' ? 'Put the condition in HAVING.' : 'Compute it in a subquery first.';
-    throw analysisError(`The aggregate ${name} cannot be used in ${place.clause}.`, hint);
-  }
   const inner: Place = { env: place.env, clause: 'an aggregate', columns: place.columns, aliases: place.aliases };
   if (name === 'grouping' || name === 'grouping_id') {
     const args = analyseArguments(call.args, inner);
     if (name === 'grouping' && args.length !== 1) throw analysisError('grouping takes one argument.');
     const result = attribute(name === 'grouping' ? BYTE : LONG);
-    aggregates.groupings.push({ attribute: result, args });
+    ownerOf(name, [], place).groupings.push({ attribute: result, args });
     return column(result);
   }
   const args = aggregateArguments(call, inner);
   const filter = call.filter && analyseCondition(call.filter, { ...inner, clause: 'FILTER' });
   if (
-    [...args, ...(filter ? [filter] : [])].some((each) => aggregates.isReadBy(each) || place.windows?.isReadBy(each))
+    [...args, ...(filter ? [filter] : [])].some(
+      (each) => place.aggregates?.isReadBy(each) || place.windows?.isReadBy(each),
+    )
   ) {
     throw analysisError(`${name} cannot take an aggregate or a window function.`, 'Compute it in a subquery first.');
   }
-  const read = [...columnsOf(args).keys()];
-  if (read.length > 0 && read.every((id) => !place.columns.some((each) => each.attribute.id === id))) {
-    throw analysisError(`${name} reads only columns of an outer query.`, 'Compute it in that query.');
-  }
   if (call.distinct) for (const arg of args) checkOrderable(arg.type, 'DISTINCT');
-  return aggregates.add(aggregate(name, args, filter, call.distinct));
+  return ownerOf(name, args, place).add(aggregate(name, args, filter, call.distinct));
 }

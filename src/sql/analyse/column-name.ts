@@ -1,10 +1,14 @@
 // The name that Spark gives a select item without an alias: its own spelling of the expression.
 import { textKernel } from '../../exec/cast/to-text';
-import { typeName, type DataType } from '../../exec/types';
+import { isDatetime, isNested } from '../../exec/coercion';
+import { isIntegral, typeName, VOID, type DataType } from '../../exec/types';
 import { toHex } from '../../spec/text';
 import type { Value } from '../../spec/values';
 import type { Call, Expr, FrameBound, SortItem, WindowSpec } from '../ast/expression';
 import type { Surroundings } from './context';
+import type { ExprOf } from './expression';
+import { sameName } from './scope';
+import { isCastName } from './special';
 
 type Spell = (expr: Expr) => string;
 
@@ -67,7 +71,8 @@ function spellFrame(name: string, args: readonly Expr[], { frame, orderBy }: Win
 
 function spellCall(call: Call, spell: Spell): string {
   const name = call.name.join('.');
-  const args = name === 'count' && call.args[0]?.kind === 'star' && !call.distinct ? ['1'] : call.args.map(spell);
+  const args = call.args.map(spell);
+  if (isCastName(name)) return args[0];
   if (name === 'if') return `(IF(${args.join(', ')}))`;
   if (name === 'extract') return `extract(${args[0]} FROM ${args[1]})`;
   const filled = Object.hasOwn(DEFAULT_ARGUMENTS, name) ? DEFAULT_ARGUMENTS[name][args.length] : undefined;
@@ -85,29 +90,55 @@ function spellCall(call: Call, spell: Spell): string {
   return `${text} OVER (${clauses.filter(Boolean).join(' ')})`;
 }
 
-function spellExpr(expr: Expr, env: Surroundings, variables: readonly string[]): string {
-  const spell: Spell = (child) => spellExpr(child, env, variables);
+/** Spark plans arithmetic on dates and timestamps as other functions, and names the column after those. */
+function spellBinary({ op, left, right }: ExprOf<'binary'>, { types }: Surroundings, spell: Spell): string {
+  const isInstant = (each: Expr): boolean => isDatetime(types.get(each) ?? VOID);
+  const [instant, step] = op === '+' && isInstant(right) ? [right, left] : [left, right];
+  const [a, b, type] = [spell(instant), spell(step), types.get(step) ?? VOID];
+  if (!isInstant(instant) || isInstant(step)) return `(${a} ${op} ${b})`;
+  if (types.get(instant)!.kind === 'date') {
+    if (isIntegral(type)) return `${op === '+' ? 'date_add' : 'date_sub'}(${a}, ${b})`;
+    if (type.kind === 'day-time' && type.end === 'day') {
+      return `date_add(${a}, ${op === '+' ? `extractansiintervaldays(${b})` : `(- extractansiintervaldays(${b}))`})`;
+    }
+  }
+  return `${a} ${op} ${b}`;
+}
+
+/** Spark makes a balanced tree of a chain of `AND` or `OR`. */
+function spellChain(operator: string, operands: readonly string[]): string {
+  if (operands.length === 1) return operands[0];
+  const half = Math.ceil(operands.length / 2);
+  return `(${spellChain(operator, operands.slice(0, half))} ${operator} ${spellChain(operator, operands.slice(half))})`;
+}
+
+function spellExpr(expr: Expr, env: Surroundings): string {
+  const spell: Spell = (child) => spellExpr(child, env);
+  const resolved = env.spellings.get(expr);
+  const access = (base: Expr, key: string): string => {
+    const type = env.types.get(base)!;
+    return `${spell(base)}${(type.kind === 'list' ? type.element : type).kind === 'struct' ? `.${key}` : `[${key}]`}`;
+  };
   switch (expr.kind) {
     case 'literal':
       return spellLiteral(expr.value, expr.type);
-    case 'name': {
-      const parts = expr.parts.slice(env.qualifiers.get(expr) ?? 0);
-      if (!env.qualifiers.has(expr)) return `${parts.join('.').toLowerCase()}()`;
-      return (variables.includes(parts[0]) ? parts.with(0, 'namedlambdavariable()') : parts).join('.');
-    }
+    case 'name':
+      return resolved ?? `${expr.parts.join('.').toLowerCase().replace('__', '_')}()`;
     case 'star':
-      return '*';
+      return resolved ?? '1';
     case 'field':
-      return `${spell(expr.base)}.${expr.name}`;
+      return access(expr.base, expr.name);
     case 'index':
+      if (expr.index.kind === 'literal' && typeof expr.index.value === 'string')
+        return access(expr.base, expr.index.value);
       return `${spell(expr.base)}[${spell(expr.index)}]`;
     case 'unary':
       return expr.op === '~' ? `~${spell(expr.operand)}` : `(${expr.op} ${spell(expr.operand)})`;
     case 'binary':
-      return `(${spell(expr.left)} ${expr.op} ${spell(expr.right)})`;
+      return spellBinary(expr, env, spell);
     case 'and':
     case 'or':
-      return expr.operands.map(spell).reduce((left, right) => `(${left} ${expr.kind.toUpperCase()} ${right})`);
+      return spellChain(expr.kind.toUpperCase(), expr.operands.map(spell));
     case 'not':
       return `(NOT ${spell(expr.operand)})`;
     case 'is':
@@ -115,27 +146,27 @@ function spellExpr(expr: Expr, env: Surroundings, variables: readonly string[]):
     case 'between':
       return `between(${[expr.operand, expr.low, expr.high].map(spell).join(', ')})`;
     case 'like':
-      if (expr.op === 'like') return `${spell(expr.operand)} LIKE ${spell(expr.pattern)}`;
+      if (expr.op === 'like')
+        return `${spell(expr.operand)} LIKE ${spell(expr.pattern)}${expr.escape ? ` ESCAPE '${expr.escape}'` : ''}`;
       return `${expr.op === 'rlike' ? 'RLIKE' : 'ilike'}(${spell(expr.operand)}, ${spell(expr.pattern)})`;
     case 'in':
       return `(${spell(expr.operand)} IN (${expr.list.map(spell).join(', ')}))`;
     case 'in-query':
-      return `(${spell(expr.operand)} IN (listquery()))`;
+      return `(${spell(expr.operand)} IN (listquery(${resolved})))`;
     case 'exists':
-      return 'exists()';
+      return `exists(${resolved})`;
     case 'subquery':
-      return 'scalarsubquery()';
+      return `scalarsubquery(${resolved})`;
     case 'case': {
       const test = (when: Expr): string => (expr.operand ? `(${spell(expr.operand)} = ${spell(when)})` : spell(when));
       const whens = expr.whens.map(({ when, then }) => ` WHEN ${test(when)} THEN ${spell(then)}`).join('');
       return `CASE${whens}${expr.otherwise ? ` ELSE ${spell(expr.otherwise)}` : ''} END`;
     }
     case 'cast':
+      if (isNested(expr.type)) return spell(expr.operand);
       return `${expr.safe ? 'TRY_CAST' : 'CAST'}(${spell(expr.operand)} AS ${typeName(expr.type).toUpperCase()})`;
-    case 'lambda': {
-      const body = spellExpr(expr.body, env, [...variables, ...expr.parameters]);
-      return `lambdafunction(${[body, ...expr.parameters.map(() => 'namedlambdavariable()')].join(', ')})`;
-    }
+    case 'lambda':
+      return `lambdafunction(${[spell(expr.body), ...expr.parameters.map(() => 'namedlambdavariable()')].join(', ')})`;
     case 'row': {
       const fieldName = (item: Expr, i: number): string => (item.kind === 'name' ? item.parts.at(-1)! : `col${i + 1}`);
       return `named_struct(${expr.items.map((item, i) => `${fieldName(item, i)}, ${spell(item)}`).join(', ')})`;
@@ -149,8 +180,10 @@ function spellExpr(expr: Expr, env: Surroundings, variables: readonly string[]):
 
 /** The expression has been analysed in `env`. */
 export function columnName(expr: Expr, env: Surroundings): string {
-  let inner = expr;
-  while (inner.kind === 'cast') inner = inner.operand;
-  if (inner.kind === 'name' && env.qualifiers.has(inner)) return inner.parts.at(-1)!;
-  return spellExpr(expr, env, []);
+  if (expr.kind === 'name' && (env.spellings.has(expr) || sameName(expr.parts[0], 'grouping__id')))
+    return expr.parts.at(-1)!;
+  // The cast of a whole column keeps its name.
+  const inner = expr.kind === 'cast' ? expr.operand : expr;
+  const isColumn = inner.kind === 'name' && env.spellings.get(inner) === inner.parts.at(-1);
+  return spellExpr(isColumn ? inner : expr, env);
 }

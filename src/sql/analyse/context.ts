@@ -1,5 +1,6 @@
 // What the analyser knows at each point of a statement.
 import type { Scalar } from '../../exec/plan/scalar';
+import type { DataType } from '../../exec/types';
 import type { Expr } from '../ast/expression';
 import type { TableName } from '../ast/query';
 import type { SessionState } from '../context';
@@ -13,8 +14,12 @@ export interface Surroundings {
   readonly nowMs: number;
   /** A new scan of a table that the statement names. */
   scan(name: TableName): Bound;
-  /** For each name that was resolved, how many of its first parts named a table. */
-  readonly qualifiers: WeakMap<Expr, number>;
+  /** How often the statement's text has this table name, without a namespace. */
+  mentions(name: string): number;
+  /** Spark's spelling of each name, star and subquery, which depends on what it resolved to. */
+  readonly spellings: WeakMap<Expr, string>;
+  /** The types of those operands that decide how their operator is spelled. */
+  readonly types: WeakMap<Expr, DataType>;
 }
 
 export interface Environment extends Surroundings {
@@ -22,12 +27,19 @@ export interface Environment extends Surroundings {
   readonly ctes: ReadonlyMap<string, () => Bound>;
   /** The columns of the enclosing queries, innermost first. */
   readonly outer: readonly (readonly ScopeColumn[])[];
+  /** Where this query stands, if it is an expression. An aggregate over only that place's columns belongs to it. */
+  readonly enclosing?: Place;
 }
 
 /** An item of a select list, which later items and clauses may name. */
 export interface Alias {
   readonly name: string;
   readonly expr: Scalar;
+}
+
+export interface SelectItem extends Alias {
+  /** Without its alias. */
+  readonly written: Expr;
 }
 
 /** Where an expression stands. */

@@ -1,19 +1,23 @@
 // WITH. Each use of a name gets a plan of its own, so filters reach its scans.
 import { canStoreAssign } from '../../exec/coercion';
-import { cast } from '../../exec/plan/build';
-import { itemOf, outputOf, project, type Plan } from '../../exec/plan/plan';
-import { attribute, column, isVolatile, nextId } from '../../exec/plan/scalar';
-import { nodesOf, scalarsOf } from '../../exec/plan/walk';
-import { typeName } from '../../exec/types';
+import { aggregate, cast, signatureOf, struct } from '../../exec/plan/build';
+import { itemOf, ONE_ROW, outputOf, project, type Plan } from '../../exec/plan/plan';
+import { attribute, column, nextId, some, type Scalar } from '../../exec/plan/scalar';
+import { freeColumns, nodesOf, scalarsOf } from '../../exec/plan/walk';
+import { structOf, typeName } from '../../exec/types';
 import { BergyError } from '../../spec/errors';
 import type { Cte, Query } from '../ast/query';
 import type { Environment } from './context';
 import { analysisError, at } from './errors';
 import { analyseBody, analyseQuery } from './query';
-import { exactly, rename, type Bound } from './scope';
+import { exactly, fieldsOf, rename, visible, type Bound, type ScopeColumn } from './scope';
 
 function define(env: Environment, name: string, use: () => Bound): Environment {
   return { ...env, ctes: new Map(env.ctes).set(name.toLowerCase(), use) };
+}
+
+function renewed(columns: readonly ScopeColumn[]): ScopeColumn[] {
+  return columns.map((each) => ({ ...each, attribute: attribute(each.attribute.type) }));
 }
 
 /** Undefined if the query does not name itself after a `UNION`. */
@@ -22,13 +26,11 @@ function analyseRecursive({ name, columns: names, query }: Cte, outside: Environ
   if (body.kind !== 'set' || body.op !== 'union') return undefined;
   const env = withCtes(query, outside);
   const anchor = rename(analyseBody(body.left, env), name, names);
-  const fresh = (): Bound['columns'] =>
-    anchor.columns.map((each) => ({ ...each, attribute: attribute(each.attribute.type) }));
   const slot = nextId();
   let uses = 0;
   const previous = (): Bound => {
     if (++uses > 1) throw analysisError(`${name} may name itself only once.`);
-    const columns = fresh();
+    const columns = renewed(anchor.columns);
     return { plan: { kind: 'slot', slot, output: columns.map((each) => each.attribute) }, columns };
   };
   const step = exactly(analyseBody(body.right, define(env, name, previous)));
@@ -39,7 +41,7 @@ function analyseRecursive({ name, columns: names, query }: Cte, outside: Environ
       'Put DISTINCT, ORDER BY and LIMIT in the query that reads it.',
     );
   }
-  const columns = fresh();
+  const columns = renewed(anchor.columns);
   const output = columns.map((each) => each.attribute);
   if (outputOf(step).length !== output.length)
     throw analysisError(`The two sides of ${name} differ in their number of columns.`);
@@ -51,33 +53,49 @@ function analyseRecursive({ name, columns: names, query }: Cte, outside: Environ
 }
 
 function hasVolatile(plan: Plan): boolean {
-  return nodesOf(plan).flatMap(scalarsOf).some(isVolatile);
+  const test = (node: Scalar): boolean =>
+    node.kind === 'subquery' ? hasVolatile(node.plan) : node.kind === 'call' && node.nonce !== undefined;
+  return nodesOf(plan).some((node) => scalarsOf(node).some((scalar) => some(scalar, test)));
+}
+
+/** Uses must agree on random values, so the rows are gathered by one subquery, which runs once. */
+function computedOnce(bound: Bound, name: string): () => Bound {
+  const input = exactly(bound);
+  if (freeColumns(input).size > 0) {
+    throw new BergyError(
+      'UNSUPPORTED',
+      `${name} has random values and names an outer query, so it can be used only once.`,
+    );
+  }
+  const all = aggregate('collect_list', [struct(outputOf(input).map(column), structOf(fieldsOf(bound)))]);
+  const plan: Plan = { kind: 'aggregate', input, keys: [], aggregates: [all] };
+  const args: Scalar[] = [
+    { kind: 'subquery', mode: 'scalar', nonce: nextId(), plan, type: all.attribute.type, args: [] },
+  ];
+  const signature = signatureOf('inline', args);
+  return () => {
+    const columns = renewed(visible(bound.columns));
+    const generated = columns.map((each) => each.attribute);
+    return { plan: { kind: 'generate', input: ONE_ROW, signature, args, outer: false, generated }, columns };
+  };
 }
 
 export function withCtes({ ctes, recursive }: Pick<Query, 'ctes' | 'recursive'>, outside: Environment): Environment {
-  const defined = new Set<string>();
   return ctes.reduce((env, cte) => {
+    const { name } = cte;
     const analyse = (): Bound =>
       at(
         cte,
-        () => (recursive && analyseRecursive(cte, env)) || rename(analyseQuery(cte.query, env), cte.name, cte.columns),
+        () => (recursive && analyseRecursive(cte, env)) || rename(analyseQuery(cte.query, env), name, cte.columns),
       );
-    const first = at(cte, () => {
-      if (defined.has(cte.name.toLowerCase())) throw analysisError(`WITH defines ${cte.name} twice.`);
-      defined.add(cte.name.toLowerCase());
-      return analyse();
-    });
+    const first = analyse();
+    if (hasVolatile(first.plan) && env.mentions(name) > 1)
+      return define(
+        env,
+        name,
+        at(cte, () => computedOnce(first, name)),
+      );
     let uses = 0;
-    return define(env, cte.name, () => {
-      if (++uses === 1) return first;
-      if (!hasVolatile(first.plan)) return analyse();
-      throw new BergyError(
-        'UNSUPPORTED',
-        `${cte.name} has random values and is used twice, so its uses would disagree.`,
-        {
-          hint: 'Store it in a table first.',
-        },
-      );
-    });
+    return define(env, name, () => (++uses === 1 ? first : analyse()));
   }, outside);
 }

@@ -50,22 +50,27 @@ export function explicitCast(operand: Scalar, type: DataType, safe = false): Sca
 
 function analyse(expr: Expr, place: Place): Scalar {
   const sub = (child: Expr): Scalar => analyseExpr(child, place);
+  const noted = (child: Expr): Scalar => {
+    const scalar = sub(child);
+    place.env.types.set(child, scalar.type);
+    return scalar;
+  };
   switch (expr.kind) {
     case 'literal':
       return { kind: 'literal', type: expr.type, value: expr.value, written: true, args: [] };
     case 'name': {
-      const found = findName(expr, place) ?? niladic(expr.parts, place);
+      const found = findName(expr, place) ?? niladic(expr, place);
       if (!found) throw unknownName(expr.parts, place);
       return found;
     }
     case 'field':
-      return accessField(sub(expr.base), expr.name);
+      return accessField(noted(expr.base), expr.name);
     case 'index':
-      return analyseIndex(sub(expr.base), sub(expr.index));
+      return analyseIndex(noted(expr.base), sub(expr.index));
     case 'unary':
       return call(UNARY[expr.op], [sub(expr.operand)]);
     case 'binary': {
-      const [left, right] = [sub(expr.left), sub(expr.right)];
+      const [left, right] = [expr.left, expr.right].map(expr.op === '+' || expr.op === '-' ? noted : sub);
       return COMPARISONS.includes(expr.op) ? compared(expr.op as CompareOp, left, right) : call(expr.op, [left, right]);
     }
     case 'and':

@@ -1,14 +1,14 @@
 // GROUP BY: its keys and sets, and what the expressions above it may still read.
 import { literal } from '../../exec/plan/build';
 import { idsOf, outputOf, passThrough, type Item, type Plan } from '../../exec/plan/plan';
-import { attribute, column, fingerprint, mapArgs, type Scalar } from '../../exec/plan/scalar';
+import { attribute, column, fingerprint, hasSubquery, mapArgs, type Scalar } from '../../exec/plan/scalar';
 import { columnsOf, substitute } from '../../exec/plan/walk';
 import { INT } from '../../exec/types';
 import { BergyError } from '../../spec/errors';
 import type { Expr } from '../ast/expression';
 import type { GroupingElement, Select } from '../ast/query';
 import type { Aggregates, GroupingCall } from './aggregates';
-import type { Alias, Place } from './context';
+import type { Place, SelectItem } from './context';
 import { analysisError, at } from './errors';
 import { analyseExpr } from './expression';
 import { byOrdinal } from './order';
@@ -30,29 +30,45 @@ function product<T>(a: readonly T[][], b: readonly T[][]): T[][] {
 
 function setsOf(element: GroupingElement, keyOf: (expr: Expr) => number): number[][] {
   if (element.kind === 'exprs') return [element.exprs.map(keyOf)];
-  if (element.kind === 'sets') return element.sets.flatMap((each) => setsOf(each, keyOf));
+  if (element.kind === 'sets') {
+    element.keys?.forEach(keyOf);
+    return element.sets.flatMap((each) => setsOf(each, keyOf));
+  }
   const items = element.items.map((item) => item.map(keyOf));
   if (element.kind === 'cube') return items.reduce<number[][]>((sets, item) => product(sets, [item, []]), [[]]);
   return [...items.keys(), items.length].map((dropped) => items.slice(0, items.length - dropped).flat());
 }
 
+function syntaxText(expr: Expr): string {
+  return JSON.stringify(expr, (key, value) =>
+    key === 'at' ? undefined : typeof value === 'bigint' ? `${value}` : value,
+  );
+}
+
+/** No two subqueries are equal once analysed, so a key that has one is found among the items by its syntax. */
+function asSelected(key: Scalar, expr: Expr, items: readonly SelectItem[]): Scalar {
+  if (!hasSubquery(key)) return key;
+  return items.find(({ written }) => syntaxText(written) === syntaxText(expr))?.expr ?? key;
+}
+
 /** `place` has the select list as its aliases, and its aggregates and windows. */
 export function analyseGrouping(
   groupBy: NonNullable<Select['groupBy']>,
-  items: readonly Alias[],
+  items: readonly SelectItem[],
   place: Place,
 ): Grouping {
   const isComputed = (scalar: Scalar): boolean =>
     !!(place.aggregates?.isReadBy(scalar) || place.windows?.isReadBy(scalar));
   if (groupBy === 'all') return { keys: items.map((item) => item.expr).filter((expr) => !isComputed(expr)) };
   const keys: Scalar[] = [];
+  const positions = new Map<string, number>();
   const inner: Place = { env: place.env, clause: 'GROUP BY', columns: place.columns, aliases: items };
   const keyOf = (expr: Expr): number =>
     at(expr, () => {
-      const key = byOrdinal(expr, items, 'GROUP BY') ?? analyseExpr(expr, inner);
+      const key = byOrdinal(expr, items, 'GROUP BY') ?? asSelected(analyseExpr(expr, inner), expr, items);
       if (isComputed(key)) throw analysisError('GROUP BY cannot name an aggregate or a window function.');
-      const known = keys.findIndex((each) => fingerprint(each) === fingerprint(key));
-      return known >= 0 ? known : keys.push(key) - 1;
+      if (!positions.has(fingerprint(key))) positions.set(fingerprint(key), keys.push(key) - 1);
+      return positions.get(fingerprint(key))!;
     });
   const sets = groupBy.reduce<number[][]>((all, element) => product(all, setsOf(element, keyOf)), [[]]);
   return groupBy.every((element) => element.kind === 'exprs') ? { keys } : { keys, sets };

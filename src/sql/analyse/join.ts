@@ -46,8 +46,11 @@ function joinUsing(join: Join, left: Bound, right: Bound): Bound {
   const merged = items.map(({ attribute }, i): ScopeColumn => ({ name: pairs[i][0].name, attribute, qualifier: [] }));
   const paired = new Set(pairs.flat());
   const sides = join.type === 'semi' || join.type === 'anti' ? left.columns : [...left.columns, ...right.columns];
-  const others = sides.map((each): ScopeColumn => (paired.has(each) ? { ...each, hidden: 'merged' } : each));
-  return { plan: extend(plan, items), columns: [...merged, ...others] };
+  // The shared columns come first in `t.*` too.
+  const hidden = [...paired]
+    .filter((each) => sides.includes(each))
+    .map((each): ScopeColumn => ({ ...each, hidden: 'merged' }));
+  return { plan: extend(plan, items), columns: [...merged, ...hidden, ...sides.filter((each) => !paired.has(each))] };
 }
 
 export function analyseJoin(join: Join, env: Environment): Bound {

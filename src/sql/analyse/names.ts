@@ -1,5 +1,6 @@
 // Resolves names, fields and stars.
-import { call, caseOf, fieldOf, isNull, literal, struct } from '../../exec/plan/build';
+import { isNested } from '../../exec/coercion';
+import { call, fieldOf, literal, struct } from '../../exec/plan/build';
 import { column, fingerprint, type Scalar } from '../../exec/plan/scalar';
 import { listOf, STRING, structOf, typeName, type Field } from '../../exec/types';
 import { didYouMean } from '../../spec/suggest';
@@ -52,20 +53,27 @@ function findAlias(aliases: readonly Alias[] | undefined, name: string): Scalar 
   return matches[0]?.expr;
 }
 
-function findStart(parts: readonly string[], place: Place): { base: Scalar; used: number } | undefined {
+/** What a dotted name starts with, how many of its parts that took, and Spark's spelling of it. */
+interface Start {
+  readonly base: Scalar;
+  readonly used: number;
+  readonly spelling: string;
+}
+
+function findStart(parts: readonly string[], place: Place): Start | undefined {
   const [variable] = matchName(place.variables ?? [], parts[0]);
-  if (variable) return { base: variable.expr, used: 1 };
-  const inColumns = (columns: readonly ScopeColumn[]): { base: Scalar; used: number } | undefined => {
+  if (variable) return { base: variable.expr, used: 1, spelling: 'namedlambdavariable()' };
+  const inColumns = (columns: readonly ScopeColumn[]): Start | undefined => {
     const match = findColumn(columns, parts);
-    return match && { base: column(match.found.attribute), used: match.used };
+    return match && { base: column(match.found.attribute), used: match.used, spelling: parts[match.used - 1] };
   };
-  const asAlias = (): { base: Scalar; used: number } | undefined => {
+  const asAlias = (): Start | undefined => {
     const base = findAlias(place.aliases, parts[0]);
-    return base && (parts.length === 1 || base.type.kind === 'struct' || base.type.kind === 'map')
-      ? { base, used: 1 }
+    return base && (parts.length === 1 || isNested(base.type))
+      ? { base, used: 1, spelling: `lateralAliasReference(${parts[0]})` }
       : undefined;
   };
-  let own: ReturnType<typeof inColumns>;
+  let own: Start | undefined;
   try {
     own = inColumns(place.columns);
   } catch (ambiguous) {
@@ -75,14 +83,22 @@ function findStart(parts: readonly string[], place: Place): { base: Scalar; used
     throw ambiguous;
   }
   if (own) return (own.used === 1 && place.prefersAlias?.(own.base) && asAlias()) || own;
-  return place.env.outer.reduce((found, columns) => found ?? inColumns(columns), asAlias());
+  const { outer, enclosing } = place.env;
+  const found = outer.reduce((nearer, columns) => nearer ?? inColumns(columns), asAlias());
+  // A subquery in HAVING may name the items of its query.
+  return found ?? (enclosing?.prefersAlias && findStart(parts, enclosing));
 }
 
 export function findName(expr: Expr & { kind: 'name' }, place: Place): Scalar | undefined {
   const start = findStart(expr.parts, place);
   if (!start) return undefined;
-  place.env.qualifiers.set(expr, start.used - 1);
-  return expr.parts.slice(start.used).reduce(accessField, start.base);
+  let { base, spelling } = start;
+  for (const name of expr.parts.slice(start.used)) {
+    spelling += base.type.kind === 'map' ? `[${name}]` : `.${name}`;
+    base = accessField(base, name);
+  }
+  place.env.spellings.set(expr, spelling);
+  return base;
 }
 
 export function unknownName(parts: readonly string[], place: Place): Error {
@@ -115,14 +131,14 @@ function without(items: readonly Expanded[], [name, ...rest]: readonly string[])
   const { expr } = items[index];
   const kept = without(fieldsOfStruct(expr), rest);
   const type = structOf(kept.map((item) => ({ name: item.name, type: item.expr.type })));
-  const narrowed = caseOf(
-    [[isNull(expr), literal(null, type)]],
-    struct(
+  // As in Spark, a null struct becomes a struct of nulls.
+  return items.with(index, {
+    name: items[index].name,
+    expr: struct(
       kept.map((item) => item.expr),
       type,
     ),
-  );
-  return items.with(index, { name: items[index].name, expr: narrowed });
+  });
 }
 
 export function expandStar(star: Star, place: Place): Expanded[] {
@@ -144,5 +160,6 @@ export function expandStar(star: Star, place: Place): Expanded[] {
     if (match?.used === parts.length) items = items.filter((item) => item.source !== match.found);
     else items = without(items, parts.slice((match?.used ?? 1) - 1));
   }
+  place.env.spellings.set(star, items.map((item) => item.name).join(', '));
   return items;
 }

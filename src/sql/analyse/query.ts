@@ -35,6 +35,9 @@ export function rowCount(expr: Expr, clause: string, env: Environment): number {
 
 function ordered({ body, orderBy }: Query, env: Environment): Bound {
   if (body.kind === 'select') return at(body, () => analyseSelect(body, orderBy, env));
+  // Parentheses alone do not hide a query's input from the ORDER BY after them.
+  if (body.kind === 'query' && orderBy.length > 0 && !body.limit && !body.offset)
+    return analyseQuery({ ...body, orderBy }, env);
   const { plan, columns } = analyseBody(body, env);
   const items = columns.map(({ name, attribute }) => ({ name, expr: column(attribute) }));
   return { plan: sorted(plan, queryOrder(orderBy, items, { env, clause: 'ORDER BY', columns })), columns };

@@ -13,12 +13,12 @@ import {
 } from '../../exec/plan/plan';
 import { attribute, column, fingerprint, visit, type Scalar } from '../../exec/plan/scalar';
 import { columnsOf, mapScalars } from '../../exec/plan/walk';
-import type { Expr, Node, SortItem } from '../ast/expression';
+import type { Expr, SortItem } from '../ast/expression';
 import type { Select } from '../ast/query';
 import { Aggregates } from './aggregates';
 import { generatorOf } from './call';
 import { columnName } from './column-name';
-import type { Alias, Environment, Place } from './context';
+import type { Alias, Environment, Place, SelectItem } from './context';
 import { analysisError, at } from './errors';
 import { analyseCondition, analyseExpr } from './expression';
 import { analyseGenerator, type Generator } from './generators';
@@ -27,10 +27,9 @@ import { expandStar } from './names';
 import { queryOrder } from './order';
 import { analyseRelation } from './relation';
 import { unqualified, type Bound } from './scope';
+import { withTwoValuedIn } from './subquery';
 import { checkOrderable } from './typing';
 import { Windows } from './windows';
-
-type SelectItem = Alias & Node;
 
 function analyseItems(exprs: readonly Expr[], outside: Place): { items: SelectItem[]; generators: Generator[] } {
   const items: SelectItem[] = [];
@@ -39,7 +38,7 @@ function analyseItems(exprs: readonly Expr[], outside: Place): { items: SelectIt
   const place = { ...outside, aliases };
   for (const expr of exprs) {
     const [operand, names] = expr.kind === 'alias' ? [expr.operand, expr.names] : [expr, []];
-    const add = ({ name, expr: scalar }: Alias): void => void items.push({ name, expr: scalar, at: expr.at });
+    const add = ({ name, expr: scalar }: Alias): void => void items.push({ name, expr: scalar, written: operand });
     at(expr, () => {
       if (expr.kind === 'star') return expandStar(expr, place).forEach(add);
       if (operand.kind === 'call' && generatorOf(operand)) {
@@ -86,7 +85,7 @@ function finish(input: Plan, items: readonly Alias[], isDistinct: boolean, order
   }));
   let plan = extend(
     extend(input, volatiles),
-    outputs.map((item) => ({ ...item, expr: once(item.expr) })),
+    outputs.map((item) => ({ ...item, expr: withTwoValuedIn(once(item.expr)) })),
   );
   const fromOutputs = replacer(outputs);
   const keys = order.map((key) => ({ ...key, expr: fromOutputs(key.expr) }));
@@ -133,7 +132,7 @@ export function analyseSelect(select: Select, orderBy: readonly SortItem[], env:
   plan = windows.over(plan, fit);
   if (qualify) plan = filter(plan, [fit(qualify)]);
   for (const generator of generators) plan = mapScalars(generator.over(plan), fit);
-  const fitted = items.map((item) => ({ name: item.name, expr: at(item, () => fit(item.expr)) }));
+  const fitted = items.map((item) => ({ name: item.name, expr: at(item.written, () => fit(item.expr)) }));
   return finish(
     plan,
     fitted,

@@ -1,3 +1,4 @@
+import { namedLike } from '../../exec/coercion';
 import { aggregate, and, call, cast, compare, filter, literal, not, signatureOf } from '../../exec/plan/build';
 import { distinct, itemOf, outputOf, passThrough, project, type Plan } from '../../exec/plan/plan';
 import { attribute, column, type Attribute } from '../../exec/plan/scalar';
@@ -59,7 +60,7 @@ export function analyseSetOperation(operation: SetOperation, env: Environment): 
   );
   const columns = bounds[0].columns.map((each, i) => {
     const type = commonTypeOf(
-      plans.map((plan) => outputOf(plan)[i].type),
+      plans.map((plan) => namedLike(outputOf(plan)[i].type, each.attribute.type)),
       `Column ${each.name} of ${name}`,
     );
     if (operation.op !== 'union' || !operation.all) checkOrderable(type, name);

@@ -3,8 +3,9 @@ import { Call } from '../../exec/functions/signature';
 import { argumentOf, call, caseOf, coalesce, fold, isNull, letBind, literal, not, share } from '../../exec/plan/build';
 import type { Scalar } from '../../exec/plan/scalar';
 import * as types from '../../exec/types';
+import { analyseCall } from './call';
 import type { Place } from './context';
-import { explicitCast } from './expression';
+import { explicitCast, type ExprOf } from './expression';
 import { asOperand, compared, unify } from './typing';
 
 type Form = (args: readonly Scalar[], place: Place, name: string) => Scalar;
@@ -98,6 +99,11 @@ const FORMS = new Map(
 /** With another number of arguments, these are ordinary functions. */
 const SHARED_NAMES = ['decode', 'unix_timestamp'];
 
+/** Whether the function is another way to write a cast, as `int(x)` is. */
+export function isCastName(name: string): boolean {
+  return Object.hasOwn(CASTS, name);
+}
+
 export function specialFormNames(): string[] {
   return [...FORMS.keys()];
 }
@@ -112,7 +118,8 @@ export function findSpecialForm(name: string, count: number): Form | undefined {
 }
 
 /** The functions that may be written without parentheses. */
-export function niladic(parts: readonly string[], place: Place): Scalar | undefined {
-  const name = parts.join('.').toLowerCase();
-  return name === 'current_date' || name === 'current_timestamp' ? FORMS.get(name)!.form([], place, name) : undefined;
+export function niladic({ parts, at }: ExprOf<'name'>, place: Place): Scalar | undefined {
+  const written = parts.join('.').toLowerCase();
+  if (!['current_date', 'current_timestamp', 'grouping__id'].includes(written)) return undefined;
+  return analyseCall({ kind: 'call', at, name: [written.replace('__', '_')], args: [] }, place);
 }

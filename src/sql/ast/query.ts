@@ -37,7 +37,8 @@ export interface Values extends Node {
 export type GroupingElement =
   | { readonly kind: 'exprs'; readonly exprs: readonly Expr[] }
   | { readonly kind: 'rollup' | 'cube'; readonly items: readonly (readonly Expr[])[] }
-  | { readonly kind: 'sets'; readonly sets: readonly GroupingElement[] };
+  /** `keys` are the expressions between `GROUP BY` and `GROUPING SETS`. */
+  | { readonly kind: 'sets'; readonly sets: readonly GroupingElement[]; readonly keys?: readonly Expr[] };
 
 export interface Select extends Node {
   readonly kind: 'select';

@@ -67,19 +67,16 @@ const nestedElement = rule('groupingElement', (): GroupingElement => element(gro
 
 function groupingElements(): GroupingElement[] {
   const [at, elements] = [here(), list(() => element(() => [expression()]))];
+  const plain = (clause: string): (readonly Expr[])[] =>
+    elements.map((each) =>
+      each.kind === 'exprs' ? each.exprs : refuse('SYNTAX', `${clause} takes plain expressions.`, at),
+    );
   const over = (kind: 'rollup' | 'cube'): GroupingElement =>
-    action(() => {
-      const plain = elements.map((each) =>
-        each.kind === 'exprs'
-          ? each.exprs
-          : refuse('SYNTAX', `WITH ${kind.toUpperCase()} takes plain expressions.`, at),
-      );
-      return { kind, items: plain };
-    });
+    action(() => ({ kind, items: plain(`WITH ${kind.toUpperCase()}`) }));
   const whole = optionalChoice([
     on('WITH ROLLUP', () => over('rollup')),
     on('WITH CUBE', () => over('cube')),
-    on('GROUPING SETS', groupingSets),
+    on('GROUPING SETS', () => ({ ...groupingSets(), keys: action(() => plain('GROUPING SETS').flat()) })),
   ]);
   return whole ? [whole] : elements;
 }

@@ -11,6 +11,7 @@ import { floorDiv } from '../../spec/text';
 import type { Environment } from '../analyse/context';
 import { analysisError, at } from '../analyse/errors';
 import { analyseExpr, explicitCast } from '../analyse/expression';
+import { sameName } from '../analyse/scope';
 import type { Expr } from '../ast/expression';
 import type { TableName } from '../ast/query';
 import type { StatementContext } from '../context';
@@ -36,6 +37,7 @@ export class Planner {
   readonly env: Environment;
   readonly sources: Source[] = [];
   private readonly targets = new Map<TableName, PromiseSettledResult<ReadTarget>>();
+  private readonly subqueryRows = new Map<number, Batch>();
 
   constructor(private readonly context: StatementContext) {
     const scan = (name: TableName): Source['bound'] => {
@@ -48,7 +50,9 @@ export class Planner {
       state: context.state,
       nowMs: context.job.clock.now(),
       scan,
-      qualifiers: new WeakMap(),
+      mentions: (name) => [...this.targets.keys()].filter(({ parts }) => sameName(parts.join('.'), name)).length,
+      spellings: new WeakMap(),
+      types: new WeakMap(),
       ctes: new Map(),
       outer: [],
     };
@@ -80,7 +84,7 @@ export class Planner {
   async *stream(logical: Plan): Stream {
     const { job } = this.context;
     const { plan, fragments } = splitFragments(
-      optimize(await precomputeSubqueries(logical, (each) => this.collect(each))),
+      optimize(await precomputeSubqueries(logical, this.subqueryRows, (each) => this.collect(each))),
     );
     const scan = (index: number): Stream =>
       scanFragment(fragments[index], this.sources[fragments[index].scan.source], job);
