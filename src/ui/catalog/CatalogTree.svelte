@@ -94,6 +94,7 @@
               {#if row.expanded !== undefined}<ChevronRight />{/if}
             </span>
             {#if Icon}<Icon />{/if}
+            {#if row.kind === 'partition'}<span class="visually-hidden">Partitioned by</span>{/if}
             <span class="label clip">{row.label}</span>
             {#if row.detail}<span class="detail clip">{row.detail}</span>{/if}
             {#if row.table?.source}

@@ -53,7 +53,7 @@ export function treeRows(scope: Scope, state: TreeState): TreeRow[] {
     if (!summary) return note(key, 4, error?.message ?? 'Loading…');
     addColumns(key, 4, summary.columns);
     summary.partitionFields.forEach((label, index) => {
-      rows.push({ key: `${key} ${index}`, kind: 'partition', level: 4, label, detail: 'partition', title: label });
+      rows.push({ key: `${key} ${index}`, kind: 'partition', level: 4, label, title: `Partitioned by ${label}` });
     });
   }
 
