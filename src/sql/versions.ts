@@ -62,10 +62,11 @@ export function versionOfSnapshot({ metadata }: Table, snapshot: Snapshot): Vers
   return { snapshot, schema: schemaOfSnapshot(metadata, snapshot) };
 }
 
-function versionOfRef(table: Table, name: string, type?: SnapshotRef['type']): Version {
-  if (name === MAIN_BRANCH && type !== 'tag') return headOf(table);
-  const ref = requireRef(table, name, type);
-  return ref.type === 'branch' ? headOf(table, name) : versionOfSnapshot(table, requireSnapshot(table, ref.snapshotId));
+/** As in Spark, `branch_x` reads a tag too, and `tag_x` a branch. Neither can then be written to. */
+function versionOfRef(table: Table, name: string, asTag = false): Version {
+  const ref = requireRef(table, name);
+  if (ref.type === 'branch' && !asTag) return headOf(table, name);
+  return versionOfSnapshot(table, requireSnapshot(table, ref.snapshotId));
 }
 
 /** `VERSION AS OF`. A text that is both a snapshot's id and a ref's name means the id. */
@@ -83,8 +84,8 @@ export function versionOfSuffix(table: Table, suffix: string): Version | undefin
   const [, unit, digits] = /^(snapshot_id|at_timestamp)_(\d+)$/.exec(suffix) ?? [];
   if (unit === 'snapshot_id') return versionOfSnapshot(table, requireSnapshot(table, BigInt(digits)));
   if (unit === 'at_timestamp') return versionOfSnapshot(table, snapshotAtTime(table, Number(digits)));
+  if (suffix === MAIN_BRANCH || suffix === `branch_${MAIN_BRANCH}`) return headOf(table);
   const [, type, name] = /^(branch|tag)_(.+)$/s.exec(suffix) ?? [];
-  const isRef = refs.has(suffix) || suffix === MAIN_BRANCH;
-  if (type && (refs.get(name)?.type === type || !isRef)) return versionOfRef(table, name, type as SnapshotRef['type']);
-  return isRef ? versionOfRef(table, suffix) : undefined;
+  if (type && (refs.has(name) || !refs.has(suffix))) return versionOfRef(table, name, type === 'tag');
+  return refs.has(suffix) ? versionOfRef(table, suffix) : undefined;
 }

@@ -17,6 +17,7 @@ import {
   optional,
   optionalChoice,
   otherwise,
+  parenList,
   parens,
   peek,
   rule,
@@ -125,24 +126,31 @@ function unitName(): Expr {
 
 const UNITS = wordSet('YEAR QUARTER MONTH WEEK DAY DAYOFYEAR HOUR MINUTE SECOND MILLISECOND MICROSECOND');
 
+/** How many commas the parentheses after the next word hold, at their own level. */
+function commas(): number {
+  const end = 2 + (peek(2).span ?? 0);
+  let count = 0;
+  for (let at = 3; at < end; at += 1 + (peek(at).span ?? 0)) if (sees(',', at)) count++;
+  return count;
+}
+
 /** `datediff(day, a, b)` has a unit, but in `datediff(day, b)` that is a column. */
 function seesUnitAndTwo(): boolean {
-  if (!UNITS.has(peek(3).spelling) || !sees(',', 4)) return false;
-  const end = 2 + (peek(2).span ?? 0);
-  for (let at = 5; at < end; at += 1 + (peek(at).span ?? 0)) if (sees(',', at)) return true;
-  return false;
+  return UNITS.has(peek(3).spelling) && sees(',', 4) && commas() === 2;
+}
+
+/** Spark has `AND`, `OR` and `IN` as functions too. */
+function operatorCall(kind: 'and' | 'or' | 'in'): Alternative<Expr> {
+  const parse = (at: Position): Expr => {
+    const operands = parenList(expression);
+    return kind === 'in' ? { kind, at, operand: operands[0], list: operands.slice(1) } : { kind, at, operands };
+  };
+  return on(kind.toUpperCase(), parse, () => (kind === 'in' ? commas() > 0 : commas() === 1));
 }
 
 function withUnit(name: string, spellings: readonly string[]): Alternative<Expr>[] {
   const parse = (at: Position): Expr => {
-    const [unitAt, unit] = [here(), identifier()];
-    return finish(
-      at,
-      name,
-      action(() => stringAt(unitAt, unit.toUpperCase())),
-      then(','),
-      then(','),
-    );
+    return finish(at, name, unitName(), then(','), then(','));
   };
   return spellings.map((spelling) => on(`${spelling} (`, parse, seesUnitAndTwo));
 }
@@ -170,7 +178,7 @@ export function specialCalls(): Alternative<Expr>[] {
     on('TRIM (', trim, () => holds('FROM')),
     on(
       'POSITION (',
-      (at) => finish(at, 'position', valueExpression(), then('IN')),
+      (at) => finish(at, 'locate', valueExpression(), then('IN')),
       () => holds('IN'),
     ),
     on(
@@ -178,6 +186,7 @@ export function specialCalls(): Alternative<Expr>[] {
       (at) => finish(at, 'overlay', valueExpression(), then('PLACING'), then('FROM'), after('FOR', valueExpression)),
       () => holds('PLACING'),
     ),
+    ...(['and', 'or', 'in'] as const).map(operatorCall),
     ...withUnit('timestampadd', ['TIMESTAMPADD', 'DATEADD', 'DATE_ADD']),
     ...withUnit('timestampdiff', ['TIMESTAMPDIFF', 'DATEDIFF', 'DATE_DIFF', 'TIMEDIFF']),
   ];

@@ -2,6 +2,7 @@
 // analyses the whole grammar before the first parse, and asks the gates of branches that the token rules out.
 import {
   Alternation,
+  type Alternative,
   type BaseParser,
   type ILookaheadStrategy,
   type IOrAlt,
@@ -29,9 +30,10 @@ function starts(sequence: Sequence, token: IToken): boolean | 'empty' {
 }
 
 function branchesOf(production: IProduction): Sequence[] {
-  if (production instanceof Alternation) return production.definition.map((branch) => branch.definition);
+  if (production instanceof Alternation)
+    return production.definition.map((branch) => (branch as Alternative).definition);
   if (production instanceof NonTerminal) return [production.referencedRule.definition];
-  return production instanceof Option ? [(production as Option).definition] : [];
+  return production instanceof Option ? [production.definition] : [];
 }
 
 function findDecision(sequence: Sequence, number: number): IProduction | undefined {

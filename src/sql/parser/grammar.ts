@@ -192,6 +192,17 @@ export function repeat<T>(parse: () => T | undefined): T[] {
   return items;
 }
 
+/** Builds on a value with a piece of grammar that is optional, until that gives undefined. */
+export function fold<T>(first: T, extend: (sofar: T) => T | undefined): T {
+  let result = first;
+  engine.loop(() => {
+    const extended = extend(result);
+    result = extended ?? result;
+    return extended !== undefined;
+  });
+  return result;
+}
+
 /** One or more items. */
 export function list<T>(item: () => T, separator = ','): T[] {
   const items: T[] = [];

@@ -1,22 +1,62 @@
+import type { Position } from '../../spec/errors';
 import type { ColumnPath } from '../ast/dml';
 import type { TableName } from '../ast/query';
-import { after, expect, here, optional, parenList, peek, repeat, rule, take } from './grammar';
+import {
+  action,
+  after,
+  choice,
+  expect,
+  here,
+  on,
+  optional,
+  otherwise,
+  parenList,
+  parens,
+  peek,
+  refuse,
+  repeat,
+  rule,
+  sees,
+  take,
+} from './grammar';
 import { isName, standsAlone } from './lookahead';
-import { Name, QuotedName } from './tokens';
+import { stringLiteral } from './strings';
+import { Name, Text } from './tokens';
+
+/** The text without its backticks, if it has them. */
+export function unticked(text: string): string {
+  return /^`.*`$/s.test(text) ? text.slice(1, -1).replaceAll('``', '`') : text;
+}
 
 export function identifier(): string {
-  const { image, tokenType } = take(Name);
-  return tokenType === QuotedName ? image.slice(1, -1).replaceAll('``', '`') : image;
+  return unticked(take(Name).image);
 }
 
 export function identifierList(): string[] {
   return parenList(identifier);
 }
 
-export const dottedName = rule('dottedName', (): string[] => [
-  identifier(),
-  ...repeat(() => after('.', identifier, () => peek(2).spelling !== '*')),
-]);
+const NAME_PART = /\s*(`(?:[^`]|``)*`|[\p{L}\d_]+)\s*(?:\.(?!$)|$)/guy;
+
+/** `IDENTIFIER('db.t')`. */
+function spelledName(at: Position): string[] {
+  const text = parens(stringLiteral);
+  return action(() => {
+    const parts = [...text.matchAll(NAME_PART)];
+    if (text === '' || parts.map((part) => part[0]).join('') !== text) refuse('SYNTAX', `'${text}' is not a name.`, at);
+    return parts.map((part) => unticked(part[1]));
+  });
+}
+
+export const dottedName = rule('dottedName', (): string[] =>
+  choice(
+    [
+      on('IDENTIFIER', spelledName, () => sees('(', 2) && peek(3).tokenType === Text),
+      otherwise(() => [identifier(), ...repeat(() => after('.', identifier, () => !sees('*', 2)))]),
+    ],
+    'a name',
+  ),
+);
 
 export function columnPath(): ColumnPath {
   return { at: here(), parts: dottedName() };

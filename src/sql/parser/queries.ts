@@ -6,8 +6,8 @@ import {
   accept,
   action,
   after,
-  type Alternative,
   choice,
+  fold,
   here,
   list,
   meanings,
@@ -17,13 +17,13 @@ import {
   otherwise,
   parens,
   refuse,
-  repeat,
   rule,
   sees,
   unsupported,
 } from './grammar';
 import { standsAlone } from './lookahead';
 import { identifier, identifierList, tableName } from './names';
+import { pipeStep } from './pipes';
 import { fromClause, inlineTable } from './relations';
 import { selectAll, selectClauses, windowClause } from './select';
 
@@ -37,6 +37,7 @@ export const NO_CTES: WithClause = { ctes: [], recursive: false };
 function cte(): Cte {
   const [at, name] = [here(), identifier()];
   const columns = optional(identifierList, () => sees(',', 3) || sees(')', 3));
+  after('MAX RECURSION LEVEL', () => unsupported('MAX RECURSION LEVEL', at));
   accept('AS');
   return { at, name, columns, query: parens(query) };
 }
@@ -82,28 +83,26 @@ const queryPrimary = rule('queryPrimary', (): QueryBody =>
   ),
 );
 
-const INTERSECT = meanings({ INTERSECT: 'intersect' });
-const UNION_OR_EXCEPT = meanings({ UNION: 'union', EXCEPT: 'except', MINUS: 'except' });
+const SET_OPERATORS = meanings({ UNION: 'union', INTERSECT: 'intersect', EXCEPT: 'except', MINUS: 'except' });
+const QUANTIFIERS = meanings({ ALL: true, DISTINCT: false });
 
-function setOperations(
-  first: QueryBody,
-  operators: readonly Alternative<SetOperation['op']>[],
-  next: () => QueryBody,
-): QueryBody {
-  let left = first;
-  repeat(() =>
-    optional(() => {
-      const [at, op] = [here(), choice(operators)];
-      const all = optionalChoice(meanings({ ALL: true, DISTINCT: false })) === true;
-      return (left = { kind: 'set', at, op, all, left, right: next() });
-    }),
-  );
-  return left;
+export function setOperation(left: QueryBody, right: () => QueryBody = queryPrimary): SetOperation {
+  const [at, op, all] = [here(), choice(SET_OPERATORS), optionalChoice(QUANTIFIERS) === true];
+  return { kind: 'set', at, op, all, left, right: right() };
 }
 
 /** `INTERSECT` binds more tightly than the others. */
 function intersections(first: QueryBody): QueryBody {
-  return setOperations(first, INTERSECT, queryPrimary);
+  return fold(first, (left) =>
+    optional(
+      () => setOperation(left),
+      () => sees('INTERSECT'),
+    ),
+  );
+}
+
+function unions(first: QueryBody): QueryBody {
+  return fold(intersections(first), (left) => optional(() => setOperation(left, () => intersections(queryPrimary()))));
 }
 
 function ascending(): SortItem[] {
@@ -115,19 +114,17 @@ function limit(): Expr | undefined {
 }
 
 /** The rest of a query whose first `SELECT` has been parsed. */
-export function finishQuery(at: Position, { ctes, recursive }: WithClause, first: QueryBody): Query {
-  let body = setOperations(intersections(first), UNION_OR_EXCEPT, () => intersections(queryPrimary()));
+export function finishQuery(at: Position, clause: WithClause, first: QueryBody): Query {
+  const rows = unions(first);
   const ordered = optionalChoice([on('ORDER BY', sortItems), on('CLUSTER BY', ascending)]);
   // One tab is one partition, so there is nothing to distribute.
   after('DISTRIBUTE BY', ascending, () => !ordered);
-  const sorted = after('SORT BY', sortItems, () => !ordered);
-  const windows = optional(windowClause, () => body.kind === 'select');
-  action(() => {
-    if (windows && body.kind === 'select') body = { ...body, windows: [...body.windows, ...windows] };
-  });
+  const orderBy = after('SORT BY', sortItems, () => !ordered) ?? ordered ?? [];
+  const windows = optional(windowClause, () => rows.kind === 'select');
+  const body = windows && rows.kind === 'select' ? { ...rows, windows: [...rows.windows, ...windows] } : rows;
   const paging = { limit: after('LIMIT', limit), offset: after('OFFSET', expression) };
-  after('|>', () => unsupported('pipe syntax', at, 'Write it as nested queries, or with WITH.'));
-  return { kind: 'query', at, ctes, recursive, body, orderBy: ordered ?? sorted ?? [], ...paging };
+  const plain: Query = { kind: 'query', at, ...NO_CTES, body, orderBy, ...paging };
+  return { ...fold(plain, (input) => after('|>', () => pipeStep(input))), at, ...clause };
 }
 
 export function queryAfter(at: Position, clause: WithClause): Query {

@@ -10,6 +10,7 @@ import {
   after,
   choice,
   expect,
+  fold,
   here,
   list,
   meanings,
@@ -19,7 +20,6 @@ import {
   otherwise,
   parens,
   refuse,
-  repeat,
   rule,
   sees,
   unsupported,
@@ -169,7 +169,7 @@ function joined(at: Position, type: JoinKind, left: Relation): Join {
   return { kind: 'join', at, type, left, lateral: accept('LATERAL'), right: relationPrimary() };
 }
 
-function join(left: Relation): Join {
+export function join(left: Relation): Join {
   const at = here();
   const natural = accept('NATURAL', () => !sees('CROSS', 2));
   const result = joined(at, choice(JOIN_KINDS, 'JOIN'), left);
@@ -204,19 +204,13 @@ export function lateralView(input: Relation | undefined): LateralView {
 /** Spark gives a comma and `JOIN` the same precedence, so the clause is one chain from the left. */
 export const fromClause = rule('fromClause', (): Relation => {
   accept('LATERAL', () => !standsAlone());
-  let left = relationPrimary();
-  const extend = (): Relation | undefined =>
+  return fold(relationPrimary(), (left) =>
     optionalChoice<Relation>([
       on(',', (at) => joined(at, 'inner', left)),
       otherwise(() => join(left)),
       on('LATERAL VIEW', () => lateralView(left)),
       on('PIVOT', (at) => aliased(pivot(at, left))),
       on('UNPIVOT', (at) => aliased(unpivot(at, left))),
-    ]);
-  repeat(() => {
-    const extended = extend();
-    left = extended ?? left;
-    return extended;
-  });
-  return left;
+    ]),
+  );
 });

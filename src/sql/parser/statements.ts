@@ -26,7 +26,7 @@ import {
   unsupported,
 } from './grammar';
 import { wordSet } from './lookahead';
-import { optionalTableWord, tableName } from './names';
+import { optionalTableWord, tableName, unticked } from './names';
 import { namespaceStatements } from './namespaces';
 import { call, rollbackTable } from './procedures';
 import { describe, show } from './show';
@@ -38,10 +38,6 @@ function remainder(): string {
   const start = peek().startOffset;
   repeat(() => optionalChoice([Bare, Text, Numeral, QuotedName].map((type) => otherwise(() => take(type)))));
   return sourceText(start, Math.max(start, peek().startOffset));
-}
-
-function unticked(text: string): string {
-  return /^`(.*)`$/s.exec(text)?.[1].replaceAll('``', '`') ?? text;
 }
 
 /** As in Spark, a value is the text after `=`, with any quotes that it has. */

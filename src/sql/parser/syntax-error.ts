@@ -46,6 +46,8 @@ function findTypo(tokens: Token[], stop: number, attempt: Attempt): { token: Tok
   let furthest = stop + 1;
   for (const { index, keyword } of repairs.sort((a, b) => a.cost - b.cost).slice(0, MAX_ATTEMPTS)) {
     const reached = progress(tokens.with(index, respell({ ...tokens[index] }, keyword)), attempt);
+    // A word that is a keyword already is less likely to be a slip.
+    if (reached < Infinity && tokens[index].tokenType !== Word) continue;
     if (reached > furthest) [best, furthest] = [{ token: tokens[index], keyword }, reached];
     if (reached === Infinity) break;
   }

@@ -3,9 +3,10 @@ import { columnAt, findColumn } from '../../catalog/layout';
 import type { SchemaChange } from '../../commit/actions/update-schema';
 import { sameType, typeName } from '../../exec/types';
 import { BergyError } from '../../spec/errors';
-import type { NestedField, Schema } from '../../spec/types';
+import { isPrimitive, type NestedField, type Schema } from '../../spec/types';
 import type * as ast from '../ast/ddl';
 import type { Node } from '../ast/expression';
+import { quoteParts } from '../quote';
 import { checkNoDefault, tableType } from './column-types';
 
 function fieldAt(schema: Schema, parts: readonly string[], { at }: Node): NestedField {
@@ -21,18 +22,31 @@ function restates(type: ast.DeclaredType, field: NestedField, { at }: Node): boo
   return [false, true].some((hive) => sameType(tableType(type, field.name, { at, hive }), field.type));
 }
 
-function addition(column: ast.NewColumn): SchemaChange {
+function addition(schema: Schema, column: ast.NewColumn): SchemaChange {
   checkNoDefault(column);
   const { parts: path, required, comment: doc, position, at } = column;
+  const parent = path.slice(0, -1);
+  const kind = parent.length > 0 ? fieldAt(schema, parent, column).type.kind : 'struct';
+  if (kind === 'list' || kind === 'map') {
+    throw new BergyError('ANALYSIS', `Cannot add a column to ${parent.join('.')}, which is a ${kind}.`, {
+      hint: `Did you mean ${quoteParts(path.toSpliced(-1, 0, kind === 'list' ? 'element' : 'value'))}?`,
+      position: at,
+    });
+  }
   return { kind: 'add', path, type: tableType(column.type, path.join('.'), { at }), required, doc, position };
 }
 
 function alteration(schema: Schema, change: ast.ColumnChange): SchemaChange[] {
   const { parts: path, name, type, comment, required, position, at } = change;
   const field = fieldAt(schema, path, change);
-  checkNoDefault({ default: change.default ?? undefined });
+  checkNoDefault(change);
+  if (!type && name?.toLowerCase() === field.name.toLowerCase()) {
+    const hint = 'Names ignore case. To change only the case, rename the column twice.';
+    throw new BergyError('ANALYSIS', `Column ${field.name} already has that name.`, { hint, position: at });
+  }
   const changes: SchemaChange[] = [];
-  if (type && !(name !== undefined && restates(type, field, change))) {
+  const mayRestate = name !== undefined || !isPrimitive(field.type);
+  if (type && !(mayRestate && restates(type, field, change))) {
     if (type.kind === 'byte' || type.kind === 'short') {
       const message = `Cannot change ${path.join('.')} from ${typeName(field.type)} to ${typeName(type)}.`;
       throw new BergyError('ANALYSIS', message, { hint: 'A type can only be widened.', position: at });
@@ -74,7 +88,9 @@ function replacement(schema: Schema, columns: readonly ast.ColumnDefinition[]): 
 export function schemaChanges(schema: Schema, change: ast.SchemaChange): SchemaChange[] {
   switch (change.kind) {
     case 'add-columns':
-      return change.columns.filter(({ parts }) => !(change.ifNotExists && findColumn(schema, parts))).map(addition);
+      return change.columns
+        .filter(({ parts }) => !(change.ifNotExists && findColumn(schema, parts)))
+        .map((column) => addition(schema, column));
     case 'change-columns':
       return change.changes.flatMap((each) => alteration(schema, each));
     case 'drop-columns':

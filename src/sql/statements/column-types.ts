@@ -2,7 +2,7 @@
 import { type DataType, type Field, typeName } from '../../exec/types';
 import { BergyError, type Position } from '../../spec/errors';
 import type { NestedField, Type } from '../../spec/types';
-import type { ColumnDefinition, ColumnOptions, DeclaredType } from '../ast/ddl';
+import type { ColumnChange, ColumnDefinition, DeclaredType } from '../ast/ddl';
 
 export interface TypeRules {
   /** Plain `TIMESTAMP` has no zone. */
@@ -51,10 +51,10 @@ export function tableType(type: DeclaredType | DataType, column: string, rules: 
   }
 }
 
-export function checkNoDefault(column: Partial<ColumnOptions>): void {
-  if (!column.default) return;
+export function checkNoDefault(column: Pick<ColumnChange, 'default'>): void {
+  if (column.default === undefined) return;
   throw new BergyError('UNSUPPORTED', 'Bergy does not support default values, which need format version 3.', {
-    position: column.default.at,
+    position: column.default?.at,
   });
 }
 

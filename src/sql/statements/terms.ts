@@ -41,8 +41,14 @@ export function termText({ column, transform }: Term): string {
   }
 }
 
+/** Here Spark puts the width of a `truncate` last. */
+function sortTermText(term: Term): string {
+  const { column, transform } = term;
+  return transform.kind === 'truncate' ? `truncate(${quoteParts(column)}, ${transform.width})` : termText(term);
+}
+
 export function sortOrderText(terms: readonly SortTerm[]): string {
   const how = ({ direction, nullOrder }: SortTerm): string =>
     `${direction} ${nullOrder.replace('-', ' ')}`.toUpperCase();
-  return terms.map((term) => `${termText(term)} ${how(term)}`).join(', ');
+  return terms.map((term) => `${sortTermText(term)} ${how(term)}`).join(', ');
 }

@@ -24,6 +24,12 @@ describe('changing columns', () => {
     expect(await db.rows('TABLE t')).toEqual([[{ y: '1' }, [{ z: null, x: 2 }], null]]);
   });
 
+  it("takes a restated nested type, and points the way into a list's element", async () => {
+    const db = await tableOf('(l ARRAY<STRUCT<x: INT>>)');
+    await db.sql('ALTER TABLE t ALTER COLUMN l TYPE ARRAY<STRUCT<x: INT>>');
+    expect((await db.error('ALTER TABLE t ADD COLUMN l.y INT')).hint).toBe('Did you mean l.element.y?');
+  });
+
   it('comments, moves and relaxes', async () => {
     const db = await tableOf('(a INT NOT NULL, b INT)');
     await db.sql(`ALTER TABLE t ALTER COLUMN a COMMENT 'x', b FIRST; ALTER TABLE t ALTER a DROP NOT NULL;
@@ -59,7 +65,8 @@ describe('changing columns', () => {
     ['ALTER COLUMN a TYPE SMALLINT', 'from int to smallint'],
     ['ALTER COLUMN a SET NOT NULL', 'nulls'],
     ['DROP COLUMN b', 'partition field'],
-    ['DROP COLUMN c', 'c'],
+    ['DROP COLUMN zz', 'zz'],
+    ['RENAME COLUMN a TO A', 'already has that name'],
     ['SET IDENTIFIER FIELDS a', 'a'],
     ['REPLACE COLUMNS (b INT, a INT)', 'move a'],
     ['REPLACE COLUMNS (a BIGINT, b INT)', 'type of a'],
