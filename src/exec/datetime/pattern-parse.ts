@@ -1,7 +1,7 @@
 // Reads a timestamp by a pattern, as strictly as Spark does: `MM` takes two digits, and no text may be left over.
 import { MICROS_PER_DAY, civilFromDays, daysFromCivil } from '../../spec/text';
 import { MONTH_NAMES, validDate, validTime } from './calendar';
-import { invalidPattern, tokenize } from './pattern';
+import { invalidPattern, tokenize, type Token } from './pattern';
 import { findZone, toInstant } from './zones';
 
 /** What the text says, by pattern letter. */
@@ -53,6 +53,18 @@ function fieldSource(letter: string, count: number): string | undefined {
   }
 }
 
+/** Java cannot part two numbers of varying width with only digits between them, as in `dMyyyy`, so nothing matches. */
+function runsTogether(tokens: readonly Token[]): boolean {
+  const widths = tokens.map((token) => {
+    if (token.kind !== 'field') return ' ';
+    const { letter, count } = token;
+    if (letter === 'S') return count === 1 ? 'fixed' : 'varying';
+    if (letter === 'y' || letter === 'D') return count === (letter === 'y' ? 2 : 3) ? 'fixed' : 'varying';
+    return !'MLdhHkKms'.includes(letter) || count > 2 ? ' ' : count === 2 ? 'fixed' : 'varying';
+  });
+  return /varying(fixed)*varying/.test(widths.join(''));
+}
+
 function fieldValue(letter: string, count: number, text: string): number {
   if (letter === 'G') return /^b/i.test(text) ? 0 : 1;
   if (letter === 'a') return /^p/i.test(text) ? 1 : 0;
@@ -89,7 +101,8 @@ function timeOf(fields: Fields): bigint | undefined {
 /** The parser gives undefined for text that does not fit. Unless `zoned`, it ignores a zone in the text. */
 export function compileParser(pattern: string, zoned: boolean): (text: string) => bigint | undefined {
   const captures: { letter: string; count: number }[] = [];
-  const source = tokenize(pattern).map((token) => {
+  const tokens = tokenize(pattern);
+  const source = tokens.map((token) => {
     if (token.kind === 'text') return token.text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
     if (token.kind !== 'field') return token.kind === 'open' ? '(?:' : ')?';
     const field = fieldSource(token.letter, token.count);
@@ -97,6 +110,7 @@ export function compileParser(pattern: string, zoned: boolean): (text: string) =
     captures.push({ letter: token.letter === 'L' ? 'M' : token.letter, count: token.count });
     return `(${field})`;
   });
+  if (runsTogether(tokens)) return () => undefined;
   const regex = new RegExp(`^${source.join('')}$`, 'i');
   return (text) => {
     const match = regex.exec(text);

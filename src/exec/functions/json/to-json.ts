@@ -55,7 +55,8 @@ function writer(type: DataType, options: Options): Writer {
 
 export const TO_JSON: readonly ScalarFunction[] = [
   rule('to_json', [1, 2], (call) => {
-    if (!isNested(call.types[0])) throw call.mismatch(0, 'a struct, an array or a map');
+    if (!isNested(call.types[0]) && call.types[0].kind !== 'unknown')
+      throw call.mismatch(0, 'a struct, an array or a map');
     return {
       parameters: call.types,
       type: STRING,

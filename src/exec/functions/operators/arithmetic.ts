@@ -63,7 +63,8 @@ function kernelFor(operator: Operator, type: DataType): Kernel {
 
 function numericOperation(operator: Operator, call: Call): Overload | undefined {
   const [a, b] = call.args;
-  if (a.type.kind === 'decimal' || b.type.kind === 'decimal') {
+  const dividesNull = operator === '/' && a.type.kind === 'unknown';
+  if ((a.type.kind === 'decimal' || b.type.kind === 'decimal') && !dividesNull) {
     const left = decimalOperand(a.type.kind === 'unknown' ? b : a);
     const right = decimalOperand(b.type.kind === 'unknown' ? a : b);
     if (left && right) return decimalOperation(operator, left, right);

@@ -72,6 +72,8 @@ export const FORMAT_NUMBER: readonly ScalarFunction[] = [
   rule('format_number', 2, (call) => {
     const [type, format] = call.types;
     if (!isNumeric(type) && type.kind !== 'unknown') throw call.mismatch(0, 'a number');
+    if (format.kind !== 'string' && format.kind !== 'int' && format.kind !== 'unknown')
+      throw call.mismatch(1, 'an int or a string');
     const pattern = memoLast(parsePattern);
     const kernel = (value: number | bigint, by: number | string): string | null => {
       if (typeof by === 'string') return formatNumber(value, type, pattern(by));
@@ -82,6 +84,6 @@ export const FORMAT_NUMBER: readonly ScalarFunction[] = [
         pattern(DEFAULT_PATTERN + (by > 0 ? `.${'0'.repeat(Math.min(by, MAX_FRACTION))}` : '')),
       );
     };
-    return { parameters: [type, format.kind === 'string' ? STRING : call.oneOf(1, INT)], type: STRING, kernel };
+    return { parameters: [type, format.kind === 'string' ? STRING : INT], type: STRING, kernel };
   }),
 ];
