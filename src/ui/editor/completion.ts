@@ -10,7 +10,10 @@ export function completion(known: Knowledge): Extension {
     if (!found || !(explicit || found.eager || found.replace.start < pos)) return null;
     // With the list open, Enter would pick from it instead of starting a line.
     const typed = state.sliceDoc(found.replace.start, pos);
-    if (!explicit && found.options.some(({ apply, label }) => sameName(apply ?? label, typed))) return null;
+    const isWhole = found.options.some(
+      ({ apply, label, type }) => type !== 'function' && sameName(apply ?? label, typed),
+    );
+    if (isWhole && !explicit) return null;
     const [opening, closing] = [found.from - found.replace.start, found.replace.end - pos];
     const options = found.options.map(({ apply, ...option }): Completion => ({
       ...option,

@@ -40,15 +40,19 @@ export class Tab implements SavedTab {
     this.scratch = scratch;
   }
 
-  /** Makes `run` this tab's, in place of any that is under way. */
-  async follow(run: Run): Promise<void> {
+  /** Makes `run` this tab's, in place of any that is under way. Resolves with whether it stayed so to its end. */
+  async follow(run: Run): Promise<boolean> {
     this.running?.cancel();
     this.running = run;
     await run.ended;
-    if (this.running !== run) return run.release();
+    if (this.running !== run) {
+      run.release();
+      return false;
+    }
     this.finished?.release();
     this.finished = run;
     this.running = undefined;
+    return true;
   }
 
   /** Stops its work and frees its rows. */

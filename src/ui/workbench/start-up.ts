@@ -37,8 +37,7 @@ export async function showFirstResult(bench: Workbench, isBusy: () => boolean): 
       continue;
     }
     const run = new Run(bench.session, { script: sql, start: 0, end: sql.length }, true);
-    await tab.follow(run);
-    if (tab.finished !== run) continue;
+    if (!(await tab.follow(run))) continue;
     // The user may have dropped or changed the samples, which is no reason to greet them with an error.
     if (run.error) tab.reset();
     return;
