@@ -107,10 +107,15 @@ export class Engine extends EmbeddedActionsParser {
     return result;
   }
 
-  /** Runs a piece of grammar again and again, until it returns false. */
-  loop(step: () => boolean): void {
-    const start = this.#cursor;
-    while (step() && !this.recording) this.#cursor = start;
+  /** The place in the grammar, for a loop to come back to. */
+  get place(): number {
+    return this.#cursor;
+  }
+
+  /** Goes back to the start of a loop, and says so. A loop is recorded as a single pass. */
+  again(place: number): boolean {
+    if (!this.recording) this.#cursor = place;
+    return !this.recording;
   }
 
   #record(expected?: string): Decision {

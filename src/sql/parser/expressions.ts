@@ -212,11 +212,11 @@ function alias(): string[] {
 }
 
 /** An expression with an optional alias. */
-export const namedExpression = rule('namedExpression', (): Expr => {
+export function namedExpression(): Expr {
   const named = expression();
   const names = optional(alias, () => sees('AS') || (named.kind !== 'star' && startsColumnAlias()));
   return names ? { kind: 'alias', at: named.at, operand: named, names } : named;
-});
+}
 
 const DIRECTIONS = meanings({ ASC: false, DESC: true });
 const NULL_ORDERS = meanings({ 'NULLS FIRST': true, 'NULLS LAST': false });

@@ -181,35 +181,36 @@ export function acceptAny(spellings: { has(spelling: string): boolean }): string
   );
 }
 
-/** Repeats a piece of grammar that is optional, until it gives undefined. */
-export function repeat<T>(parse: () => T | undefined): T[] {
-  const items: T[] = [];
-  engine.loop(() => {
-    const item = parse();
-    if (item !== undefined) items.push(item);
-    return item !== undefined;
-  });
-  return items;
-}
-
 /** Builds on a value with a piece of grammar that is optional, until that gives undefined. */
 export function fold<T>(first: T, extend: (sofar: T) => T | undefined): T {
+  const start = engine.place;
   let result = first;
-  engine.loop(() => {
+  do {
     const extended = extend(result);
-    result = extended ?? result;
-    return extended !== undefined;
-  });
+    if (extended === undefined) break;
+    result = extended;
+  } while (engine.again(start));
   return result;
+}
+
+/** Repeats a piece of grammar that is optional, until it gives undefined. */
+export function repeat<T>(parse: () => T | undefined): T[] {
+  const start = engine.place;
+  const items: T[] = [];
+  do {
+    const item = parse();
+    if (item === undefined) break;
+    items.push(item);
+  } while (engine.again(start));
+  return items;
 }
 
 /** One or more items. */
 export function list<T>(item: () => T, separator = ','): T[] {
+  const start = engine.place;
   const items: T[] = [];
-  engine.loop(() => {
-    items.push(item());
-    return accept(separator);
-  });
+  do items.push(item());
+  while (accept(separator) && engine.again(start));
   return items;
 }
 

@@ -70,10 +70,12 @@ function lambda(): Expr {
 function group(at: Position): Expr {
   const items = list(namedExpression);
   expect(')');
-  if (items.length > 1) return { kind: 'row', at, items };
-  if (items[0].kind === 'alias')
-    refuse('SYNTAX', `The alias ${items[0].names[0]} belongs outside the parentheses.`, at);
-  return items[0];
+  return action(() => {
+    const [first] = items;
+    if (items.length > 1) return { kind: 'row', at, items };
+    if (first.kind === 'alias') refuse('SYNTAX', `The alias ${first.names[0]} belongs outside the parentheses.`, at);
+    return first;
+  });
 }
 
 function nameOrCall(): Expr {

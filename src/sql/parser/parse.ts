@@ -7,7 +7,7 @@ import { entry, type Outcome, prepareGrammar } from './grammar';
 import { dottedName } from './names';
 import { statement } from './statements';
 import { syntaxError } from './syntax-error';
-import { type Token, tokenize } from './tokens';
+import { positionOf, type Token, tokenize } from './tokens';
 import { dataType, fieldList } from './types';
 
 type Entry<T> = (text: string, tokens: Token[]) => Outcome<T>;
@@ -18,10 +18,22 @@ const TYPE = entry('type', dataType);
 const FIELDS = entry('fields', fieldList);
 const NAME = entry('name', dottedName);
 
+/** A worker's stack is small, and may end before the limit on nesting does. */
+function withinStack<T>(start: Entry<T>, text: string, tokens: Token[]): Outcome<T> {
+  try {
+    return start(text, tokens);
+  } catch (cause) {
+    // Firefox calls it an `InternalError`.
+    if (!(cause instanceof Error && /^(Range|Internal)Error$/.test(cause.name))) throw cause;
+    const details = { hint: 'Split it into smaller steps, as with WITH.', position: positionOf(tokens[0]), cause };
+    throw new BergyError('LIMIT', 'This statement is nested too deeply for the browser.', details);
+  }
+}
+
 function parseEach<T>(start: Entry<T>, text: string): T[] {
   prepareGrammar();
   return tokenize(text).map((tokens) => {
-    const outcome = start(text, tokens);
+    const outcome = withinStack(start, text, tokens);
     if ('value' in outcome) return outcome.value;
     throw syntaxError(tokens, outcome.failure, (repaired) => start(text, repaired));
   });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parseScript } from '../../../../src/sql/parser/parse';
-import { tree } from '../../../support/syntax';
+import { parseError, tree } from '../../../support/syntax';
 
 const from = (text: string) => tree(`SELECT * FROM ${text}`).body.from;
 
@@ -16,7 +16,7 @@ describe('queries', () => {
     ['VALUES 1, 2', 'VALUES (1), (2)'],
     ['VALUES (1) t(a)', 'SELECT * FROM VALUES (1) AS t(a)'],
     ['SELECT 1 FROM t GROUP BY a, b WITH ROLLUP', 'SELECT 1 FROM t GROUP BY ROLLUP(a, (b))'],
-    ['SELECT 1 FROM t GROUP BY a GROUPING SETS (a, ())', 'SELECT 1 FROM t GROUP BY GROUPING SETS ((a), ())'],
+    ['SELECT 1 FROM t GROUP BY GROUPING SETS (a, ())', 'SELECT 1 FROM t GROUP BY GROUPING SETS ((a), ())'],
     ['SELECT a FROM t ORDER BY a WINDOW w AS ()', 'SELECT a FROM t WINDOW w AS () ORDER BY a'],
     ['SELECT * FROM a, b JOIN c ON x', 'SELECT * FROM (a CROSS JOIN b) INNER JOIN c ON x'],
     ['SELECT * FROM a ANTI JOIN b USING (x)', 'SELECT * FROM a LEFT ANTI JOIN b USING (x)'],
@@ -39,6 +39,11 @@ describe('queries', () => {
       body: { op: 'except', left: { op: 'union', all: true, right: { op: 'intersect', all: false } } },
       orderBy: [{ expr: { value: 1 } }],
     });
+  });
+
+  it('keeps the keys that come before GROUPING SETS', () => {
+    const [element] = tree('SELECT 1 FROM t GROUP BY a, b GROUPING SETS (a)').body.groupBy;
+    expect(element).toMatchObject({ kind: 'sets', keys: [{ parts: ['a'] }, { parts: ['b'] }], sets: [{}] });
   });
 
   it('tells EXCEPT after a star from the set operation', () => {
@@ -91,10 +96,15 @@ describe('large statements', () => {
     expect(parseScript(`SELECT ${Array(10_000).fill('a').join(operator)}`)).toHaveLength(1);
   });
 
+  it('nests subqueries deeply, and then gives LIMIT', () => {
+    const nested = (depth: number) => `${'SELECT * FROM ('.repeat(depth)}SELECT 1${')'.repeat(depth)}`;
+    expect(parseScript(nested(100))).toHaveLength(1);
+    expect(parseError(nested(201)).code).toBe('LIMIT');
+  });
+
   const nestings = [
     ['SELECT ', '(', '1', ')'],
     ['SELECT ', 'f(', '1', ')'],
-    ['', 'SELECT * FROM (', 'SELECT 1', ')'],
     ['SELECT ', 'CASE WHEN a THEN ', '1', ' END'],
     ['SELECT ', 'NOT ', 'a', ''],
     ['SELECT a::', 'array<', 'int', '>'],
