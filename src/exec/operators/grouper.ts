@@ -28,9 +28,10 @@ class PairTable {
 
   private probe(a: number, b: number): number {
     const { slots, mask } = this;
-    let hash = Math.imul(a ^ Math.imul(b, 0x85ebca6b), 0x9e3779b1);
+    // Sixteen neighbouring keys get neighbouring slots, so that ordered keys stay in the processor's cache.
+    let hash = Math.imul((a >> 4) ^ Math.imul(b, 0x85ebca6b), 0x9e3779b1);
     hash = Math.imul(hash ^ (hash >>> 15), 0xc2b2ae35);
-    for (let slot = (hash ^ (hash >>> 13)) & mask; ; slot = (slot + 1) & mask) {
+    for (let slot = ((hash ^ (hash >>> 13)) + (a & 15)) & mask; ; slot = (slot + 17) & mask) {
       const at = slot * 3;
       if (slots[at + 2] === 0 || (slots[at] === a && slots[at + 1] === b)) return at;
     }
@@ -70,11 +71,22 @@ class IntegerEncoder implements Encoder {
     const { nulls } = column;
     const words = this.words(column);
     const codes = new Int32Array(length);
+    // Keys often come in runs, which then cost one look-up.
+    let lastLow = NaN;
+    let lastHigh = 0;
+    let code = -1;
     for (let row = 0; row < length; row++) {
       if (nulls !== null && nulls[row] === 1) {
         if (this.nullCode < 0 && add) this.nullCode = table.size++;
         codes[row] = this.nullCode;
-      } else codes[row] = wide ? table.find(words[2 * row], words[2 * row + 1], add) : table.find(words[row], 0, add);
+        continue;
+      }
+      const low = words[wide ? 2 * row : row];
+      const high = wide ? words[2 * row + 1] : 0;
+      if (low !== lastLow || high !== lastHigh) code = table.find(low, high, add);
+      lastLow = low;
+      lastHigh = high;
+      codes[row] = code;
     }
     return codes;
   }
@@ -178,7 +190,7 @@ export interface Buckets {
 /** Rows of group -1 are left out. */
 export function bucketRows(groups: Int32Array, count: number): Buckets {
   const starts = new Int32Array(count + 1);
-  for (const group of groups) if (group >= 0) starts[group + 1]++;
+  for (let row = 0; row < groups.length; row++) if (groups[row] >= 0) starts[groups[row] + 1]++;
   for (let group = 0; group < count; group++) starts[group + 1] += starts[group];
   const next = starts.slice();
   const rows = new Int32Array(starts[count]);

@@ -15,33 +15,49 @@ export interface Pairs {
   readonly right: Int32Array;
 }
 
-/** Pairs each row with every row in its group's bucket, a bounded number at a time. */
-export function* pairUp(groups: Int32Array, { starts, rows }: Buckets): Iterable<Pairs> {
-  let remaining = 0;
-  for (const group of groups) if (group >= 0) remaining += starts[group + 1] - starts[group];
-  let [row, done] = [0, 0];
-  while (remaining > 0) {
-    const size = Math.min(remaining, BATCH_ROWS);
-    const [left, right] = [new Int32Array(size), new Int32Array(size)];
-    for (let count = 0; count < size;) {
-      const group = groups[row];
-      if (group < 0 || starts[group] + done === starts[group + 1]) {
-        row++;
-        done = 0;
-        continue;
-      }
-      left[count] = row;
-      right[count++] = rows[starts[group] + done++];
+function countPairs(groups: Int32Array, starts: Int32Array): number {
+  let count = 0;
+  for (let row = 0; row < groups.length; row++)
+    if (groups[row] >= 0) count += starts[groups[row] + 1] - starts[groups[row]];
+  return count;
+}
+
+/** Fills `pairs` from where `cursor` stands: a row, and how many of its partners it has had. */
+function fillPairs({ left, right }: Pairs, groups: Int32Array, { starts, rows }: Buckets, cursor: number[]): void {
+  let [row, done] = cursor;
+  for (let count = 0; count < left.length;) {
+    const group = groups[row];
+    if (group < 0 || starts[group] + done === starts[group + 1]) {
+      row++;
+      done = 0;
+      continue;
     }
-    remaining -= size;
-    yield { left, right };
+    left[count] = row;
+    right[count++] = rows[starts[group] + done++];
+  }
+  cursor[0] = row;
+  cursor[1] = done;
+}
+
+/** Pairs each row with every row in its group's bucket, a bounded number at a time. */
+export function* pairUp(groups: Int32Array, buckets: Buckets): Iterable<Pairs> {
+  const cursor = [0, 0];
+  for (let remaining = countPairs(groups, buckets.starts); remaining > 0; remaining -= BATCH_ROWS) {
+    const size = Math.min(remaining, BATCH_ROWS);
+    const pairs = { left: new Int32Array(size), right: new Int32Array(size) };
+    fillPairs(pairs, groups, buckets, cursor);
+    yield pairs;
   }
 }
 
-export function rowsWhere(marks: Uint8Array, mark: 0 | 1): Int32Array {
+function mark(marks: Uint8Array, rows: Int32Array): void {
+  for (let i = 0; i < rows.length; i++) marks[rows[i]] = 1;
+}
+
+export function rowsWhere(marks: Uint8Array, wanted: 0 | 1): Int32Array {
   const rows = new Int32Array(marks.length);
   let count = 0;
-  for (let row = 0; row < marks.length; row++) if (marks[row] === mark) rows[count++] = row;
+  for (let row = 0; row < marks.length; row++) if (marks[row] === wanted) rows[count++] = row;
   return rows.subarray(0, count);
 }
 
@@ -103,8 +119,8 @@ export async function* join(plan: PlanOf<'join'>, run: Run): Stream {
           const { left, right } = pairs;
           pairs = { left: kept.map((i) => left[i]), right: kept.map((i) => right[i]) };
         }
-        for (const row of pairs.left) matched[row] = 1;
-        for (const row of pairs.right) builtMatched[row] = 1;
+        if (type !== 'inner' && type !== 'right') mark(matched, pairs.left);
+        if (type === 'right' || type === 'full') mark(builtMatched, pairs.right);
         if (!onlyTests) yield assemble(output, batch, pairs);
       }
     }

@@ -13,39 +13,53 @@ function words(values: TypedValues): Int32Array {
 }
 
 /** Copies 32-bit words, so that one loop serves every typed array and no bigint is made. */
-function takeTyped(values: TypedValues, rows: ArrayLike<number>): TypedValues {
+function takeTyped(values: TypedValues, rows: Int32Array): TypedValues {
   const taken = allocateLike(values, rows.length);
-  const [from, to] = [words(values), words(taken)];
+  const from = words(values);
+  const to = words(taken);
+  const { length } = rows;
   if (values.BYTES_PER_ELEMENT === 4) {
-    for (let i = 0; i < rows.length; i++) if (rows[i] >= 0) to[i] = from[rows[i]];
-  } else {
-    for (let i = 0; i < rows.length; i++) {
-      if (rows[i] < 0) continue;
-      to[2 * i] = from[2 * rows[i]];
-      to[2 * i + 1] = from[2 * rows[i] + 1];
-    }
+    for (let i = 0; i < length; i++) if (rows[i] >= 0) to[i] = from[rows[i]];
+    return taken;
+  }
+  for (let i = 0; i < length; i++) {
+    const at = 2 * rows[i];
+    if (at < 0) continue;
+    to[2 * i] = from[at];
+    to[2 * i + 1] = from[at + 1];
   }
   return taken;
 }
 
-function takePlain(values: readonly Value[], rows: ArrayLike<number>): Value[] {
+function takePlain(values: readonly Value[], rows: Int32Array): Value[] {
   const taken = new Array<Value>(rows.length);
   for (let i = 0; i < rows.length; i++) taken[i] = rows[i] < 0 ? null : values[rows[i]];
   return taken;
 }
 
-/** The given rows, in that order. Row -1 gives null. */
-export function takeColumn(column: Column, rows: ArrayLike<number>): Column {
-  let nulls: Uint8Array | null = null;
-  const source = column.nulls;
-  for (let i = 0; i < rows.length; i++) {
-    if (rows[i] < 0 || (source !== null && source[rows[i]] === 1)) (nulls ??= new Uint8Array(rows.length))[i] = 1;
-  }
-  const { values } = column;
-  return { values: Array.isArray(values) ? takePlain(values, rows) : takeTyped(values, rows), nulls };
+function takeNulls(source: Uint8Array | null, rows: Int32Array): Uint8Array | null {
+  if (source === null && !rows.includes(-1)) return null;
+  const nulls = new Uint8Array(rows.length);
+  for (let i = 0; i < rows.length; i++) nulls[i] = rows[i] < 0 ? 1 : source === null ? 0 : source[rows[i]];
+  return nulls.includes(1) ? nulls : null;
 }
 
-export function take(batch: Batch, rows: ArrayLike<number>): Batch {
+/** The loops stay fast only while they see one kind of array. */
+function asInt32(rows: ArrayLike<number>): Int32Array {
+  return rows instanceof Int32Array ? rows : new Int32Array(rows);
+}
+
+/** The given rows, in that order. Row -1 gives null. */
+export function takeColumn({ values, nulls }: Column, wanted: ArrayLike<number>): Column {
+  const rows = asInt32(wanted);
+  return {
+    values: Array.isArray(values) ? takePlain(values, rows) : takeTyped(values, rows),
+    nulls: takeNulls(nulls, rows),
+  };
+}
+
+export function take(batch: Batch, wanted: ArrayLike<number>): Batch {
+  const rows = asInt32(wanted);
   return { length: rows.length, columns: batch.columns.map((column) => takeColumn(column, rows)) };
 }
 

@@ -66,9 +66,12 @@ export function decimalOperation(operator: Operator, left: DecimalType, right: D
     };
     return { parameters, type, kernel };
   }
-  return {
-    parameters,
-    type,
-    kernel: type.precision === precision ? apply : (a: bigint, b: bigint) => fit(apply(a, b)),
+  if (type.precision === precision) return { parameters, type, kernel: apply };
+  if (type.scale !== scale) return { parameters, type, kernel: (a: bigint, b: bigint) => fit(apply(a, b)) };
+  // The type has 38 digits here, so any 64-bit result fits it, and stays a machine integer.
+  const kernel: Operation = (a, b) => {
+    const exact = apply(a, b);
+    return BigInt.asIntN(64, exact) === exact ? exact : checkPrecision(exact, type);
   };
+  return { parameters, type, kernel };
 }
