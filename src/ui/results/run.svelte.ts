@@ -1,6 +1,7 @@
 import type { Meter } from '../../runtime/job';
 import type { HeldResult, Session } from '../../session/api';
 import { toBergyError, type ErrorData } from '../../spec/errors';
+import { nextRunId } from '../common/run-ids';
 import { RowPages } from '../grid/row-pages.svelte';
 
 /** The part of a script that is run. */
@@ -11,7 +12,6 @@ export interface Source {
 }
 
 const POLL_MS = 100;
-let nextId = 1;
 
 /** Statements that the screen started, from their progress to their result. */
 export class Run {
@@ -24,7 +24,7 @@ export class Run {
   result = $state.raw<HeldResult>();
   pages = $state.raw<RowPages>();
   error = $state.raw<ErrorData>();
-  readonly #id = nextId++;
+  readonly #id = nextRunId();
   readonly #session: Session;
 
   constructor(

@@ -7,6 +7,7 @@ import { allTables, findTable, sqlName, tableKey } from '../catalog/names';
 import { tableMentions, tokenize, type TableMention } from '../common/sql-tokens';
 import { Tabs, type Tab } from '../editor/tabs.svelte';
 import { QueryHistory } from '../history/history.svelte';
+import { Inspection } from '../inspect/inspection.svelte';
 import type { OpenRequest } from '../open/register';
 import { Run, type Source } from '../results/run.svelte';
 
@@ -15,6 +16,7 @@ const PREVIEW_ROWS = 1000;
 /** The state that the features share, and the actions that span them. */
 export class Workbench {
   readonly catalog: CatalogView;
+  readonly inspection: Inspection;
   readonly history = new QueryHistory();
   readonly tabs = new Tabs();
   /** Set while the "Open table" dialog shows. */
@@ -32,6 +34,7 @@ export class Workbench {
 
   constructor(readonly session: Session) {
     this.catalog = new CatalogView(session);
+    this.inspection = new Inspection(session.inspect);
     void session.watch(() => this.catalog.refreshSoon());
   }
 
@@ -58,6 +61,18 @@ export class Workbench {
     const sql = `SELECT *\nFROM ${sqlName(table, this.catalog.scope)}${asOf}\nLIMIT ${PREVIEW_ROWS};`;
     this.#select(table, version === undefined ? undefined : { by: 'version', value: String(version) });
     void this.run(this.tabs.openScratch(sql, table.name));
+  }
+
+  /** Writes a statement into a tab and turns to it, for the user to read and run. */
+  showSql(sql: string, title?: string): void {
+    this.inspection.close();
+    this.tabs.open(sql, title);
+  }
+
+  /** The same, and runs it. */
+  async runSql(sql: string, title?: string): Promise<void> {
+    this.inspection.close();
+    await this.run(this.tabs.open(sql, title));
   }
 
   runExample({ title, sql }: StarterQuery): void {

@@ -1,0 +1,37 @@
+import Braces from '@lucide/svelte/icons/braces';
+import File from '@lucide/svelte/icons/file';
+import FileMinus from '@lucide/svelte/icons/file-minus';
+import Equal from '@lucide/svelte/icons/equal';
+import ListTree from '@lucide/svelte/icons/list-tree';
+import ScrollText from '@lucide/svelte/icons/scroll-text';
+import Sheet from '@lucide/svelte/icons/sheet';
+import type { Component } from 'svelte';
+import type { FileKind } from '../../inspect/api/common';
+
+export interface KindStyle {
+  label: string;
+  icon: Component;
+  /** A CSS colour. */
+  colour: string;
+}
+
+export const FILE_KINDS: Record<FileKind | 'other', KindStyle> = {
+  metadata: { label: 'Metadata file', icon: Braces, colour: 'var(--kind-metadata)' },
+  'manifest-list': { label: 'Manifest list', icon: ListTree, colour: 'var(--kind-manifest-list)' },
+  manifest: { label: 'Manifest', icon: ScrollText, colour: 'var(--kind-manifest)' },
+  data: { label: 'Data file', icon: Sheet, colour: 'var(--kind-data)' },
+  'position-deletes': { label: 'Position delete file', icon: FileMinus, colour: 'var(--kind-position-deletes)' },
+  'equality-deletes': { label: 'Equality delete file', icon: Equal, colour: 'var(--kind-equality-deletes)' },
+  other: { label: 'File', icon: File, colour: 'var(--ink-soft)' },
+};
+
+export function fileName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1) || path;
+}
+
+/** A file's name with each UUID cut to its start, which is enough to tell files apart. */
+export function shortFileName(path: string): string {
+  return fileName(path)
+    .replace(/([0-9a-f]{4})[0-9a-f]{4}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi, '$1…')
+    .replace(/(\d{4})\d{8,}/, '$1…');
+}

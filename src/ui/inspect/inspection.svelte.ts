@@ -1,0 +1,126 @@
+import type { FileRef, TableFileRef, TableRef } from '../../inspect/api/common';
+import type { Overview } from '../../inspect/api/history';
+import type { Inspector } from '../../session/inspect-api';
+import { toBergyError, type ErrorData } from '../../spec/errors';
+import { tableKey } from '../catalog/names';
+
+export const VIEW_NAMES = ['Overview', 'Layers', 'History', 'Data', 'Diff', 'Health', 'Storage'] as const;
+export type ViewName = (typeof VIEW_NAMES)[number];
+
+/** Each side is a snapshot id or the name of a ref. A `from` of null is the empty table. */
+export interface Comparison {
+  from: bigint | string | null;
+  to: bigint | string;
+}
+
+/** What the file viewer shows. */
+export interface OpenFile {
+  file: FileRef;
+  /** A row of the file, whose story is told. */
+  position?: number;
+}
+
+/** Which table, version, snapshot and file the views look at. */
+export class Inspection {
+  /** A new object only when the table or its version changes. */
+  overview = $state.raw<Overview>();
+  error = $state.raw<ErrorData>();
+  /** The snapshot that the user picked. Without one, the views follow the current snapshot. */
+  picked = $state.raw<bigint>();
+  /** Undefined while the editor shows. */
+  view = $state<ViewName>();
+  /** What the Diff view was asked to compare. */
+  comparison = $state.raw<Comparison>();
+  /** The files that the viewer went through. It shows the last. */
+  trail = $state.raw<OpenFile[]>([]);
+  /** The metadata file that was on the screen before this one, if the table changed while it showed. */
+  previousVersion = $state<string>();
+  readonly #inspector: Inspector;
+  #lastView: ViewName = 'Overview';
+  #key: string | undefined;
+  #request = 0;
+
+  /** Pinned to one version: pass it to `session.inspect`. */
+  readonly table = $derived(this.overview?.table);
+  /** The snapshot that the views show. Undefined in a table that has none. */
+  readonly snapshotId = $derived(this.picked ?? this.overview?.current?.snapshotId);
+
+  constructor(inspector: Inspector) {
+    this.#inspector = inspector;
+  }
+
+  /** Turns to a table, or looks for a newer version of the one that shows. */
+  async follow(table: TableRef | undefined): Promise<void> {
+    const request = ++this.#request;
+    const key = table && tableKey(table);
+    if (key !== this.#key) this.#forget();
+    this.#key = key;
+    if (!table) return;
+    try {
+      const { catalog, namespace, name } = table;
+      const overview = await this.#inspector.overview({ catalog, namespace, name });
+      if (request === this.#request) await this.#show(overview, request);
+    } catch (error) {
+      if (request !== this.#request) return;
+      this.#forget();
+      this.error = toBergyError(error);
+    }
+  }
+
+  /** Moves every view to a snapshot, or back to the current one. */
+  select(snapshotId: bigint | undefined): void {
+    this.picked = snapshotId === this.overview?.current?.snapshotId ? undefined : snapshotId;
+  }
+
+  openView(name: ViewName = this.#lastView): void {
+    this.view = this.#lastView = name;
+    this.closeFile();
+  }
+
+  /** Back to the editor. */
+  close(): void {
+    this.view = undefined;
+    this.closeFile();
+  }
+
+  compare(from: Comparison['from'], to: Comparison['to']): void {
+    this.comparison = { from, to };
+    this.openView('Diff');
+  }
+
+  openFile(file: FileRef): void {
+    this.trail = [...this.trail, { file }];
+  }
+
+  /** Opens a file at one row, with why that row is there. */
+  openRow(file: TableFileRef, position: number): void {
+    this.trail = [...this.trail, { file, position }];
+  }
+
+  back(): void {
+    this.trail = this.trail.slice(0, -1);
+  }
+
+  closeFile(): void {
+    if (this.trail.length > 0) this.trail = [];
+  }
+
+  async #show(overview: Overview, request: number): Promise<void> {
+    const shown = this.overview;
+    this.error = undefined;
+    if (shown?.metadataFile.path === overview.metadataFile.path) return;
+    // Expiry may have taken the picked snapshot away.
+    const { picked } = this;
+    const kept = picked !== undefined && (await this.#inspector.snapshot(overview.table, picked).catch(() => false));
+    if (request !== this.#request) return;
+    const sameTable = shown !== undefined && shown.uuid === overview.uuid;
+    if (!sameTable) this.comparison = undefined;
+    this.previousVersion = sameTable ? shown.table.metadataLocation : undefined;
+    this.overview = overview;
+    if (picked === this.picked) this.select(kept ? picked : undefined);
+  }
+
+  #forget(): void {
+    this.overview = this.error = this.picked = this.comparison = this.previousVersion = undefined;
+  }
+}
