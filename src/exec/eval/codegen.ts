@@ -35,6 +35,7 @@ const CACHED_LOOPS = 500;
 
 const loops = new Map<string, Loop>();
 const memberships = new WeakMap<Scalar, (value: Value) => boolean | null>();
+const layouts = new WeakMap<readonly Attribute[], Map<number, number>>();
 let compiled = 0;
 
 function membership(scalar: ScalarOf<'in-set'>): (value: Value) => boolean | null {
@@ -46,6 +47,13 @@ function membership(scalar: ScalarOf<'in-set'>): (value: Value) => boolean | nul
     memberships.set(scalar, (test = (value) => keys.has(key(value)) || miss));
   }
   return test;
+}
+
+/** Where each column lies, by id. A wide projection asks once for each of its expressions. */
+export function positionsIn(layout: readonly Attribute[]): Map<number, number> {
+  let positions = layouts.get(layout);
+  if (!positions) layouts.set(layout, (positions = new Map(layout.map(({ id }, position) => [id, position]))));
+  return positions;
 }
 
 /** Collects the text of one loop over one batch, in which `i` is the row and `n` the number of rows. */
@@ -63,7 +71,7 @@ export class LoopBuilder {
     layout: readonly Attribute[],
     private readonly batch: Batch,
   ) {
-    this.positions = new Map(layout.map(({ id }, position) => [id, position]));
+    this.positions = positionsIn(layout);
   }
 
   constant(value: unknown, label = ''): string {
@@ -169,13 +177,8 @@ export class LoopBuilder {
         return { text: `(${this.value(args[0])} === null)`, nullable: false };
       case 'coalesce':
         return maybe(`(${args.map((arg) => this.value(arg)).join(' ?? ')})`);
-      case 'case': {
-        const last = args.length - 1;
-        const parts = args.map((arg, i) =>
-          i === last ? this.value(arg) : i % 2 ? `${this.value(arg)} :` : `${this.truth(arg)} ?`,
-        );
-        return maybe(`(${parts.join(' ')})`);
-      }
+      case 'case':
+        return maybe(this.choice(args));
       case 'struct':
         return { text: `[${args.map((arg) => this.value(arg)).join()}]`, nullable: false };
       case 'try':
@@ -209,6 +212,16 @@ export class LoopBuilder {
     const kernel = this.constant(overload.kernel, signature.name + args.map((arg) => arg.type.kind).join());
     if (!overload.takesNulls) return this.strict(args, true, (...values) => `${kernel}(${values.join()})`);
     return { text: `${kernel}(${args.map((arg) => this.value(arg)).join()})`, nullable: true };
+  }
+
+  /** A flat chain, as thousands of nested `?:` would overflow the JavaScript parser's stack. */
+  private choice(args: readonly Scalar[]): string {
+    return this.withTemporaries(1, ([result]) => {
+      const parts = args.map((arg, i) =>
+        i % 2 === 0 && i < args.length - 1 ? `${this.truth(arg)} &&` : `(${result} = ${this.value(arg)}, true) ||`,
+      );
+      return `(${parts.join(' ')} 0, ${result})`;
+    });
   }
 
   private connective(decisive: boolean, args: readonly Scalar[]): Code {

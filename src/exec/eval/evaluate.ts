@@ -5,7 +5,7 @@ import type { Value } from '../../spec/values';
 import { executionError } from '../errors';
 import type { Attribute, Scalar } from '../plan/scalar';
 import type { DataType } from '../types';
-import { LoopBuilder } from './codegen';
+import { LoopBuilder, positionsIn } from './codegen';
 
 const NO_ROW: Batch = { length: 1, columns: [] };
 
@@ -40,7 +40,7 @@ const ARRAYS = { int32: Int32Array, int64: BigInt64Array, float64: Float64Array 
 
 export function evaluate(scalar: Scalar, layout: readonly Attribute[], batch: Batch): Column {
   if (scalar.kind === 'column') {
-    const found = batch.columns[layout.findIndex(({ id }) => id === scalar.id)];
+    const found = batch.columns[positionsIn(layout).get(scalar.id) ?? -1];
     if (found) return found;
   }
   try {

@@ -8,9 +8,6 @@ import { bucketRows, Grouper } from './grouper';
 import { noRows, pairUp, rowsWhere } from './join';
 import { allRows, collect, sideBySide, type Run, type Stream } from './stream';
 
-/** Spark's default for `spark.sql.cteRecursionLevelLimit`. */
-const RECURSION_LEVELS = 100;
-
 export function tooManyRows(): BergyError {
   return new BergyError('EXECUTION', 'A subquery used as a value returned more than one row.', {
     hint: 'Aggregate its rows, or add LIMIT 1.',
@@ -64,9 +61,9 @@ export async function* apply(plan: PlanOf<'apply'>, run: Run): Stream {
 export async function* recursive(plan: PlanOf<'recursive'>, run: Run): Stream {
   let batch = await collect(run(plan.left), plan.left);
   for (let level = 1; batch.length > 0; level++) {
-    if (level > RECURSION_LEVELS) {
-      throw new BergyError('EXECUTION', `A recursive query still gave rows after ${RECURSION_LEVELS} levels.`, {
-        hint: 'Add a condition that ends the recursion.',
+    if (level > plan.levels) {
+      throw new BergyError('EXECUTION', `A recursive query still gave rows after ${plan.levels} levels.`, {
+        hint: 'Add a condition that ends the recursion, or MAX RECURSION LEVEL n before the AS.',
       });
     }
     yield batch;

@@ -72,14 +72,35 @@ function simplifySet(scalar: ScalarOf<'in-set'>): Scalar {
   return values.length === 0 ? scalar : inSet(operand, values);
 }
 
+/** `x = 1 OR x = 2` is `x IN (1, 2)`, which takes one step however long it is. */
+function gatherSets(branches: readonly Scalar[]): Scalar[] {
+  const sets = new Map<string | number, { first: Scalar; values: Value[] }>();
+  branches.forEach((branch, i) => {
+    const constant = branch.kind === 'compare' && branch.op === '=' ? branch.args[1] : undefined;
+    const values = branch.kind === 'in-set' ? branch.values : constant?.kind === 'literal' ? [constant.value] : [];
+    const key = values.length > 0 && !isVolatile(branch) ? fingerprint(branch.args[0]) : i;
+    if (!sets.has(key)) sets.set(key, { first: branch, values: [] });
+    for (const value of values) sets.get(key)!.values.push(value);
+  });
+  return [...sets].map(([key, { first, values }]) =>
+    typeof key === 'string' && values.length > 1 ? inSet(first.args[0], values) : first,
+  );
+}
+
 /** `(a AND b) OR (a AND c)` is `a AND (b OR c)`, and `a` may be a join's key. */
 function factor(branches: readonly Scalar[]): Scalar {
   if (!branches.some((branch) => branch.kind === 'and')) return or(branches);
   const keys = branches.map((branch) => new Set(conjunctsOf(branch).map(fingerprint)));
-  const isCommon = (each: Scalar): boolean => !isVolatile(each) && keys.every((set) => set.has(fingerprint(each)));
-  const common = conjunctsOf(branches[0]).filter(isCommon);
+  const common = conjunctsOf(branches[0]).filter(
+    (each) => !isVolatile(each) && keys.every((set) => set.has(fingerprint(each))),
+  );
   if (common.length === 0) return or(branches);
-  return and([...common, or(branches.map((branch) => and(conjunctsOf(branch).filter((each) => !isCommon(each)))))]);
+  const shared = new Set(common.map(fingerprint));
+  const isCommon = (each: Scalar): boolean => shared.has(fingerprint(each));
+  return and([
+    ...common,
+    or(gatherSets(branches.map((branch) => and(conjunctsOf(branch).filter((each) => !isCommon(each)))))),
+  ]);
 }
 
 function simplifyNode(scalar: Scalar): Scalar {
@@ -91,7 +112,7 @@ function simplifyNode(scalar: Scalar): Scalar {
     case 'and':
       return and(scalar.args);
     case 'or':
-      return factor(scalar.args);
+      return factor(gatherSets(scalar.args));
     case 'field':
       return scalar.args[0].kind === 'struct' ? scalar.args[0].args[scalar.index] : fold(scalar);
     default:

@@ -126,6 +126,8 @@ export type Plan =
   /** Gives `left`, then runs `right` over a slot of the rows last given until there are none. */
   | {
       readonly kind: 'recursive';
+      /** How often it may give rows. */
+      readonly levels: number;
       readonly left: Plan;
       readonly right: Plan;
       readonly slot: number;

@@ -61,6 +61,8 @@ export const PICKS_ROW = ['first', 'first_value', 'last', 'last_value', 'any_val
 function withinGroup(name: string, args: readonly Scalar[], call: Call, place: Place): Scalar[] {
   const keys = call.withinGroup!.map((item) => sortKey(item, place));
   if (name === 'listagg' || name === 'string_agg') {
+    if (call.distinct && keys.some((key) => fingerprint(key.expr) !== fingerprint(args[0])))
+      throw analysisError(`With DISTINCT, ${name} can only be ordered by the values that it joins.`);
     const type = structOf(keys.map(({ expr }, i) => ({ name: `key${i}`, type: expr.type })));
     const directions = literal(
       keys.map((key) => [key.descending, key.nullsFirst]),
@@ -90,7 +92,8 @@ export function aggregateArguments(call: Call, place: Place): Scalar[] {
   const countsRows = name === 'count' && call.args.length === 1 && first.kind === 'star' && !call.distinct;
   if (countsRows && first.qualifier.length > 0)
     throw analysisError('count(table.*) is unclear.', 'Write count(*), or name the columns.');
-  if (name === 'count' && call.args.length === 0) throw analysisError('count needs an argument.', 'Write count(*).');
+  if (!first && name !== 'mode')
+    throw analysisError(`${name} needs an argument.`, name === 'count' ? 'Write count(*).' : undefined);
   const args = countsRows ? [] : analyseArguments(call.args, place);
   if (call.ignoreNulls !== undefined) {
     if (!PICKS_ROW.includes(name)) throw analysisError(`${name} takes no IGNORE NULLS or RESPECT NULLS.`);
@@ -135,6 +138,7 @@ export function analyseAggregate(call: Call, place: Place): Scalar {
   ) {
     throw analysisError(`${name} cannot take an aggregate or a window function.`, 'Compute it in a subquery first.');
   }
-  if (call.distinct) for (const arg of args) checkOrderable(arg.type, 'DISTINCT');
+  // Maps have no order, but Spark counts the distinct ones.
+  if (call.distinct) for (const { type } of args) if (type.kind !== 'map') checkOrderable(type, 'DISTINCT');
   return ownerOf(name, args, place).add(aggregate(name, args, filter, call.distinct));
 }

@@ -1,7 +1,7 @@
 // What the analyser knows at each point of a statement.
 import type { Scalar } from '../../exec/plan/scalar';
 import type { DataType } from '../../exec/types';
-import type { Expr } from '../ast/expression';
+import type { Expr, WindowSpec } from '../ast/expression';
 import type { TableName } from '../ast/query';
 import type { SessionState } from '../context';
 import type { Aggregates } from './aggregates';
@@ -20,6 +20,8 @@ export interface Surroundings {
   readonly spellings: WeakMap<Expr, string>;
   /** The types of those operands that decide how their operator is spelled. */
   readonly types: WeakMap<Expr, DataType>;
+  /** The window of each call that has one, whether the call spells it out or names it. */
+  readonly windows: WeakMap<Expr, WindowSpec>;
 }
 
 export interface Environment extends Surroundings {

@@ -12,6 +12,9 @@ import { analysisError, at } from './errors';
 import { analyseBody, analyseQuery } from './query';
 import { exactly, fieldsOf, rename, visible, type Bound, type ScopeColumn } from './scope';
 
+/** Spark's default for `spark.sql.cteRecursionLevelLimit`. */
+const RECURSION_LEVELS = 100;
+
 function define(env: Environment, name: string, use: () => Bound): Environment {
   return { ...env, ctes: new Map(env.ctes).set(name.toLowerCase(), use) };
 }
@@ -21,7 +24,10 @@ function renewed(columns: readonly ScopeColumn[]): ScopeColumn[] {
 }
 
 /** Undefined if the query does not name itself after a `UNION`. */
-function analyseRecursive({ name, columns: names, query }: Cte, outside: Environment): Bound | undefined {
+function analyseRecursive(
+  { name, columns: names, levels = RECURSION_LEVELS, query }: Cte,
+  outside: Environment,
+): Bound | undefined {
   const { body } = query;
   if (body.kind !== 'set' || body.op !== 'union') return undefined;
   const env = withCtes(query, outside);
@@ -49,7 +55,10 @@ function analyseRecursive({ name, columns: names, query }: Cte, outside: Environ
     if (canStoreAssign(each.type, output[i].type)) return itemOf(cast(column(each), output[i].type));
     throw analysisError(`${name} starts with ${typeName(output[i].type)}, but goes on with ${typeName(each.type)}.`);
   });
-  return { plan: { kind: 'recursive', left: exactly(anchor), right: project(step, items), slot, output }, columns };
+  return {
+    plan: { kind: 'recursive', levels, left: exactly(anchor), right: project(step, items), slot, output },
+    columns,
+  };
 }
 
 function hasVolatile(plan: Plan): boolean {

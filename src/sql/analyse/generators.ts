@@ -1,7 +1,7 @@
 // Generators such as `explode`, in a select list, a LATERAL VIEW or a FROM.
 import { castAll, signatureOf } from '../../exec/plan/build';
 import type { Plan } from '../../exec/plan/plan';
-import { attribute } from '../../exec/plan/scalar';
+import { attribute, type Scalar } from '../../exec/plan/scalar';
 import { generatorOverload } from '../../exec/plan/signature';
 import type { Call } from '../ast/expression';
 import { allFunctionNames, analyseArguments, functionName, generatorOf, unknownFunction } from './call';
@@ -11,6 +11,7 @@ import { unqualified, type ScopeColumn } from './scope';
 
 export interface Generator {
   readonly columns: readonly ScopeColumn[];
+  readonly args: readonly Scalar[];
   over(input: Plan): Plan;
 }
 
@@ -31,6 +32,7 @@ export function analyseGenerator(call: Call, names: readonly string[], outer: bo
     const args = castAll(given, parameters);
     return {
       columns: generated.map((each, i) => unqualified(names[i] ?? fields[i].name, each)),
+      args,
       over: (input) => ({ kind: 'generate', input, signature, args, outer: outer || found.outer, generated }),
     };
   });

@@ -8,6 +8,7 @@ import { BergyError } from '../../spec/errors';
 import type { Expr } from '../ast/expression';
 import type { GroupingElement, Select } from '../ast/query';
 import type { Aggregates, GroupingCall } from './aggregates';
+import { generatorOf } from './call';
 import type { Place, SelectItem } from './context';
 import { analysisError, at } from './errors';
 import { analyseExpr } from './expression';
@@ -59,14 +60,18 @@ export function analyseGrouping(
 ): Grouping {
   const isComputed = (scalar: Scalar): boolean =>
     !!(place.aggregates?.isReadBy(scalar) || place.windows?.isReadBy(scalar));
-  if (groupBy === 'all') return { keys: items.map((item) => item.expr).filter((expr) => !isComputed(expr)) };
+  const generated = columnsOf(items.filter((item) => generatorOf(item.written)).map((item) => item.expr));
+  const isGenerated = (scalar: Scalar): boolean => [...columnsOf([scalar]).keys()].some((id) => generated.has(id));
+  if (groupBy === 'all')
+    return { keys: items.map((item) => item.expr).filter((expr) => !isComputed(expr) && !isGenerated(expr)) };
   const keys: Scalar[] = [];
   const positions = new Map<string, number>();
   const inner: Place = { env: place.env, clause: 'GROUP BY', columns: place.columns, aliases: items };
   const keyOf = (expr: Expr): number =>
     at(expr, () => {
       const key = byOrdinal(expr, items, 'GROUP BY') ?? asSelected(analyseExpr(expr, inner), expr, items);
-      if (isComputed(key)) throw analysisError('GROUP BY cannot name an aggregate or a window function.');
+      if (isComputed(key) || isGenerated(key))
+        throw analysisError('GROUP BY cannot name an aggregate, a window function or a generator.');
       if (!positions.has(fingerprint(key))) positions.set(fingerprint(key), keys.push(key) - 1);
       return positions.get(fingerprint(key))!;
     });

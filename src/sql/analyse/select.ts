@@ -1,5 +1,5 @@
 // One SELECT, in the order that its clauses take effect.
-import { filter } from '../../exec/plan/build';
+import { filter, literal } from '../../exec/plan/build';
 import {
   distinct,
   extend,
@@ -44,12 +44,16 @@ function analyseItems(exprs: readonly Expr[], outside: Place): { items: SelectIt
       if (operand.kind === 'call' && generatorOf(operand)) {
         const generator = analyseGenerator(operand, names, false, place);
         generators.push(generator);
-        return generator.columns.forEach((each) => add({ name: each.name, expr: column(each.attribute) }));
+        const generated = generator.columns.map((each) => ({ name: each.name, expr: column(each.attribute) }));
+        aliases.push(...generated);
+        return generated.forEach(add);
       }
       if (names.length > 1) throw analysisError('Only a generator such as explode takes several names.');
       const scalar = analyseExpr(operand, place);
       add({ name: names[0] ?? columnName(operand, place.env), expr: scalar });
-      if (names.length === 1) aliases.push({ name: names[0], expr: scalar });
+      // Through an alias, a literal no longer narrows a decimal result.
+      if (names.length === 1)
+        aliases.push({ name: names[0], expr: scalar.kind === 'literal' ? literal(scalar.value, scalar.type) : scalar });
     });
   }
   return { items, generators };
@@ -129,9 +133,13 @@ export function analyseSelect(select: Select, orderBy: readonly SortItem[], env:
   let fit = (scalar: Scalar): Scalar => scalar;
   if (isGrouped) ({ plan, fit } = group({ plan, columns }, grouping, aggregates));
   if (having) plan = filter(plan, [at(select.having!, () => fit(having))]);
-  plan = windows.over(plan, fit);
+  // Windows see generated rows, except in a query that aggregates.
+  const generate = (input: Plan, afterWindows: boolean): Plan =>
+    generators
+      .filter(({ args }) => (isGrouped || args.some((arg) => windows.isReadBy(arg))) === afterWindows)
+      .reduce((below, generator) => mapScalars(generator.over(below), fit), input);
+  plan = generate(windows.over(generate(plan, false), fit), true);
   if (qualify) plan = filter(plan, [fit(qualify)]);
-  for (const generator of generators) plan = mapScalars(generator.over(plan), fit);
   const fitted = items.map((item) => ({ name: item.name, expr: at(item.written, () => fit(item.expr)) }));
   return finish(
     plan,

@@ -10,12 +10,13 @@ import { analyseBody } from './query';
 import { exactly, unqualified, type Bound } from './scope';
 import { checkOrderable, commonTypeOf } from './typing';
 
-/** A chain of `UNION ALL` is one operation, however long it is. */
+/** A chain of unions is one operation, however long it is, unless an earlier one alone drops duplicates. */
 function operandsOf(operation: SetOperation): QueryBody[] {
-  const isUnionAll = (body: QueryBody): body is SetOperation => body.kind === 'set' && body.op === 'union' && body.all;
+  const continues = (body: QueryBody): body is SetOperation =>
+    operation.op === 'union' && body.kind === 'set' && body.op === 'union' && (body.all || !operation.all);
   const operands = [operation.right];
   let { left } = operation;
-  for (; isUnionAll(operation) && isUnionAll(left); left = left.left) operands.push(left.right);
+  for (; continues(left); left = left.left) operands.push(left.right);
   return [left, ...operands.reverse()];
 }
 

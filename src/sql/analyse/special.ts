@@ -10,7 +10,7 @@ import { asOperand, compared, unify } from './typing';
 
 type Form = (args: readonly Scalar[], place: Place, name: string) => Scalar;
 
-const { DATE, INT, STRING, TIMESTAMP, TIMESTAMP_NTZ, VOID } = types;
+const { DATE, INT, STRING, TIMESTAMP, TIMESTAMP_NTZ } = types;
 const DAY_MS = 86_400_000;
 const ZERO = literal(0, INT);
 
@@ -26,7 +26,7 @@ function nullIf(value: Scalar, other: Scalar): Scalar {
 /** Oracle's `decode(x, search, result, …, default)`. */
 function decode([operand, ...rest]: readonly Scalar[]): Scalar {
   const searches = rest.filter((_, i) => i % 2 === 0 && i < rest.length - 1);
-  const fallback = rest.length % 2 === 1 ? rest[rest.length - 1] : literal(null, VOID);
+  const fallback = rest.length % 2 === 1 ? rest[rest.length - 1] : literal(null, STRING);
   const results = unify([...rest.filter((_, i) => i % 2 === 1), fallback], 'decode');
   return share(operand, (value) =>
     caseOf(

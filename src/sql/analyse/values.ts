@@ -1,6 +1,7 @@
 import { cast } from '../../exec/plan/build';
 import { ONE_ROW, project, type Plan } from '../../exec/plan/plan';
 import { attribute, type ScalarOf } from '../../exec/plan/scalar';
+import { FLOAT } from '../../exec/types';
 import { batchOfRows } from '../../formats/columns/batch';
 import type { Values } from '../ast/query';
 import type { Environment } from './context';
@@ -20,7 +21,10 @@ export function analyseValues({ rows: written }: Values, env: Environment): Boun
   );
   const columns = written[0].map((expr, i) => {
     const types = [...new Set(rows.map((row) => row[i].type))];
-    const type = commonTypeOf(types, `Column ${i + 1} of VALUES`, false);
+    const common = commonTypeOf(types, `Column ${i + 1} of VALUES`, false);
+    // Only here do a float and an integer meet in a float.
+    const type =
+      common.kind === 'double' && !types.some(({ kind }) => kind === 'double' || kind === 'decimal') ? FLOAT : common;
     return unqualified(expr.kind === 'alias' ? expr.names[0] : `col${i + 1}`, attribute(type));
   });
   const output = columns.map((each) => each.attribute);

@@ -103,7 +103,10 @@ function analyseFrame({ frame }: ast.WindowSpec, window: Window, place: Place): 
     };
   };
   const [start, end] = [bound(frame.start), bound(frame.end)];
-  const backwards = start.kind === 'rows' && end.kind === 'rows' && start.offset > end.offset;
+  const backwards =
+    start.kind === 'rows' && end.kind === 'rows'
+      ? start.offset > end.offset
+      : frame.start.kind === 'following' && frame.end.kind === 'preceding';
   if (backwards || frame.start.kind === 'unbounded-following' || frame.end.kind === 'unbounded-preceding') {
     throw analysisError('This window frame starts after its end.');
   }
@@ -120,8 +123,9 @@ function analyseFrame({ frame }: ast.WindowSpec, window: Window, place: Place): 
 function positional(name: string, args: readonly Scalar[], ignoreNulls: boolean, frame: Frame): WindowCall {
   const checked = new Arguments(name, args.map(argumentOf));
   if (RANKS.includes(name)) {
-    if (name === 'ntile' || name === 'row_number' || name === 'cume_dist') checked.checkArity(name === 'ntile' ? 1 : 0);
-    const buckets = name === 'ntile' ? constantInteger(args[0], 'The number of tiles', 1) : 0;
+    if (name === 'ntile' || name === 'row_number' || name === 'cume_dist')
+      checked.checkArity([0, name === 'ntile' ? 1 : 0]);
+    const buckets = name === 'ntile' && args[0] ? constantInteger(args[0], 'The number of tiles', 1) : 1;
     const type = name === 'percent_rank' || name === 'cume_dist' ? DOUBLE : INT;
     return {
       kind: 'rank',
@@ -172,6 +176,7 @@ export function analyseWindowCall(call: ast.Call, place: Place): Scalar {
     throw analysisError(`A window function cannot be used in ${place.clause}.`, 'Compute it in a subquery first.');
   if (call.distinct || call.filter) throw analysisError('A window function takes no DISTINCT or FILTER.');
   const spec = windows.spec(call.over!);
+  place.env.windows.set(call, spec);
   const inner: Place = { ...place, prefersAlias: undefined, variables: undefined };
   const window = {
     partitionBy: spec.partitionBy.map((expr) => analyseExpr(expr, inner)),

@@ -3,6 +3,8 @@ import type { Call, Expr, Node, SortItem, WindowSpec } from './expression';
 export interface Cte extends Node {
   readonly name: string;
   readonly columns?: readonly string[];
+  /** From `MAX RECURSION LEVEL`. */
+  readonly levels?: number;
   readonly query: Query;
 }
 

@@ -22,9 +22,9 @@ import {
   peek,
   rule,
   sees,
-  unsupported,
 } from './grammar';
 import { standsAlone, wordSet } from './lookahead';
+import { inOrder } from './named-arguments';
 import { identifier } from './names';
 import { stringLiteral } from './strings';
 import { dataType } from './types';
@@ -38,9 +38,17 @@ export function distinctOrAll(): boolean {
   return accept('DISTINCT', () => !all);
 }
 
+function parameterName(): string {
+  const name = identifier();
+  expect('=>');
+  return name;
+}
+
 function argument(): Expr {
-  action(() => sees('=>', 2) && unsupported('named arguments to functions', here(), 'Give them in order.'));
-  return expression();
+  const at = here();
+  const name = optional(parameterName, () => sees('=>', 2));
+  const operand = expression();
+  return name ? { kind: 'alias', at, operand, names: [name] } : operand;
 }
 
 const callSuffix = rule('callSuffix', (): Omit<Call, 'kind' | 'at' | 'name'> => {
@@ -67,7 +75,10 @@ const callSuffix = rule('callSuffix', (): Omit<Call, 'kind' | 'at' | 'name'> => 
 /** The rest of a call, after its name. */
 export function callOf(at: Position, name: readonly string[]): Call {
   const rest = callSuffix();
-  return action(() => ({ kind: 'call', at, name: name.map((part) => part.toLowerCase()), ...rest }));
+  return action(() => {
+    const parts = name.map((part) => part.toLowerCase());
+    return { kind: 'call', at, name: parts, ...rest, args: inOrder(parts.join('.'), rest.args) };
+  });
 }
 
 export function stringAt(at: Position, value: string): Expr {

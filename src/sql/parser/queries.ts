@@ -19,10 +19,10 @@ import {
   refuse,
   rule,
   sees,
-  unsupported,
 } from './grammar';
 import { standsAlone } from './lookahead';
 import { identifier, identifierList, tableName } from './names';
+import { intLiteral } from './numbers';
 import { pipeStep } from './pipes';
 import { fromClause, inlineTable } from './relations';
 import { selectAll, selectClauses, windowClause } from './select';
@@ -37,9 +37,9 @@ export const NO_CTES: WithClause = { ctes: [], recursive: false };
 function cte(): Cte {
   const [at, name] = [here(), identifier()];
   const columns = optional(identifierList, () => sees(',', 3) || sees(')', 3));
-  after('MAX RECURSION LEVEL', () => unsupported('MAX RECURSION LEVEL', at));
+  const levels = after('MAX RECURSION LEVEL', intLiteral);
   accept('AS');
-  return { at, name, columns, query: parens(query) };
+  return { at, name, columns, levels, query: parens(query) };
 }
 
 function checkDistinct(ctes: readonly Cte[]): void {

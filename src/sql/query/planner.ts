@@ -53,6 +53,7 @@ export class Planner {
       mentions: (name) => [...this.targets.keys()].filter(({ parts }) => sameName(parts.join('.'), name)).length,
       spellings: new WeakMap(),
       types: new WeakMap(),
+      windows: new WeakMap(),
       ctes: new Map(),
       outer: [],
     };

@@ -2,7 +2,7 @@
 import type { Value } from '../../../spec/values';
 import { plainType } from '../../coercion';
 import { comparator, keyFunction } from '../../compare';
-import { BINARY, listOf, LONG, STRING, type DataType } from '../../types';
+import { BINARY, listOf, LONG, structOf, type DataType } from '../../types';
 import type { Accumulator, AggregateFunction, AggregateOverload } from '../define';
 import { rule, type Call } from '../signature';
 import { gathering } from './accumulators';
@@ -85,6 +85,31 @@ function listagg(call: Call): AggregateOverload {
   };
 }
 
+const DEFAULT_TOP_K = 5;
+
+/** Gives the exact counts, which lie within any error that was asked for. */
+function topK(call: Call): AggregateOverload {
+  const type = call.orderable(call.types[0]);
+  const k = call.args[1] ? call.constantInt(1) : DEFAULT_TOP_K;
+  if (k === null || k < 1) throw call.error('needs a positive number of items');
+  return {
+    parameters: call.types,
+    type: listOf(
+      structOf([
+        { name: 'item', type },
+        { name: 'count', type: LONG },
+      ]),
+    ),
+    takesNulls: true,
+    create: tallying(type, (tallies) =>
+      tallies
+        .sort((a, b) => b[1] - a[1])
+        .slice(0, k)
+        .map(([item, count]) => [item, BigInt(count)]),
+    ),
+  };
+}
+
 export const COLLECTIONS: readonly AggregateFunction[] = [
   rule('collect_list array_agg', 1, ({ types }) => ({
     parameters: types,
@@ -102,6 +127,7 @@ export const COLLECTIONS: readonly AggregateFunction[] = [
     type: LONG,
     create: tallying(plainType(types[0]), (tallies) => BigInt(tallies.length)),
   })),
+  rule('approx_top_k', [1, 3], topK),
   rule('mode', [1, 3], mode),
   rule('listagg string_agg', [1, 4], listagg),
 ];

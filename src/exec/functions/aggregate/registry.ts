@@ -1,12 +1,13 @@
 import type { AggregateFunction } from '../define';
 import { COLLECTIONS } from './collections';
+import { HISTOGRAMS } from './histogram';
 import { PERCENTILES } from './percentiles';
 import { PICKS } from './picks';
 import { STATISTICS } from './statistics';
 import { SUMS } from './sums';
 
 const BY_NAME = new Map(
-  [...SUMS, ...PICKS, ...STATISTICS, ...PERCENTILES, ...COLLECTIONS].flatMap((each) =>
+  [...SUMS, ...PICKS, ...STATISTICS, ...PERCENTILES, ...COLLECTIONS, ...HISTOGRAMS].flatMap((each) =>
     each.names.map((name) => [name, each] as const),
   ),
 );

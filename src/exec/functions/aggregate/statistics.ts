@@ -68,8 +68,6 @@ export const STATISTICS: readonly AggregateFunction[] = [
   ofTwo('covar_samp', ([n, , , ab]) => (n === 1 ? null : ab / (n - 1))),
   ofTwo('corr', correlation),
   ofTwo('regr_count', ([n]) => BigInt(n), LONG),
-  ofTwo('regr_avgy', ([, meanY]) => meanY),
-  ofTwo('regr_avgx', ([, , meanX]) => meanX),
   ofTwo('regr_sxy', ([, , , xy]) => xy),
   ofTwo('regr_syy', ([, , , , yy]) => yy),
   ofTwo('regr_sxx', ([, , , , , xx]) => xx),

@@ -27,8 +27,8 @@ class Count implements Accumulator {
     return this.counts[group];
   }
 
-  merge(group: number, saved: number): void {
-    this.counts[group] += saved;
+  merge(group: number, saved: Value): void {
+    this.counts[group] += saved as number;
   }
 }
 
@@ -40,50 +40,74 @@ class CountIf extends Count {
 
 type Finish<T> = (sum: T, count: number) => Value;
 
-abstract class Sum<T extends number | bigint> implements Accumulator {
-  protected readonly sums: T[] = [];
-  protected readonly counts: number[] = [];
-
-  constructor(
-    private readonly zero: T,
-    private readonly finish: Finish<T>,
-  ) {}
-
-  abstract add(group: number, value: T): void;
-
-  grow(count: number): void {
-    while (this.counts.length < count) {
-      this.counts.push(0);
-      this.sums.push(this.zero);
-    }
+abstract class Sum<T extends number | bigint> extends Count {
+  constructor(private readonly finish: Finish<T>) {
+    super();
   }
 
-  result(group: number): Value {
-    return this.counts[group] === 0 ? null : this.finish(this.sums[group], this.counts[group]);
+  abstract override add(group: number, value?: T): void;
+
+  protected abstract total(group: number): T;
+
+  override result(group: number): Value {
+    return this.counts[group] === 0 ? null : this.finish(this.total(group), this.counts[group]);
   }
 
-  save(group: number): Value {
-    return [this.sums[group], this.counts[group]];
+  override save(group: number): Value {
+    return [this.total(group), this.counts[group]];
   }
 
-  merge(group: number, [sum, count]: [T, number]): void {
+  override merge(group: number, saved: Value): void {
+    const [sum, count] = saved as [T, number];
     this.add(group, sum);
     this.counts[group] += count - 1;
   }
 }
 
 class DoubleSum extends Sum<number> {
+  private readonly sums: number[] = [];
+
+  override grow(count: number): void {
+    super.grow(count);
+    while (this.sums.length < count) this.sums.push(0);
+  }
+
   add(group: number, value: number): void {
     this.sums[group] += value;
     this.counts[group]++;
+  }
+
+  protected total(group: number): number {
+    return this.sums[group];
   }
 }
 
 /** Exact at any size. The range is checked once, at the end, so the order of rows cannot matter. */
 class ExactSum extends Sum<bigint> {
+  /** Sums that stay within 64 bits are machine additions, and allocate nothing. */
+  private sums = new BigInt64Array(1);
+  private readonly spilled = new Map<number, bigint>();
+
+  override grow(count: number): void {
+    super.grow(count);
+    if (count <= this.sums.length) return;
+    const grown = new BigInt64Array(2 * count);
+    grown.set(this.sums);
+    this.sums = grown;
+  }
+
   add(group: number, value: bigint): void {
-    this.sums[group] += value;
+    const sum = this.sums[group] + value;
+    if (BigInt.asIntN(64, sum) === sum) this.sums[group] = sum;
+    else {
+      this.spilled.set(group, this.total(group) + value);
+      this.sums[group] = 0n;
+    }
     this.counts[group]++;
+  }
+
+  protected total(group: number): bigint {
+    return this.sums[group] + (this.spilled.get(group) ?? 0n);
   }
 }
 
@@ -93,7 +117,7 @@ function overload({ name }: Call, parameter: DataType, type: DataType, finish: F
   return {
     parameters: [parameter],
     type,
-    create: () => (doubles ? new DoubleSum(0, guarded) : new ExactSum(0n, guarded)),
+    create: () => (doubles ? new DoubleSum(guarded) : new ExactSum(guarded)),
   };
 }
 
@@ -106,11 +130,11 @@ function sum(call: Call): AggregateOverload {
   if (type.kind === 'year-month') return overload(call, type, type, (total: number) => checkInt(total, type));
   if (type.kind === 'day-time') return overload(call, type, type, (total: bigint) => checkLong(total, type));
   if (isIntegral(type)) return overload(call, LONG, LONG, (total: bigint) => checkLong(total));
-  return overload(call, call.oneOf(0, DOUBLE), DOUBLE, (total: number) => total);
+  return overload(call, type.kind === 'timestamptz' ? DOUBLE : call.oneOf(0, DOUBLE), DOUBLE, (total: number) => total);
 }
 
-function average(call: Call): AggregateOverload {
-  const [type] = call.types;
+function average(call: Call, index = 0): AggregateOverload {
+  const type = call.types[index];
   if (type.kind === 'decimal') {
     const result = boundedDecimal(type.precision + 4, type.scale + 4);
     const factor = pow10(result.scale - type.scale);
@@ -119,7 +143,12 @@ function average(call: Call): AggregateOverload {
     );
   }
   if (!isAnsiInterval(type)) {
-    return overload(call, call.oneOf(0, DOUBLE), DOUBLE, (total: number, count) => total / count);
+    return overload(
+      call,
+      type.kind === 'timestamptz' ? DOUBLE : call.oneOf(index, DOUBLE),
+      DOUBLE,
+      (total: number, count) => total / count,
+    );
   }
   const mean = (total: number | bigint, count: number): bigint => divideHalfUp(BigInt(total), BigInt(count));
   return type.kind === 'day-time'
@@ -129,9 +158,29 @@ function average(call: Call): AggregateOverload {
       );
 }
 
+/** The average of one argument, over the rows in which the other is not null either. */
+function averageOfPair(call: Call): AggregateOverload {
+  const index = call.name === 'regr_avgy' ? 0 : 1;
+  const parameters = [call.numeric(0), call.numeric(1)];
+  const single = average(call, index);
+  return {
+    parameters: parameters.with(index, single.parameters[0]),
+    type: single.type,
+    create() {
+      const mean = single.create();
+      return {
+        grow: (count) => mean.grow(count),
+        add: (group, ...pair) => mean.add(group, pair[index]),
+        result: (group) => mean.result(group),
+      };
+    },
+  };
+}
+
 export const SUMS: readonly AggregateFunction[] = [
   rule('count', [0, Infinity], ({ types }) => ({ parameters: types, type: LONG, create: () => new Count() })),
   rule('count_if', 1, (call) => ({ parameters: call.expect([BOOLEAN]), type: LONG, create: () => new CountIf() })),
   rule('sum try_sum', 1, sum),
   rule('avg mean try_avg', 1, average),
+  rule('regr_avgx regr_avgy', 2, averageOfPair),
 ];
