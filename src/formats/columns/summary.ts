@@ -1,5 +1,5 @@
 // Counts and bounds of a primitive column.
-import { comparator } from '../../spec/compare';
+import { comparator, compareUuidsSigned } from '../../spec/compare';
 import { truncateString } from '../../spec/transforms';
 import type { PrimitiveType } from '../../spec/types';
 import type { Primitive } from '../../spec/values';
@@ -11,6 +11,13 @@ export interface ColumnSummary {
   readonly nanCount: number;
   readonly lower?: Primitive;
   readonly upper?: Primitive;
+  /** It has other values, but no bounds that every reader would take rightly. */
+  readonly unbounded?: boolean;
+}
+
+/** The spec orders uuids by their bytes, but Java by signed halves, and it skips a file whose bounds say otherwise. */
+function holdForJava(lower: string, upper: string, uuid: string): boolean {
+  return compareUuidsSigned(lower, uuid) <= 0 && compareUuidsSigned(uuid, upper) <= 0;
 }
 
 export function summarize({ values, nulls }: Column, type: PrimitiveType): ColumnSummary {
@@ -26,13 +33,17 @@ export function summarize({ values, nulls }: Column, type: PrimitiveType): Colum
     else if (compare(value, upper!) > 0) upper = value;
     else if (compare(value, lower) < 0) lower = value;
   }
+  for (let row = 0; type.kind === 'uuid' && row < values.length; row++) {
+    if (nulls?.[row] || holdForJava(lower as string, upper as string, values[row] as string)) continue;
+    return { nullCount, nanCount, unbounded: true };
+  }
   return { nullCount, nanCount, lower, upper };
 }
 
 export function mergeSummaries(parts: readonly ColumnSummary[], type: PrimitiveType): ColumnSummary {
   const bounds = parts.flatMap(({ lower, upper }) => (lower === undefined ? [] : [lower, upper!]));
   return {
-    ...summarize({ values: bounds, nulls: null }, type),
+    ...(parts.some((part) => part.unbounded) ? { unbounded: true } : summarize({ values: bounds, nulls: null }, type)),
     nullCount: parts.reduce((sum, part) => sum + part.nullCount, 0),
     nanCount: parts.reduce((sum, part) => sum + part.nanCount, 0),
   };

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { columnOf } from '../../../../src/formats/columns/batch';
-import { summarize, truncateLower, truncateUpper } from '../../../../src/formats/columns/summary';
+import { mergeSummaries, summarize, truncateLower, truncateUpper } from '../../../../src/formats/columns/summary';
 
 it.each([
   ['abc', 'ab', 'ac'],
@@ -33,4 +33,18 @@ it('keeps NaN out of bounds, and puts -0 below 0 (pitfall 37)', () => {
 
 it('orders strings by code point (pitfall 21)', () => {
   expect(summarize(columnOf(['😀', '｡']), { kind: 'string' })).toMatchObject({ lower: '｡', upper: '😀' });
+});
+
+it('gives uuids bounds only where they hold in Java’s signed order too', () => {
+  const [low, middle, high] = ['1', '7', 'f'].map((digit) => `${digit}0000000-0000-4000-8000-000000000000`);
+  const summaryOf = (...values: string[]) => summarize(columnOf(values), { kind: 'uuid' });
+  const merged = (...parts: string[][]) =>
+    mergeSummaries(
+      parts.map((part) => summaryOf(...part)),
+      { kind: 'uuid' },
+    );
+  expect(merged([middle], [low, middle])).toMatchObject({ lower: low, upper: middle });
+  for (const summary of [summaryOf(low, high), merged([low], [high]), merged([middle], [low, high])]) {
+    expect([summary.lower, summary.upper]).toEqual([undefined, undefined]);
+  }
 });
