@@ -147,9 +147,9 @@ export function resolveWrite(parts: readonly string[], at: Position, context: St
     }
     const wapBranch = wapSetting('branch', table, context.state);
     const wapId = wapSetting('id', table, context.state);
-    if (wapBranch !== undefined && (wapId !== undefined || wapBranch !== branch)) {
-      const rival = wapId === undefined ? `the statement names branch ${branch}` : `spark.wap.id is ${wapId}`;
-      throw new BergyError('ANALYSIS', `spark.wap.branch is ${wapBranch}, but ${rival}.`, {
+    // A branch that the statement names wins over the setting.
+    if (suffix === undefined && wapBranch !== undefined && wapId !== undefined) {
+      throw new BergyError('ANALYSIS', `spark.wap.branch is ${wapBranch}, but spark.wap.id is ${wapId}.`, {
         hint: 'Use one of them. RESET spark.wap.branch clears that setting.',
       });
     }

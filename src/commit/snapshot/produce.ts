@@ -47,7 +47,8 @@ const ENTRIES_PER_MANIFEST = 20_000;
 
 async function writeAdded(entries: readonly NewEntry[], writer: ManifestWriter): Promise<ManifestFile[]> {
   const manifests: ManifestFile[] = [];
-  for (const partitionSpecId of new Set(entries.map((entry) => entry.dataFile.specId))) {
+  // In the order of their ids, as in Java: which manifest comes first decides which are merged.
+  for (const partitionSpecId of [...new Set(entries.map((entry) => entry.dataFile.specId))].sort((a, b) => a - b)) {
     const group = entries.filter((entry) => entry.dataFile.specId === partitionSpecId);
     const content = isData(group[0].dataFile) ? 'data' : 'deletes';
     for (let start = 0; start < group.length; start += ENTRIES_PER_MANIFEST) {

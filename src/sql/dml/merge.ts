@@ -65,6 +65,7 @@ export async function runMerge(merge: Merge, context: StatementContext): Promise
       : { target: read, actions: [] };
     const { table, branch, wapId, schema } = target;
     const changer = await RowChanger.open(merge, target, context, read);
+    changer.examinesAll = has('not-matched-by-source');
     const planned = planMerge(merge, schema.fields, changer);
     const rows = applyClauses(merge, planned, changer, counts);
     // As in Spark, a merge that only inserts is an append.

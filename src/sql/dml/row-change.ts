@@ -42,6 +42,8 @@ export class RowChanger {
   readonly removed = new RemovedRows();
   /** Data files with a row that `MERGE` had to judge. As in Spark, copy-on-write replaces them even if it stays. */
   readonly examined = new Set<string>();
+  /** Whether that goes for every file, even one whose rows have all been deleted. */
+  examinesAll = false;
   private readonly source: Source;
   private copiedRows = 0;
 
@@ -130,7 +132,7 @@ export class RowChanger {
   }
 
   private rewritten(): FileScanTask[] {
-    return this.tasksOf((path) => this.removed.byFile.has(path) || this.examined.has(path));
+    return this.tasksOf((path) => this.examinesAll || this.examined.has(path) || this.removed.byFile.has(path));
   }
 
   private async *withSurvivors(newRows: Stream | Iterable<Batch>): Stream {

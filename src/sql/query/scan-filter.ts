@@ -135,6 +135,7 @@ function translate(scalar: Scalar, negated: boolean, source: Source): ScanFilter
     case 'call':
       return callFilter(scalar.signature.name, args, negated, source);
     case 'is-null': {
+      if (args[0].kind === 'column' && fieldOf(args[0], source)?.field.required) return exactly(negated ? TRUE : FALSE);
       const term = termOf(args[0], source);
       return term ? exactly({ op: negated ? 'not-null' : 'is-null', term }) : UNKNOWN;
     }

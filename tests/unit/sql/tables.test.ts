@@ -114,9 +114,13 @@ describe('write-audit-publish', () => {
     expect((await db.error(`CALL system.publish_changes('t', 'w1')`)).code).toBe('ANALYSIS');
   });
 
-  it.each(['SET spark.wap.id = w; INSERT INTO t VALUES (2)', 'INSERT INTO t.branch_main VALUES (2)'])(
-    'refuses %s under spark.wap.branch',
-    async (text) =>
-      expect((await openSession().error(`${AUDITED}; SET spark.wap.branch = b; ${text}`)).code).toBe('ANALYSIS'),
-  );
+  it('refuses spark.wap.id under spark.wap.branch', async () => {
+    const script = `${AUDITED}; SET spark.wap.branch = b; SET spark.wap.id = w; INSERT INTO t VALUES (2)`;
+    expect((await openSession().error(script)).code).toBe('ANALYSIS');
+  });
+
+  it('writes to a branch that the statement names, whatever spark.wap.branch says', async () => {
+    const script = `${AUDITED}; SET spark.wap.branch = b; INSERT INTO t.branch_main VALUES (2); RESET spark.wap.branch`;
+    expect(await openSession().column(`${script}; ${ALL}`)).toEqual([1, 2]);
+  });
 });

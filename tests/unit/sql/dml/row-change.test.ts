@@ -136,3 +136,18 @@ it('a statement that changes no row commits as it does in Spark', async () => {
     UPDATE t SET id = 0 WHERE id = 9; DELETE FROM t WHERE false`);
   expect(await db.operations()).toEqual(['append', 'append', 'delete', 'overwrite', 'overwrite']);
 });
+
+it('under spark.wap.id even a delete of whole files is only staged', async () => {
+  const db = await sessionAfter(`CREATE TABLE t TBLPROPERTIES ('write.wap.enabled' = 'true') AS VALUES (1);
+    SET spark.wap.id = first; DELETE FROM t WHERE col1 = 1`);
+  expect(await db.all()).toEqual([[1]]);
+  await db.sql("CALL system.publish_changes('t', 'first')");
+  expect(await db.all()).toEqual([]);
+});
+
+it('the totals of a branch that spark.wap.branch creates go on from those of main', async () => {
+  const db = await sessionAfter(`CREATE TABLE t TBLPROPERTIES ('write.wap.enabled' = 'true') AS VALUES (1), (2);
+    SET spark.wap.branch = audit; INSERT INTO t VALUES (3); RESET spark.wap.branch`);
+  expect(await db.summary()).toMatchObject({ 'total-records': '3' });
+  expect(await db.all()).toEqual([[1], [2]]);
+});
