@@ -65,7 +65,7 @@ function assignments({ random, table }: Draw, own: string, sources: string[]) {
 function target({ random, table }: Draw) {
   const refs = Object.entries<any>(table.refs).filter(([, ref]) => ref.type === 'branch' || random.chance(0.1));
   const [name, ref] = random.pick(refs) ?? ['main'];
-  return name === 'main' ? 't' : `t.${ref.type}_${name}`;
+  return name === 'main' ? 't' : `db.t.${ref.type}_${name}`;
 }
 
 export const insert: Maker = (draw) => {

@@ -11,6 +11,9 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from pyiceberg.expressions import EqualTo
+from pyiceberg.table import StaticTable
+from pyiceberg.types import BinaryType, FixedType
 from pyspark.sql import SparkSession
 
 from values import encode
@@ -63,21 +66,18 @@ def sql(session, text):
         sessions[session] = spark.newSession()
     frame = sessions[session].sql(text)
     fields = frame.schema.fields
-    return [[encode(value, field.dataType) for value, field in zip(row, fields)] for row in frame.collect()] if fields else []
+    rows = frame.collect() if fields else []
+    return [[encode(value, field.dataType) for value, field in zip(row, fields)] for row in rows]
 
 
-def pyiceberg(metadata_file, filters, snapshot_id=None):
-    """The rows that each filter finds. A filter is the JSON form of an expression, as in the REST protocol."""
-    from pyiceberg.expressions import BooleanExpression
-    from pyiceberg.table import StaticTable
-
+def pyiceberg(metadata_file, where):
     table = StaticTable.from_metadata(metadata_file)
-    found = []
-    for each in filters:
-        row_filter = "true" if each is None else BooleanExpression.model_validate(each)
-        rows = table.scan(row_filter, snapshot_id=snapshot_id and int(snapshot_id)).to_arrow()
-        found.append([[encode(row[field.name], field.type) for field in rows.schema] for row in rows.to_pylist()])
-    return found
+    scan = table.scan()
+    for name, value in where.items():
+        is_bytes = isinstance(table.schema().find_type(name), (BinaryType, FixedType))
+        scan = scan.filter(EqualTo(name, bytes.fromhex(value) if is_bytes else value))
+    rows = scan.to_arrow()
+    return [[encode(row[field.name], field.type) for field in rows.schema] for row in rows.to_pylist()]
 
 
 HANDLERS = {"sql": sql, "pyiceberg": pyiceberg, "root": lambda: ROOT}

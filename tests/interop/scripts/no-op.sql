@@ -28,6 +28,10 @@ DELETE FROM t WHERE false;
 CREATE TABLE t USING iceberg AS SELECT 1 id;
 DELETE FROM t WHERE id = NULL;
 
+-- a delete of nulls from a required column
+CREATE TABLE t (id int NOT NULL) USING iceberg;
+DELETE FROM t WHERE id IS NULL;
+
 -- an update that can never match
 CREATE TABLE t USING iceberg AS SELECT 1 id;
 UPDATE t SET id = 2 WHERE false;

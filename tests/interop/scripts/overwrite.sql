@@ -43,12 +43,6 @@ CALL system.publish_changes('t', 'first');
 -- fails
 CALL system.publish_changes('t', 'first');
 
--- whole files deleted under a WAP id
-CREATE TABLE t (id int) USING iceberg TBLPROPERTIES ('write.wap.enabled' = 'true');
-INSERT INTO t VALUES (1);
-SET spark.wap.id = first;
-DELETE FROM t WHERE id = 1;
-
 -- merge-on-read in format version 1
 CREATE TABLE t (id int) USING iceberg
 TBLPROPERTIES ('format-version' = '1', 'write.delete.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read');

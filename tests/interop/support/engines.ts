@@ -5,6 +5,7 @@ import { HadoopCatalog } from '../../../src/catalog/hadoop';
 import { nodeFileIO } from '../../../src/io/node-fs';
 import { createSession } from '../../../src/session/session';
 import { cloningRunner } from '../../support/job';
+import { metadataFileOf } from './metadata';
 
 export type Rows = any[][];
 
@@ -49,13 +50,9 @@ export function openBergy(namespace: string, warehouse: 'test' | 'bergy' = 'test
   return enter({ name: 'Bergy', folder: `${ROOT}/${warehouse}/${namespace}`, sql }, namespace);
 }
 
-/** The rows that PyIceberg finds for each filter: an expression in the REST protocol's JSON, or null for all rows. */
-export function scanWithPyIceberg(
-  metadataFile: string,
-  filters: (object | null)[],
-  snapshotId?: string,
-): Promise<Rows[]> {
-  return call('pyiceberg', { metadata_file: metadataFile, filters, snapshot_id: snapshotId });
+/** The rows that PyIceberg finds with these values in these columns. */
+export function scanWithPyIceberg(tableFolder: string, where: Record<string, unknown> = {}): Promise<Rows> {
+  return call('pyiceberg', { metadata_file: metadataFileOf(tableFolder), where });
 }
 
 function isMap(value: unknown[]) {

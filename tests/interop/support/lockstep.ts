@@ -10,7 +10,7 @@ async function attempt(engine: Engine, statement: string) {
     return { rows: await engine.sql(statement.replace(/\$(\d+)/g, (_, number) => ids[number - 1])) };
   } catch (error: any) {
     if (error.code === 'INTERNAL') throw error;
-    return { error: error.message as string };
+    return { error: error.message.trim().split('\n', 2).join(' ') as string };
   }
 }
 
@@ -39,19 +39,19 @@ export class Lockstep {
     return new Lockstep(namespace, await openBergy(namespace, 'bergy'), await openSpark(namespace));
   }
 
-  /** Resolves with whether the statement succeeded. */
+  /** Resolves with whether the statement succeeded. `db.t` is the table's name in full. */
   run(statement: string) {
     this.script.push(statement);
     return this.withScript(async () => {
-      const [ours, theirs] = await Promise.all([attempt(this.bergy, statement), attempt(this.spark, statement)]);
+      const text = statement.replaceAll('db.t', `${this.namespace}.t`);
+      const [ours, theirs] = await Promise.all([attempt(this.bergy, text), attempt(this.spark, text)]);
       if (!ours.rows !== !theirs.rows) {
         throw new Error(`Only ${ours.rows ? 'Spark' : 'Bergy'} failed: ${ours.error ?? theirs.error}`);
       }
       if (!ours.rows) this.script.push(`-- fails\n${this.script.pop()}`);
       else if (/^SELECT/i.test(statement)) expect(unordered(ours.rows)).toEqual(unordered(theirs.rows!));
       this.shape = shapeOf(readMetadata(`${this.spark.folder}/t`));
-      const found = differences(shapeOf(readMetadata(`${this.bergy.folder}/t`)), this.shape, 'metadata');
-      if (found.length > 0) throw new Error(found.join('\n'));
+      this.compareMetadata();
       await this.compareRefs((ref) => this.bergy.sql(`SELECT * FROM t VERSION AS OF '${ref}'`));
       return ours.rows !== undefined;
     });
@@ -63,6 +63,15 @@ export class Lockstep {
     return this.withScript(() =>
       this.compareRefs((ref) => this.spark.sql(`SELECT * FROM ${table} VERSION AS OF '${ref}'`)),
     );
+  }
+
+  private compareMetadata() {
+    // When a write creates its branch, Java counts the totals from zero, and not from the parent's.
+    const totalsAreSound = !this.script.some((statement) => statement.startsWith('SET spark.wap.branch'));
+    const found = differences(shapeOf(readMetadata(`${this.bergy.folder}/t`)), this.shape, 'metadata').filter(
+      (line) => totalsAreSound || !line.includes('.summary.total-'),
+    );
+    if (found.length > 0) throw new Error(found.join('\n'));
   }
 
   private async compareRefs(read: (ref: string) => Promise<any[][]>) {
