@@ -89,8 +89,8 @@ test('a table is opened, browsed and travelled through by keyboard alone', async
   await keyboard.press('Enter');
   await expect(bench.editor).toContainText(/VERSION AS OF \d+/);
 
-  await tabTo(page.getByRole('tab', { selected: true }), 'Shift+Tab');
+  await tabTo(bench.scripts.getByRole('tab', { selected: true }), 'Shift+Tab');
   await keyboard.press('Delete');
-  await expect(page.getByRole('tab')).toHaveCount(1);
-  await expect(page.getByRole('tab')).toBeFocused();
+  await expect(bench.scripts.getByRole('tab')).toHaveCount(1);
+  await expect(bench.scripts.getByRole('tab')).toBeFocused();
 });

@@ -62,12 +62,12 @@ test('tabs and the history survive a reload', async ({ bench, page }) => {
   await bench.write('-- a draft');
   await page.reload();
 
-  await expect(page.getByRole('tab')).toHaveCount(2);
+  await expect(bench.scripts.getByRole('tab')).toHaveCount(2);
   await expect(bench.editor).toHaveText('-- a draft');
   await expect(bench.history).toHaveText([/SELECT nothing\s+ANALYSIS/, /SELECT 41 \+ 1 AS answer\s+1 row/]);
   await bench.history.last().click();
   await page.keyboard.press('ControlOrMeta+Enter');
   await bench.expectRows([['42']]);
-  await page.getByRole('tab').nth(1).click();
+  await bench.scripts.getByRole('tab').nth(1).click();
   await expect(bench.editor).toHaveText('-- a draft');
 });

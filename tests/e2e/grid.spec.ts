@@ -64,7 +64,7 @@ test('markup in names, values and errors stays text', async ({ bench, page }) =>
   await bench.expectRows([[markup, '{__proto__: 7}']]);
   await expect(bench.grid.getByRole('columnheader').nth(1)).toContainText(markup);
   await expect(bench.panel.getByRole('heading')).toHaveText(markup);
-  await expect(page.getByRole('tab', { selected: true })).toHaveText(markup);
+  await expect(bench.scripts.getByRole('tab', { selected: true })).toHaveText(markup);
   await expect(page.locator('img[src="x"]')).toHaveCount(0);
 
   await bench.run(`SELECT \`${markup}\``);

@@ -89,7 +89,7 @@ test('every example runs', async ({ bench }) => {
   for (const title of titles) {
     await bench.button('Examples').click();
     await bench.dialog.getByRole('button', { name: title }).click();
-    await expect(bench.page.getByRole('tab', { selected: true })).toHaveText(title);
+    await expect(bench.scripts.getByRole('tab', { selected: true })).toHaveText(title);
     await expect(bench.status).toContainText(/[1-9][\d,]* rows?/);
   }
 });

@@ -3,13 +3,17 @@
   import Copy from '@lucide/svelte/icons/copy';
   import Square from '@lucide/svelte/icons/square';
   import type { Snippet } from 'svelte';
+  import { toBergyError } from '../../spec/errors';
   import Berg from '../common/Berg.svelte';
   import ErrorNotice from '../common/ErrorNotice.svelte';
   import type { Tab } from '../editor/tabs.svelte';
+  import type { Workbench } from '../workbench/workbench.svelte';
   import ResultRows from './ResultRows.svelte';
+  import ResultTabs, { type ResultView } from './ResultTabs.svelte';
   import StatusLine from './StatusLine.svelte';
 
   interface Props {
+    bench: Workbench;
     tab: Tab;
     /** Moves the cursor to an offset in the tab's text. */
     onlocate: (offset: number) => void;
@@ -17,12 +21,23 @@
     empty: Snippet;
   }
 
-  const { tab, onlocate, empty }: Props = $props();
+  const { bench, tab, onlocate, empty }: Props = $props();
+  const panelId = $props.id();
   let rows = $state<ResultRows>();
 
   const run = $derived(tab.finished);
+  let view = $state<ResultView>('Rows');
   const meter = $derived(tab.running?.meter);
   const percent = $derived(meter?.filesPlanned ? Math.round((100 * meter.filesRead) / meter.filesPlanned) : undefined);
+
+  // A view stays while one script is tuned and run again. Another script, or an error, comes first.
+  $effect.pre(() => {
+    void tab;
+    view = 'Rows';
+  });
+  $effect.pre(() => {
+    if (run?.error) view = 'Rows';
+  });
 </script>
 
 <section class="panel" aria-labelledby="result-title">
@@ -31,16 +46,23 @@
       <div class={{ unknown: !percent }} style:width="{percent || 30}%"></div>
     </div>
   {/if}
-  <div class="panel-bar">
-    <h2 id="result-title" class="caption">Result</h2>
+  <div class={['panel-bar', { tabbed: run }]}>
+    <h2 id="result-title" class={run ? 'visually-hidden' : 'caption'}>Result</h2>
+    {#if run}<ResultTabs bind:view {panelId} />{/if}
     {#if rows}
       <button class="button quiet push" title="Copy all rows, for a spreadsheet" onclick={rows.copyAll}>
         <Copy />Copy
       </button>
     {/if}
   </div>
-  <div class="body" aria-busy={!!tab.running}>
-    {#if run?.error?.code === 'CANCELLED'}
+  <div id={panelId} class="body" role={run && 'tabpanel'} aria-label={run && view} aria-busy={!!tab.running}>
+    {#if run && view !== 'Rows'}
+      {#await import('./RunReport.svelte') then { default: RunReport }}
+        {#key run}<RunReport {bench} runId={run.id} {view} />{/key}
+      {:catch error}
+        <div class="scroll"><ErrorNotice error={toBergyError(error)} /></div>
+      {/await}
+    {:else if run?.error?.code === 'CANCELLED'}
       <p class="outcome soft"><Square />{run.error.message}</p>
     {:else if run?.error}
       <div class="scroll">
@@ -70,6 +92,18 @@
     flex: 1;
   }
 
+  .tabbed {
+    padding-left: 0;
+  }
+
+  .tabbed + .body:not(:has(:global([role='grid']))) {
+    border-top: 1px solid var(--line);
+  }
+
+  .tabbed + .body .scroll {
+    padding-top: 0.75rem;
+  }
+
   .body {
     position: relative;
     display: flex;
@@ -93,7 +127,7 @@
     display: flex;
     align-items: center;
     gap: 0.5rem;
-    margin: 0 0.875rem;
+    margin: 0.75rem 0.875rem;
     padding: 0.75rem 0.875rem;
     border-radius: 0.625rem;
     background: var(--surface-soft);

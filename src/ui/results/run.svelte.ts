@@ -24,7 +24,7 @@ export class Run {
   result = $state.raw<HeldResult>();
   pages = $state.raw<RowPages>();
   error = $state.raw<ErrorData>();
-  readonly #id = nextRunId();
+  readonly id = nextRunId();
   readonly #session: Session;
 
   constructor(
@@ -41,12 +41,12 @@ export class Run {
   cancel(): void {
     this.cancelling = true;
     // This fails only if the worker is gone, and then the run has failed too.
-    this.#session.cancel(this.#id).catch(() => {});
+    this.#session.cancel(this.id).catch(() => {});
   }
 
   /** Frees the rows that the session holds. */
   release(): void {
-    this.ended.then(() => this.#session.release(this.#id)).catch(() => {});
+    this.ended.then(() => this.#session.release(this.id)).catch(() => {});
   }
 
   async #execute(): Promise<void> {
@@ -56,12 +56,12 @@ export class Run {
       this.elapsedMs = performance.now() - startedAt;
       if (polling) return;
       polling = true;
-      this.meter = (await this.#session.progress(this.#id).catch(() => undefined)) ?? this.meter;
+      this.meter = (await this.#session.progress(this.id).catch(() => undefined)) ?? this.meter;
       polling = false;
     }, POLL_MS);
     try {
-      const result = await this.#session.run(this.#id, this.sql);
-      const pages = new RowPages(result.rowCount, (start, end) => this.#session.rows(this.#id, start, end));
+      const result = await this.#session.run(this.id, this.sql);
+      const pages = new RowPages(result.rowCount, (start, end) => this.#session.rows(this.id, start, end));
       // With the first rows at hand, the grid appears whole.
       await pages.show(0, 1);
       this.pages = pages;

@@ -52,7 +52,7 @@
         <EditorPane bind:this={editor} tabs={bench.tabs} {knowledge} onrun={(tab, range) => bench.run(tab, range)} />
       </div>
       <Splitter label="Height of the editor" axis="y" min={14} max={70} bind:size={layout.editorHeight} />
-      <ResultPane tab={bench.tabs.active} onlocate={(offset) => editor.focus(offset)}>
+      <ResultPane {bench} tab={bench.tabs.active} onlocate={(offset) => editor.focus(offset)}>
         {#snippet empty()}
           <p class="soft">
             <kbd>{MOD}</kbd> <kbd>Enter</kbd> runs the statement at the cursor. Or start from an example:

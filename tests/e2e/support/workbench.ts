@@ -3,6 +3,7 @@ import { expect, type Locator, type Page } from '@playwright/test';
 /** The workbench as a user finds things on it: by role and name. */
 export class Workbench {
   readonly editor: Locator;
+  readonly scripts: Locator;
   readonly result: Locator;
   readonly grid: Locator;
   readonly status: Locator;
@@ -15,6 +16,7 @@ export class Workbench {
     readonly url: string,
   ) {
     this.editor = page.getByRole('textbox', { name: 'SQL editor' });
+    this.scripts = page.getByRole('tablist', { name: 'Scripts' });
     this.result = page.getByRole('region', { name: 'Result' });
     this.grid = page.getByRole('grid');
     this.status = page.getByRole('group', { name: 'Status' });
@@ -47,6 +49,12 @@ export class Workbench {
     await this.write(sql);
     await this.button('Run').click();
     await expect(this.button('Run')).toBeVisible();
+  }
+
+  /** Turns to one of the result's tabs. */
+  async resultView(name: 'Rows' | 'Plan' | 'Changes' | 'Requests') {
+    await this.result.getByRole('tab', { name }).click();
+    return this.result.getByRole('tabpanel', { name });
   }
 
   async expectRows(rows: string[][]) {

@@ -1,0 +1,13 @@
+<script lang="ts">
+  import Mark from '../report/Mark.svelte';
+
+  const { kept }: { kept: boolean } = $props();
+</script>
+
+<td><Mark look={kept ? 'good' : 'skipped'} text={kept ? 'Kept' : 'Skipped'} /></td>
+
+<style>
+  td {
+    width: 0;
+  }
+</style>

@@ -1,0 +1,56 @@
+<script lang="ts" module>
+  const VIEWS = ['Rows', 'Plan', 'Changes', 'Requests'] as const;
+  export type ResultView = (typeof VIEWS)[number];
+</script>
+
+<script lang="ts">
+  import { stepIndex } from '../common/keys';
+
+  let { view = $bindable(), panelId }: { view: ResultView; panelId: string } = $props();
+  let list: HTMLElement;
+
+  function onkeydown(event: KeyboardEvent): void {
+    const next = stepIndex(event.key, VIEWS.indexOf(view), VIEWS.length, 'x');
+    if (next === undefined) return;
+    event.preventDefault();
+    view = VIEWS[next];
+    list.querySelectorAll('button')[next].focus();
+  }
+</script>
+
+<div bind:this={list} role="tablist" aria-label="Views of the result">
+  {#each VIEWS as name (name)}
+    <button
+      role="tab"
+      tabindex={name === view ? 0 : -1}
+      aria-selected={name === view}
+      aria-controls={panelId}
+      onclick={() => (view = name)}
+      {onkeydown}
+    >
+      {name}
+    </button>
+  {/each}
+</div>
+
+<style>
+  div {
+    display: flex;
+    align-self: stretch;
+  }
+
+  button {
+    padding: 0 0.875rem;
+    color: var(--ink-soft);
+    font-weight: 500;
+  }
+
+  button:hover,
+  [aria-selected='true'] {
+    color: var(--ink);
+  }
+
+  [aria-selected='true'] {
+    box-shadow: inset 0 -2px var(--accent);
+  }
+</style>
