@@ -1,0 +1,41 @@
+<script lang="ts">
+  import Faults from '../inspect/Faults.svelte';
+  import { Load } from '../inspect/load.svelte';
+  import Loaded from '../inspect/Loaded.svelte';
+  import Report from '../report/Report.svelte';
+  import type { Workbench } from '../workbench/workbench.svelte';
+  import Clustering from './Clustering.svelte';
+  import DeleteLoad from './DeleteLoad.svelte';
+  import FileSizes from './FileSizes.svelte';
+  import Findings from './Findings.svelte';
+  import Growth from './Growth.svelte';
+  import Partitions from './Partitions.svelte';
+  import Verify from './Verify.svelte';
+
+  const { bench }: { bench: Workbench } = $props();
+  // svelte-ignore state_referenced_locally
+  const { session, inspection } = bench;
+  const load = new Load(session, (runId) => {
+    const { table, snapshotId } = inspection;
+    return table && session.inspect.health(table, snapshotId, runId);
+  });
+</script>
+
+<Report label="Health">
+  <Loaded {load} doing="Reading manifests">
+    {#snippet children(health)}
+      <Faults faults={health.faults} />
+      <Findings {bench} {health} />
+      {#if health.data.files > 0}
+        <div class="cards">
+          <FileSizes {health} />
+          <Partitions partitions={health.partitions} />
+          <DeleteLoad load={health.deleteLoad} />
+          <Growth growth={health.growth} />
+        </div>
+        <Clustering columns={health.clustering} />
+      {/if}
+    {/snippet}
+  </Loaded>
+  {#key inspection.table}<Verify {bench} />{/key}
+</Report>

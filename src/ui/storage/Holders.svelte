@@ -1,0 +1,103 @@
+<script lang="ts">
+  import type { Storage } from '../../inspect/api/analysis';
+  import { formatBytes, formatCount } from '../common/format';
+  import Card from '../report/Card.svelte';
+  import { bytesOf } from './bytes';
+
+  const { storage }: { storage: Storage } = $props();
+  const HOLDERS = [
+    { key: 'live', name: 'Live', why: 'The current snapshot lists it.' },
+    { key: 'pinned', name: 'Pinned by refs', why: 'Only another branch or a tag lists it.' },
+    { key: 'history', name: 'History only', why: 'Expiring old snapshots frees it.' },
+  ] as const;
+  const total = $derived(HOLDERS.reduce((sum, { key }) => sum + bytesOf(storage[key]), 0));
+  const live = $derived(total > 0 ? `, of which ${Math.round((100 * bytesOf(storage.live)) / total)}% is live` : '');
+</script>
+
+<Card title="What holds the bytes" note="{formatBytes(total)}{live}">
+  {#if total > 0}
+    <div class="stack" aria-hidden="true">
+      {#each HOLDERS.filter(({ key }) => bytesOf(storage[key]) > 0) as { key } (key)}
+        <span class={key} style:flex-grow={bytesOf(storage[key]) / total}></span>
+      {/each}
+    </div>
+  {/if}
+  <table aria-label="Bytes by what holds them">
+    <thead>
+      <tr>
+        <th>Held as</th>
+        {#each ['Files', 'Data', 'Deletes', 'Manifests', 'Total'] as name (name)}<th class="figure-cell">
+            {name}
+          </th>{/each}
+      </tr>
+    </thead>
+    <tbody>
+      {#each HOLDERS as { key, name, why } (key)}
+        {const use = $derived(storage[key])}
+        <tr>
+          <th scope="row"><span class="swatch {key}"></span><strong>{name}</strong> <span class="soft">{why}</span></th>
+          <td class="figure-cell">{formatCount(use.files)}</td>
+          <td class="figure-cell">{formatBytes(use.dataBytes)}</td>
+          <td class="figure-cell">{formatBytes(use.deleteBytes)}</td>
+          <td class="figure-cell">{formatBytes(use.manifestBytes)}</td>
+          <td class="figure-cell"><strong>{formatBytes(bytesOf(use))}</strong></td>
+        </tr>
+      {/each}
+      <tr>
+        <th scope="row">
+          <span class="swatch"></span><strong>Orphaned</strong>
+          <span class="soft">Only a listing of the folder can tell.</span>
+        </th>
+        <td class="figure-cell" colspan="5">Unknown</td>
+      </tr>
+    </tbody>
+  </table>
+  <p class="soft small">Sizes are those on record, which leaves out metadata files and manifest lists.</p>
+</Card>
+
+<style>
+  .stack {
+    display: flex;
+    gap: 2px;
+    height: 1.75rem;
+    overflow: hidden;
+    border-radius: var(--radius-small);
+  }
+
+  .stack span {
+    min-width: 4px;
+  }
+
+  tbody :is(th, td) {
+    padding-block: 0.4375rem;
+  }
+
+  .swatch {
+    display: inline-block;
+    width: 0.875rem;
+    height: 0.875rem;
+    margin: 0 0.4375rem -0.1875rem 0;
+    border: 1px dashed var(--line-strong);
+    border-radius: 0.1875rem;
+  }
+
+  .swatch:is(.live, .pinned, .history) {
+    border: 0;
+  }
+
+  .live {
+    background: var(--accent);
+  }
+
+  .pinned {
+    background: repeating-linear-gradient(135deg, var(--warm) 0 3px, var(--warm-soft) 0 5px);
+  }
+
+  .history {
+    background: radial-gradient(var(--ink-soft) 1px, var(--line) 1.5px) 0 0 / 5px 5px;
+  }
+
+  strong {
+    font-weight: 600;
+  }
+</style>
