@@ -69,6 +69,8 @@ const RUNNERS: { readonly [S in Statement as S['kind']]: Runner<S> } = {
   rollback,
 };
 
+export const STATEMENT_KINDS: readonly string[] = Object.keys(RUNNERS);
+
 /** Runs one statement. An error that points at no place in the text gets the statement's. */
 export async function runStatement(statement: Statement, context: StatementContext): Promise<StatementResult> {
   context.job.signal.throwIfAborted();
