@@ -1,5 +1,6 @@
 import type { Random } from '../../support/random';
 import type { Shape } from '../support/metadata';
+import { pathsOf, type Column } from './values';
 
 /** What a statement is drawn from. */
 export interface Draw {
@@ -12,3 +13,9 @@ export interface Draw {
 
 /** Gives a statement, which need not be valid, or nothing if the table offers no occasion for one. */
 export type Maker = (draw: Draw) => string | undefined;
+
+/** Spark crashes on its own table once such a column is gone, or has been widened from float, so scripts do neither. */
+export function wasPartitionSource(table: Shape, column: Column) {
+  const sources = table.specs.flatMap((spec: any) => spec.fields.map((field: any) => field['source-id']));
+  return pathsOf([column]).some(({ id }) => sources.includes(id));
+}

@@ -1,5 +1,5 @@
 // Statements that change rows.
-import type { Draw, Maker } from './draw';
+import { wasPartitionSource, type Draw, type Maker } from './draw';
 import { kindOf, literal, pathsOf, primitivesOf, valueFor, type Column } from './values';
 
 function condition(draw: Draw, prefix = '', depth = 0): string {
@@ -130,7 +130,8 @@ export const select: Maker = (draw) => `SELECT * FROM ${target(draw)} WHERE ${co
 
 /** A query for `AS SELECT`, over some of the table's columns. */
 export function copyOf(draw: Draw) {
-  const columns = someColumns(draw);
+  const sources = draw.table.fields.filter((column: Column) => wasPartitionSource(draw.table, column));
+  const columns = [...new Set<Column>([...someColumns(draw), ...sources])];
   return { columns, query: `SELECT ${namesOf(columns)} FROM t WHERE ${condition(draw)}` };
 }
 

@@ -1,6 +1,6 @@
 // Statements that create a table or change its layout.
 import type { Random } from '../../support/random';
-import type { Draw, Maker } from './draw';
+import { wasPartitionSource, type Draw, type Maker } from './draw';
 import { copyOf, literalRows } from './rows';
 import { kindOf, pathsOf, primitivesOf, randomType, sqlType, type Column } from './values';
 
@@ -50,10 +50,10 @@ export const replace: Maker = (draw) => {
   return `${draw.random.pick(['REPLACE', 'CREATE OR REPLACE'])} TABLE t USING iceberg${partitioning(draw.random, columns)} AS ${query}`;
 };
 
-function alter(clause: (draw: Draw) => string | undefined): Maker {
+function alter(clause: (draw: Draw) => string | false | undefined): Maker {
   return (draw) => {
     const text = clause(draw);
-    return text && `ALTER TABLE t ${text}`;
+    return text ? `ALTER TABLE t ${text}` : undefined;
   };
 }
 
@@ -61,12 +61,14 @@ export const alterColumn = alter(({ random, table, freshName }) => {
   const all = pathsOf(table.fields, true);
   const column = random.pick(all.filter(({ name }) => !/(^id|\.element|\.value)$/.test(name)));
   const struct = random.pick(all.filter(({ type }) => kindOf(type) === 'struct'));
-  const narrow = random.pick(all.filter(({ type }) => kindOf(type) in WIDER));
+  const narrow = random.pick(
+    all.filter((each) => kindOf(each.type) in WIDER && !(each.type === 'float' && wasPartitionSource(table, each))),
+  );
   const added = () => `${freshName()} ${sqlType(randomType(random))}${random.pick(['', '', ' FIRST'])}`;
   return random.pick([
     () => `ADD COLUMN ${added()}`,
     () => `ADD COLUMN ${struct ? `${struct.name}.` : ''}${added()}`,
-    () => column && `DROP COLUMN ${column.name}`,
+    () => column && !wasPartitionSource(table, column) && `DROP COLUMN ${column.name}`,
     () => column && `RENAME COLUMN ${column.name} TO ${freshName()}`,
     () => column && `ALTER COLUMN ${column.name} ${random.pick(['FIRST', 'AFTER id'])}`,
     () => `ALTER COLUMN ${narrow.name} TYPE ${WIDER[kindOf(narrow.type)]}`,

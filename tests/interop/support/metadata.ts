@@ -39,6 +39,7 @@ export function shapeOf(metadata: any) {
     fields: schema.fields,
     identifierFieldIds: (schema['identifier-field-ids'] ?? []).toSorted(),
     spec: chosen('partition-specs', 'spec-id', 'default-spec-id'),
+    specs: metadata['partition-specs'],
     sortOrder: chosen('sort-orders', 'order-id', 'default-sort-order-id'),
     properties: entries(metadata.properties ?? {}, (key) => key !== 'owner'),
     refs: Object.fromEntries(
