@@ -95,6 +95,9 @@ export function aggregateArguments(call: Call, place: Place): Scalar[] {
   if (!first && name !== 'mode')
     throw analysisError(`${name} needs an argument.`, name === 'count' ? 'Write count(*).' : undefined);
   const args = countsRows ? [] : analyseArguments(call.args, place);
+  // More arguments would be taken for those that `WITHIN GROUP` adds.
+  if (['listagg', 'string_agg', 'mode'].includes(name) && args.length > 2)
+    throw analysisError(`${name} takes at most 2 arguments.`);
   if (call.ignoreNulls !== undefined) {
     if (!PICKS_ROW.includes(name)) throw analysisError(`${name} takes no IGNORE NULLS or RESPECT NULLS.`);
     return [args[0], literal(call.ignoreNulls, BOOLEAN)];

@@ -12,7 +12,7 @@ import {
   type SortKey,
 } from '../../exec/plan/plan';
 import { attribute, column, fingerprint, visit, type Scalar } from '../../exec/plan/scalar';
-import { columnsOf, mapScalars } from '../../exec/plan/walk';
+import { columnsOf, freeColumns, mapScalars } from '../../exec/plan/walk';
 import type { Expr, SortItem } from '../ast/expression';
 import type { Select } from '../ast/query';
 import { Aggregates } from './aggregates';
@@ -26,7 +26,7 @@ import { analyseGrouping, group, replacer } from './grouping';
 import { expandStar } from './names';
 import { queryOrder } from './order';
 import { analyseRelation } from './relation';
-import { unqualified, type Bound } from './scope';
+import { unqualified, type Bound, type ScopeColumn } from './scope';
 import { withTwoValuedIn } from './subquery';
 import { checkOrderable } from './typing';
 import { Windows } from './windows';
@@ -139,6 +139,9 @@ export function analyseSelect(select: Select, orderBy: readonly SortItem[], env:
       .filter(({ args }) => (isGrouped || args.some((arg) => windows.isReadBy(arg))) === afterWindows)
       .reduce((below, generator) => mapScalars(generator.over(below), fit), input);
   plan = generate(windows.over(generate(plan, false), fit), true);
+  const isUnavailable = ({ attribute: { id } }: ScopeColumn): boolean => freeColumns(plan).has(id);
+  const early = generators.flatMap((generator) => generator.columns).find(isUnavailable);
+  if (early) throw analysisError(`${early.name} is used before it is generated.`, 'Generate it with LATERAL VIEW.');
   if (qualify) plan = filter(plan, [fit(qualify)]);
   const fitted = items.map((item) => ({ name: item.name, expr: at(item.written, () => fit(item.expr)) }));
   return finish(

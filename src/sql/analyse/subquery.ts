@@ -40,6 +40,8 @@ export function analyseSubquery(expr: ExprOf<'subquery' | 'exists' | 'in-query'>
       `IN has ${operands.length} values on its left, but its subquery gives ${output.length} columns.`,
     );
   }
+  if (place.variables && (operands.length > 1 || freeColumns(plan).size > 0))
+    throw analysisError('A lambda cannot hold this subquery.', 'Gather its values into an array outside the lambda.');
   const pairs = operands.map((operand, i) => comparable(analyseExpr(operand, place), column(output[i])));
   const typed = project(
     plan,

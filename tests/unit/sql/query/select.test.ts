@@ -28,6 +28,15 @@ describe('an error in a query', () => {
       hint: expect.stringContaining(hint),
     });
   });
+
+  it.each([
+    ['SELECT explode(array(id)) AS v FROM t GROUP BY id HAVING v = 1', 'before it is generated'],
+    ['SELECT explode(array(id)) AS v, rank() OVER (ORDER BY v) FROM t GROUP BY id', 'before it is generated'],
+    ['SELECT transform(array(1), x -> x IN (SELECT id FROM t b WHERE b.id = a.id)) FROM t a', 'lambda'],
+    ["SELECT listagg(id, ',', 1, 2) FROM t", 'at most 2'],
+  ])('names the cause: %s', async (sql, message) => {
+    expect(await db.error(sql)).toMatchObject({ code: 'ANALYSIS', message: expect.stringContaining(message) });
+  });
 });
 
 describe('random values', () => {
