@@ -1,16 +1,14 @@
 // Spark's order and equality of values.
+import { comparator as icebergComparator } from '../spec/compare';
 import { toHex } from '../spec/text';
-import { compareBytes, compareStrings, type Value } from '../spec/values';
+import type { Type } from '../spec/types';
+import { compareStrings, type Value } from '../spec/values';
 import type { DataType } from './types';
 
 export type Comparator = (a: Value, b: Value) => number;
 export type Key = string | number | bigint | boolean | null;
 
 type Items = readonly Value[];
-
-function compareOrdered(a: number | bigint | boolean, b: number | bigint | boolean): number {
-  return a < b ? -1 : a > b ? 1 : 0;
-}
 
 /** NaN equals itself and exceeds every number, and the two zeros are equal. */
 function compareFloating(a: number, b: number): number {
@@ -50,14 +48,6 @@ export function comparator(type: DataType): Comparator {
     case 'float':
     case 'double':
       return compareFloating as Comparator;
-    case 'string':
-    case 'uuid':
-      return compareStrings as Comparator;
-    case 'binary':
-    case 'fixed':
-    case 'geometry':
-    case 'geography':
-      return compareBytes as Comparator;
     case 'struct':
       return compareTuples(type.fields.map((field) => field.type));
     case 'list': {
@@ -70,7 +60,8 @@ export function comparator(type: DataType): Comparator {
       return (a, b) => compareStrings(key(a) as string, key(b) as string);
     }
     default:
-      return compareOrdered as Comparator;
+      // Spark's own types are numbers and bigints, which sort as Iceberg's do.
+      return icebergComparator(type as Type) as Comparator;
   }
 }
 

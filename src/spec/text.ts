@@ -1,5 +1,6 @@
 // Values to and from the ISO-8601 and hexadecimal text that the spec uses.
 import { BergyError } from './errors';
+import { doubleText, floatText } from './float-text';
 
 export interface CivilDate {
   readonly year: number;
@@ -163,12 +164,7 @@ export function uuidToBytes(uuid: string): Uint8Array {
 
 /** A float or a double as Java prints it: `1.0`, `0.1`, `1.0E10`, `NaN`. */
 export function formatFloating(value: number, kind: 'float' | 'double'): string {
-  if (!Number.isFinite(value)) return String(value);
-  if (value === 0) return Object.is(value, -0) ? '-0.0' : '0.0';
-  const shortest = kind === 'float' ? shortestFloat(value) : value;
-  const size = Math.abs(shortest);
-  const [digits, exponent] = (size >= 1e-3 && size < 1e7 ? String(shortest) : shortest.toExponential()).split('e');
-  return `${digits}${digits.includes('.') ? '' : '.0'}${exponent ? `E${Number(exponent)}` : ''}`;
+  return kind === 'float' ? floatText(value) : doubleText(value);
 }
 
 /** The number with the fewest digits that rounds to the same float. */

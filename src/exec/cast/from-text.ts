@@ -8,7 +8,7 @@ import { fitExact, parseExact } from '../decimal';
 import { bitsOf } from '../integers';
 import { toUtf8, trimBlanks } from '../strings';
 import type { DataType } from '../types';
-import { parseDouble } from './float-text';
+import { parseDouble } from '../../spec/float-text';
 
 /** Gives undefined for text that is no value of the type. */
 export type TextParser = (text: string) => Value | undefined;

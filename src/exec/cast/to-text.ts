@@ -6,7 +6,7 @@ import { isNanos } from '../coercion';
 import { calendarIntervalText, intervalText } from '../datetime/intervals';
 import { fromUtf8 } from '../strings';
 import { typeName, type DataType } from '../types';
-import { doubleText, floatText } from './float-text';
+import { doubleText, floatText } from '../../spec/float-text';
 
 type Items = readonly Value[];
 

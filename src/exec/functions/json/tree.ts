@@ -1,5 +1,5 @@
 // JSON as Spark's reader sees it. `JSON.parse` would round long numbers, reorder keys and refuse single quotes.
-import { doubleText } from '../../cast/float-text';
+import { doubleText } from '../../../spec/float-text';
 
 export interface JsonNumber {
   readonly kind: 'number';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { castKernel } from '../../../../src/exec/cast/cast';
-import { doubleText, floatText } from '../../../../src/exec/cast/float-text';
+import { doubleText, floatText } from '../../../../src/spec/float-text';
 import { comparator, keyFunction } from '../../../../src/exec/compare';
 import { findFunction } from '../../../../src/exec/functions/registry';
 import { BINARY, DATE, DOUBLE, STRING, TIMESTAMP, listOf, structOf, type DataType } from '../../../../src/exec/types';

@@ -1,4 +1,4 @@
-// Floats and doubles as Java 17 writes and reads them, since Spark's casts do no more than call it.
+// Floats and doubles as Java 17 writes and reads them, which is what partition paths and Spark's casts use.
 
 /** Significant digits, and the power of ten of the first one. */
 interface Digits {
