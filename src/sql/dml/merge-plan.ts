@@ -112,7 +112,7 @@ export function planMerge(merge: Merge, fields: readonly NestedField[], changer:
     ),
   );
   const index = column(chosen.attribute);
-  const wanted = or([compare('>=', index, literal(0, INT)), not(noTarget)]);
+  const wanted = or([compare('>=', index, literal(0, INT)), ...(matchesOnce ? [sides.matched.applies] : [])]);
   const row = fields.map((field, i) =>
     caseOf(
       clauses.flatMap((clause, number) =>
