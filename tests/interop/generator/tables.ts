@@ -81,7 +81,7 @@ export const alterSpec = alter(({ random, table, freshName }) => {
   const added = `${terms(random, table.fields, 1)}${random.chance(0.2) ? ` AS ${freshName()}` : ''}`;
   const old = random.pick<any>(table.spec.fields)?.name;
   if (old === undefined || random.chance(0.4)) return `ADD PARTITION FIELD ${added}`;
-  return random.pick([`DROP PARTITION FIELD ${old}`, `REPLACE PARTITION FIELD ${old} WITH ${added}`]);
+  return random.pick([`DROP PARTITION FIELD \`${old}\``, `REPLACE PARTITION FIELD \`${old}\` WITH ${added}`]);
 });
 
 export const alterOrder = alter(({ random, table }) => {
