@@ -1,6 +1,7 @@
 import type { Job } from '../runtime/job';
 import type { Properties, SortField, Transform } from '../spec/model';
 import type { NestedField } from '../spec/types';
+import type { Lenders } from './local/lenders';
 import type { Namespace, Table, TableIdentifier } from './table';
 import type { TableCommit } from './updates';
 
@@ -54,6 +55,14 @@ export interface Registration {
   readonly pathMap?: ReadonlyMap<string, string>;
 }
 
+export interface ForkRequest {
+  /** The source, and the catalog that it is in. */
+  readonly table: Table;
+  readonly catalog: Catalog;
+  readonly location?: string;
+  readonly properties: Properties;
+}
+
 export interface RetryPolicy {
   readonly retries: number;
   readonly minWaitMs: number;
@@ -90,6 +99,12 @@ export interface Catalog {
   renameTable(from: TableIdentifier, to: TableIdentifier): Promise<void>;
   /** Forgets the name. To delete the files too, see `purgeTable`. */
   dropTable(identifier: TableIdentifier): Promise<void>;
+
+  /** Adds a writable table that starts with another's files. Only the local catalog has forks. */
+  forkTable?(identifier: TableIdentifier, request: ForkRequest, job: Job): Promise<Table>;
+  /** The tables that descend from one, and so may need its files. */
+  forksOf?(table: Table, job: Job): Promise<Table[]>;
+  readonly lenders?: Lenders;
 
   /** A table that can be written to, but does not exist until a commit that asserts `assert-create`. */
   stageCreate(identifier: TableIdentifier, definition: TableDefinition, job: Job): Promise<Table>;

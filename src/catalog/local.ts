@@ -8,6 +8,7 @@ import { compareStrings } from '../spec/values';
 import { applyCommit } from './apply';
 import type {
   Catalog,
+  ForkRequest,
   NamespaceInfo,
   PropertyChanges,
   Registration,
@@ -18,11 +19,13 @@ import type {
 import { newTableMetadata } from './definition';
 import * as names from './local/directory';
 import type { Directory, TableRecord } from './local/directory';
+import { checkAtHome, forkMetadata, forkOf, forkPaths } from './local/fork';
+import { Lenders } from './local/lenders';
 import { checkLocations, defaultLocation, nextMetadataName } from './local/locations';
 import type { PointerStore, Swap } from './local/store';
 import { deleteUnloggedMetadata, encodeMetadata, readMetadata, sharingWith } from './metadata-file';
 import { displayName, isChild, partsOf } from './names';
-import { metadataFileLocation } from './properties';
+import { metadataFileLocation, withoutTrailingSlash } from './properties';
 import { openSource, reopenSource, type Version } from './registered';
 import { checkRequirements } from './requirements';
 import type { Namespace, Table, TableIdentifier } from './table';
@@ -43,6 +46,7 @@ export class LocalCatalog implements Catalog {
   readonly name: string;
   /** Long waits would only starve the loser: an attempt is cheap, and the winner does not wait at all. */
   readonly retryPolicy: RetryPolicy = { retries: Infinity, minWaitMs: 1, maxWaitMs: 8, totalTimeoutMs: 1_800_000 };
+  readonly lenders: Lenders = new Lenders();
   readonly #options: LocalCatalogOptions;
   readonly #root: string;
   /** By table id, the version last seen. A metadata file never changes, so its location tells if this is current. */
@@ -101,10 +105,14 @@ export class LocalCatalog implements Catalog {
   async loadTable(identifier: TableIdentifier, job: Job): Promise<Table> {
     const [record, location] = await this.#lookUp(identifier);
     const cached = this.#versions.get(record.id);
-    if (cached?.metadataLocation === location) return this.#table(record, cached);
+    if (cached?.metadataLocation === location) return this.#table(record, cached, job);
     try {
       const metadata = await readMetadata(this.#options.io, location, job);
-      return this.#table(record, { metadataLocation: location, metadata: sharingWith(cached?.metadata, metadata) });
+      return this.#table(
+        record,
+        { metadataLocation: location, metadata: sharingWith(cached?.metadata, metadata) },
+        job,
+      );
     } catch (error) {
       // Another tab may have moved on and deleted that file meanwhile.
       if (!hasCode(error, 'NOT_FOUND') || (await this.#lookUp(identifier))[1] === location) throw error;
@@ -118,16 +126,42 @@ export class LocalCatalog implements Catalog {
     const version = await reopenSource(this.#options.io, record.source, location, job);
     if (version.metadataLocation !== location)
       await this.#swap([this.#move(record, location, version.metadataLocation)]);
-    return this.#table(record, version);
+    return this.#table(record, version, job);
   }
 
   async registerTable(wanted: TableIdentifier, { source, pathMap }: Registration, job: Job): Promise<Table> {
     const identifier = names.freeName(await this.#directory(), wanted);
     const version = await openSource(this.#options.io, source, job);
     job.signal.throwIfAborted();
-    const record = { identifier, id: job.ids.uuid(), source, pathMap: [...(pathMap ?? [])] };
+    const record = { identifier, id: job.ids.uuid(), source, pathMap: [...(pathMap ?? [])], foundBy: version.foundBy };
     await this.#add(record, version.metadataLocation);
-    return this.#table(record, version);
+    return this.#table(record, version, job);
+  }
+
+  async forkTable(wanted: TableIdentifier, request: ForkRequest, job: Job): Promise<Table> {
+    const { table: source, catalog, properties } = request;
+    const identifier = names.freeName(await this.#directory(), wanted);
+    const uuid = job.ids.uuid();
+    const location = withoutTrailingSlash(request.location ?? defaultLocation(this.#root, identifier, uuid));
+    const fork = forkOf(source, location, catalog === this ? undefined : catalog.name);
+    const metadata = forkMetadata(source.metadata, { uuid, location, properties, nowMs: job.clock.now() });
+    checkLocations(this.#root, metadata);
+    checkAtHome(fork, metadata);
+    if (request.location !== undefined && (await this.#options.io.list(location, job)).length > 0) {
+      throw new BergyError('ALREADY_EXISTS', `The folder ${location} holds files, and a fork needs an empty one.`);
+    }
+    job.signal.throwIfAborted();
+    const record = { identifier, id: job.ids.uuid(), fork };
+    // A purge in another tab drops the source first, and then looks for its forks.
+    const needs = catalog === this ? source.identifier : undefined;
+    const version = await this.#publish(metadata, undefined, job, (file) => this.#add(record, file, needs));
+    return this.#table(record, version, job);
+  }
+
+  async forksOf({ metadata: { tableUuid } }: Table, job: Job): Promise<Table[]> {
+    const { tables } = await this.#directory();
+    const forks = tables.filter(({ fork }) => fork?.ancestors.some((uuid) => uuid === tableUuid));
+    return Promise.all(forks.map(({ identifier }) => this.loadTable(identifier, job)));
   }
 
   renameTable(from: TableIdentifier, to: TableIdentifier): Promise<void> {
@@ -160,7 +194,7 @@ export class LocalCatalog implements Catalog {
       const metadata = applyCommit(undefined, commit, job.clock.now());
       const record = { identifier: base.identifier, id: job.ids.uuid() };
       const version = await this.#publish(metadata, undefined, job, (location) => this.#add(record, location));
-      return this.#table(record, version);
+      return this.#table(record, version, job);
     }
     const [record, current] = await this.#lookUp(base.identifier);
     if (record.source !== undefined) {
@@ -168,10 +202,11 @@ export class LocalCatalog implements Catalog {
     }
     if (current !== base.metadataLocation) return this.#loseRace(base, commit, job);
     const metadata = applyCommit(base, commit, job.clock.now());
+    if (record.fork) checkAtHome(record.fork, metadata);
     const version = await this.#publish(metadata, current, job, async (location) => {
       if (!(await this.#swap([this.#move(record, current, location)]))) await this.#loseRace(base, commit, job);
     });
-    const table = this.#table(record, version);
+    const table = this.#table(record, version, job);
     await deleteUnloggedMetadata(base.metadata, table);
     return table;
   }
@@ -225,15 +260,17 @@ export class LocalCatalog implements Catalog {
     throw new BergyError('COMMIT_CONFLICT', `Another commit moved the table to ${winner.metadataLocation}.`);
   }
 
-  #table(record: TableRecord, version: Version): Table {
+  #table(record: TableRecord, version: Version, job: Job): Table {
     this.#versions.set(record.id, version);
     const { metadataLocation, metadata } = version;
-    const paths = tablePaths(this.#options.io, {
-      metadataLocation,
-      location: metadata.location,
-      pathMap: record.pathMap,
-    });
-    return { identifier: record.identifier, ...version, readOnly: record.source !== undefined, ...paths };
+    const { identifier, source, foundBy, fork, pathMap } = record;
+    const { io } = this.#options;
+    const origin = { metadataLocation, location: metadata.location, pathMap };
+    const paths = fork
+      ? { fork, ...forkPaths(io, fork, async () => (fork.lender ? this.lenders.storeOf(fork.lender, job) : io)) }
+      : { origin, ...tablePaths(io, origin) };
+    const registered = source === undefined ? undefined : { source, foundBy };
+    return { identifier, metadataLocation, metadata, readOnly: source !== undefined, registered, ...paths };
   }
 
   #key(name: string): string {
@@ -263,8 +300,9 @@ export class LocalCatalog implements Catalog {
     return { key: this.#key(`tables/${record.id}`), expected, value };
   }
 
-  #add(record: TableRecord, location: string): Promise<void> {
+  #add(record: TableRecord, location: string, needs?: TableIdentifier): Promise<void> {
     return this.#edit(async (directory) => {
+      if (needs) names.tableIn(directory, needs);
       // A seeded id source repeats itself when a session starts again on the same warehouse.
       if (directory.tables.some(({ id }) => id === record.id))
         throw new BergyError('INTERNAL', 'A table id was reused.');

@@ -4,11 +4,13 @@ import { joinLocation, splitQuery } from '../io/location';
 import { BergyError, hasCode } from '../spec/errors';
 import type { TableMetadata } from '../spec/model';
 import { readMetadata } from './metadata-file';
+import type { FoundBy } from './table';
 import { fileNameOf, hadoopVersionOf, MetadataFolder, VERSION_HINT } from './versions';
 
 export interface Version {
   readonly metadataLocation: string;
   readonly metadata: TableMetadata;
+  readonly foundBy?: FoundBy;
 }
 
 function isMetadataFile(source: string): boolean {
@@ -27,12 +29,12 @@ function metadataFoldersOf(source: string): string[] {
   return /\/metadata\/*$/.test(splitQuery(source)[0]) ? [source, below] : [below];
 }
 
-async function locate(io: FileIO, source: string, context: IoContext): Promise<string> {
-  if (isMetadataFile(source)) return source;
+async function locate(io: FileIO, source: string, context: IoContext): Promise<[string, FoundBy]> {
+  if (isMetadataFile(source)) return [source, 'url'];
   const folders = metadataFoldersOf(source).map((folder) => new MetadataFolder(io, folder, context));
   for (const folder of folders) {
     const current = await folder.current();
-    if (current !== undefined) return current;
+    if (current !== undefined) return [current, folder.foundBy];
   }
   const hint = `Give the location of a *.metadata.json file. A table's root works if it has metadata/${VERSION_HINT}.`;
   const { denied } = folders[0];
@@ -46,7 +48,8 @@ async function versionAt(io: FileIO, metadataLocation: string, context: IoContex
 
 /** The version that a metadata file names, or the current one under a table's root. */
 export async function openSource(io: FileIO, source: string, context: IoContext): Promise<Version> {
-  return versionAt(io, await locate(io, source, context), context);
+  const [location, foundBy] = await locate(io, source, context);
+  return { ...(await versionAt(io, location, context)), foundBy };
 }
 
 /** The newest version that can be found, given the file that the table was last at. */

@@ -3,6 +3,7 @@ import type { FileIO, IoContext } from '../io/file-io';
 import { joinLocation, splitQuery } from '../io/location';
 import { BergyError, hasCode } from '../spec/errors';
 import { isGzip } from './metadata-file';
+import type { FoundBy } from './table';
 
 export const VERSION_HINT = 'version-hint.text';
 
@@ -26,6 +27,7 @@ export class MetadataFolder {
   readonly #folder: string;
   readonly #context: IoContext;
   #denied: BergyError | undefined;
+  #foundBy: FoundBy = 'version-hint';
 
   constructor(io: FileIO, folder: string, context: IoContext) {
     this.#io = io;
@@ -36,6 +38,11 @@ export class MetadataFolder {
   /** The last refusal that was taken for a missing file. */
   get denied(): BergyError | undefined {
     return this.#denied;
+  }
+
+  /** How `current` came to its answer. */
+  get foundBy(): FoundBy {
+    return this.#foundBy;
   }
 
   /** Goes by the hint, then by a listing, then from version 1. */
@@ -95,8 +102,10 @@ export class MetadataFolder {
 
   async #listed(): Promise<string | undefined> {
     let files: string[];
+    this.#foundBy = 'probing';
     try {
       files = await this.#io.list(this.#folder, this.#context);
+      this.#foundBy = 'listing';
     } catch (error) {
       if (hasCode(error, 'UNSUPPORTED', 'ACCESS_DENIED')) return this.#named('v1', true);
       throw error;

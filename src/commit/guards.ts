@@ -9,7 +9,7 @@ export function checkWritable(table: Table): void {
   const name = displayName(table.identifier);
   if (table.readOnly) {
     throw new BergyError('READ_ONLY', `Table ${name} is read-only.`, {
-      hint: `To change its rows, copy them first: CREATE TABLE mine AS SELECT * FROM ${name}.`,
+      hint: 'To try a change, fork it first with CALL system.snapshot(source, fork), which copies no data.',
       location: table.metadataLocation,
     });
   }

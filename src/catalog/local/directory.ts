@@ -13,7 +13,7 @@ import {
   partsOf,
   tableExistsAlready,
 } from '../names';
-import type { Namespace, TableIdentifier } from '../table';
+import type { Fork, FoundBy, Namespace, TableIdentifier } from '../table';
 
 /** The version of the stored layout. Raise it when older code would misread what is stored. */
 const LAYOUT_VERSION = 1;
@@ -32,6 +32,8 @@ export interface TableRecord {
   /** Present for a registered table. */
   readonly source?: string;
   readonly pathMap?: Pairs;
+  readonly foundBy?: FoundBy;
+  readonly fork?: Fork;
 }
 
 export interface Directory {

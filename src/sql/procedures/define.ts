@@ -55,7 +55,7 @@ export const textMap: Parameter<Map<string, string>> = {
   },
 };
 
-function nameParts(name: string, { catalog, state }: CallContext): string[] {
+function nameParts(name: string, { catalog, state }: CallContext, anyCatalog = false): string[] {
   let parts: string[];
   try {
     parts = parseName(name);
@@ -64,7 +64,7 @@ function nameParts(name: string, { catalog, state }: CallContext): string[] {
     throw new BergyError('ANALYSIS', `'${name}' is not a table's name.`, { hint, cause });
   }
   const named = parts.length > 1 ? findCatalog(parts[0], state) : undefined;
-  if (catalog && named && named !== catalog) {
+  if (catalog && named && named !== catalog && !anyCatalog) {
     throw new BergyError('ANALYSIS', `A procedure of catalog ${catalog.name} cannot act on a table of ${named.name}.`);
   }
   return catalog && !named ? [catalog.name, ...parts] : parts;
@@ -73,6 +73,11 @@ function nameParts(name: string, { catalog, state }: CallContext): string[] {
 export const existingTable: Parameter<NamedTable> = {
   type: STRING,
   read: (value, context) => resolveTable(nameParts(value as string, context), context),
+};
+
+export const tableOfAnyCatalog: Parameter<NamedTable> = {
+  type: STRING,
+  read: (value, context) => resolveTable(nameParts(value as string, context, true), context),
 };
 
 export const newTable: Parameter<TableAddress> = {

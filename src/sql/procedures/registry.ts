@@ -10,6 +10,7 @@ import { registerTableProcedure } from './register-table';
 import { rollbackToSnapshotProcedure } from './rollback-to-snapshot';
 import { rollbackToTimestampProcedure } from './rollback-to-timestamp';
 import { setCurrentSnapshotProcedure } from './set-current-snapshot';
+import { snapshotProcedure } from './snapshot';
 
 export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['ancestors_of', ancestorsOfProcedure],
@@ -21,12 +22,14 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['rollback_to_snapshot', rollbackToSnapshotProcedure],
   ['rollback_to_timestamp', rollbackToTimestampProcedure],
   ['set_current_snapshot', setCurrentSnapshotProcedure],
+  ['snapshot', snapshotProcedure],
 ]);
 
 /** Spark has these too, so a call to one is no typo. */
 const LACKING = `add_files compute_partition_stats compute_table_stats create_changelog_view expire_snapshots migrate
-  remove_orphan_files rewrite_data_files rewrite_manifests rewrite_position_delete_files rewrite_table_path
-  snapshot`.split(/\s+/);
+  remove_orphan_files rewrite_data_files rewrite_manifests rewrite_position_delete_files rewrite_table_path`.split(
+  /\s+/,
+);
 
 export function findProcedure(name: string): Procedure {
   const found = PROCEDURES.get(name);
