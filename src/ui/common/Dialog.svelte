@@ -6,11 +6,13 @@
     title: string;
     /** In rem. */
     width?: number;
+    /** It takes the window's height whatever it holds, and its content scrolls by itself. */
+    tall?: boolean;
     onclose: () => void;
     children: Snippet;
   }
 
-  const { title, width = 38, onclose, children }: Props = $props();
+  const { title, width = 38, tall = false, onclose, children }: Props = $props();
   const id = $props.id();
   let dialog: HTMLDialogElement;
 
@@ -25,7 +27,7 @@
   });
 </script>
 
-<dialog bind:this={dialog} aria-labelledby={id} style:width="{width}rem" {onclose}>
+<dialog bind:this={dialog} class={{ tall }} aria-labelledby={id} style:width="{width}rem" {onclose}>
   <div class="title">
     <h2 {id} class="clip">{title}</h2>
     <button class="button icon push" aria-label="Close" onclick={() => dialog.close()}><X /></button>
@@ -43,6 +45,12 @@
     background: var(--surface);
     color: inherit;
     box-shadow: 0 1.5rem 4rem #04121f59;
+  }
+
+  .tall[open] {
+    display: flex;
+    flex-direction: column;
+    height: 56rem;
   }
 
   dialog::backdrop {

@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import type { FileRef, TableFileRef, TableRef } from '../../inspect/api/common';
 import type { Overview } from '../../inspect/api/history';
 import type { Inspector } from '../../session/inspect-api';
@@ -35,7 +36,11 @@ export class Inspection {
   trail = $state.raw<OpenFile[]>([]);
   /** The metadata file that was on the screen before this one, if the table changed while it showed. */
   previousVersion = $state<string>();
+  /** The manifests that the user opened or closed in the graph, by path. */
+  readonly expanded = new SvelteMap<string, boolean>();
   readonly #inspector: Inspector;
+  /** The snapshot id or the ref that the last statement named. A ref is followed as it moves. */
+  #version: string | undefined;
   #lastView: ViewName = 'Overview';
   #key: string | undefined;
   #request = 0;
@@ -49,17 +54,27 @@ export class Inspection {
     this.#inspector = inspector;
   }
 
-  /** Turns to a table, or looks for a newer version of the one that shows. */
-  async follow(table: TableRef | undefined): Promise<void> {
+  /** Turns to a table at a snapshot id or a ref. `refresh` then loads it. */
+  turnTo(table: TableRef, version: string | undefined): void {
+    if (tableKey(table) !== this.#key) this.#forget();
+    this.#request++;
+    this.#key = tableKey(table);
+    this.#version = version;
+    if (version === undefined) this.picked = undefined;
+  }
+
+  /** Looks for the table's newest version. */
+  async refresh(table: TableRef | undefined): Promise<void> {
     const request = ++this.#request;
-    const key = table && tableKey(table);
-    if (key !== this.#key) this.#forget();
-    this.#key = key;
-    if (!table) return;
+    if (!table) return this.#forget();
     try {
       const { catalog, namespace, name } = table;
       const overview = await this.#inspector.overview({ catalog, namespace, name });
-      if (request === this.#request) await this.#show(overview, request);
+      const before = this.picked;
+      const picked = await this.#resolve(overview);
+      if (request !== this.#request) return;
+      this.#show(overview);
+      if (before === this.picked) this.#pick(picked);
     } catch (error) {
       if (request !== this.#request) return;
       this.#forget();
@@ -69,7 +84,8 @@ export class Inspection {
 
   /** Moves every view to a snapshot, or back to the current one. */
   select(snapshotId: bigint | undefined): void {
-    this.picked = snapshotId === this.overview?.current?.snapshotId ? undefined : snapshotId;
+    this.#version = undefined;
+    this.#pick(snapshotId);
   }
 
   openView(name: ViewName = this.#lastView): void {
@@ -105,22 +121,31 @@ export class Inspection {
     if (this.trail.length > 0) this.trail = [];
   }
 
-  async #show(overview: Overview, request: number): Promise<void> {
+  #pick(snapshotId: bigint | undefined): void {
+    this.picked = snapshotId === this.overview?.current?.snapshotId ? undefined : snapshotId;
+  }
+
+  /** The snapshot to show in this version, which expiry may have taken away. */
+  async #resolve({ table, refs }: Overview): Promise<bigint | undefined> {
+    const version = this.#version ?? '';
+    const ref = refs.find(({ name }) => name === version);
+    if (ref) return ref.snapshotId;
+    const id = /^-?\d+$/.test(version) ? BigInt(version) : this.picked;
+    return id !== undefined && (await this.#inspector.snapshot(table, id).catch(() => false)) ? id : undefined;
+  }
+
+  #show(overview: Overview): void {
     const shown = this.overview;
     this.error = undefined;
-    if (shown?.metadataFile.path === overview.metadataFile.path) return;
-    // Expiry may have taken the picked snapshot away.
-    const { picked } = this;
-    const kept = picked !== undefined && (await this.#inspector.snapshot(overview.table, picked).catch(() => false));
-    if (request !== this.#request) return;
+    if (shown?.table.metadataLocation === overview.table.metadataLocation) return;
     const sameTable = shown !== undefined && shown.uuid === overview.uuid;
     if (!sameTable) this.comparison = undefined;
     this.previousVersion = sameTable ? shown.table.metadataLocation : undefined;
     this.overview = overview;
-    if (picked === this.picked) this.select(kept ? picked : undefined);
   }
 
   #forget(): void {
     this.overview = this.error = this.picked = this.comparison = this.previousVersion = undefined;
+    this.expanded.clear();
   }
 }

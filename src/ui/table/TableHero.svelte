@@ -1,25 +1,18 @@
 <script lang="ts">
-  import Lock from '@lucide/svelte/icons/lock';
-  import type { TableEntry, TableSummary } from '../../session/api';
+  import type { SnapshotNode } from '../../inspect/api/history';
+  import type { TableEntry } from '../../session/api';
   import Berg from '../common/Berg.svelte';
   import { formatBytes, formatShortCount } from '../common/format';
-  import { summaryCount, type Snapshot } from './snapshots';
 
-  interface Props {
-    table: TableEntry;
-    summary: TableSummary | undefined;
-    snapshot: Snapshot | undefined;
-  }
+  /** A total is absent while it loads, and where the writer recorded none. */
+  const { table, total }: { table: TableEntry; total: SnapshotNode['total'] } = $props();
 
-  const { table, summary, snapshot }: Props = $props();
-
-  function total(key: string, format: (count: number) => string): string {
-    const count = summary?.snapshots.length === 0 ? 0 : summaryCount(snapshot, key);
+  function show(count: number | undefined, format: (count: number) => string): string {
     return count === undefined ? '–' : format(count);
   }
 
   // Delete files hide rows that the data files, and so the total, still count.
-  const hasDeletes = $derived((summaryCount(snapshot, 'total-delete-files') ?? 0) > 0);
+  const hasDeletes = $derived((total.deleteFiles ?? 0) > 0);
 </script>
 
 <div class="hero">
@@ -32,21 +25,17 @@
     <dl>
       <div title={hasDeletes ? 'Before delete files are applied' : undefined}>
         <dt>rows</dt>
-        <dd>{hasDeletes ? '≤ ' : ''}{total('total-records', formatShortCount)}</dd>
+        <dd>{hasDeletes ? '≤ ' : ''}{show(total.records, formatShortCount)}</dd>
       </div>
       <div>
         <dt>data files</dt>
-        <dd>{total('total-data-files', formatShortCount)}</dd>
+        <dd>{show(total.dataFiles, formatShortCount)}</dd>
       </div>
       <div>
         <dt>size</dt>
-        <dd>{total('total-files-size', formatBytes)}</dd>
+        <dd>{show(total.bytes, formatBytes)}</dd>
       </div>
     </dl>
-    <p class="marks">
-      {#if summary}<span>Format v{summary.formatVersion}</span>{/if}
-      {#if summary?.readOnly}<span><Lock />Read-only</span>{/if}
-    </p>
   </div>
 </div>
 
@@ -58,8 +47,8 @@
   }
 
   .sky {
-    height: 4rem;
-    padding: 0.6875rem 6rem 0 0.875rem;
+    height: 3.5rem;
+    padding: 0.5rem 5rem 0 0.875rem;
     background:
       radial-gradient(9rem 3.5rem at 72% 0, var(--aurora), transparent),
       linear-gradient(var(--sky-high), var(--sky-low));
@@ -75,13 +64,13 @@
 
   .berg {
     position: absolute;
-    top: calc(4rem - 5.5rem * 45 / 120);
+    top: calc(3.5rem - 4.5rem * 45 / 120);
     right: 0.375rem;
-    width: 5.5rem;
+    width: 4.5rem;
   }
 
   .sea {
-    padding: 0.625rem 0.875rem 0.6875rem;
+    padding: 0.375rem 0.875rem 0.5rem;
     background: linear-gradient(var(--sea), var(--sea-deep));
     color: var(--on-sea);
   }
@@ -107,23 +96,5 @@
   dd {
     font-size: 0.9375rem;
     font-weight: 620;
-  }
-
-  .marks {
-    display: flex;
-    gap: 0.375rem;
-    height: 1.125rem;
-    margin-top: 0.5rem;
-  }
-
-  .marks span {
-    display: flex;
-    align-items: center;
-    gap: 0.25rem;
-    padding: 0 0.4375rem;
-    border-radius: 1rem;
-    background: #ffffff21;
-    font-size: 0.6875rem;
-    font-weight: 500;
   }
 </style>

@@ -1,8 +1,9 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import CatalogTree from '../catalog/CatalogTree.svelte';
   import Dialog from '../common/Dialog.svelte';
   import { MOD } from '../common/keys';
+  import Lazy from '../common/Lazy.svelte';
   import Splitter from '../common/Splitter.svelte';
   import EditorPane from '../editor/EditorPane.svelte';
   import { sessionKnowledge } from '../editor/knowledge';
@@ -12,13 +13,16 @@
   import ResultPane from '../results/ResultPane.svelte';
   import TablePanel from '../table/TablePanel.svelte';
   import { rememberedLayout } from './layout.svelte';
+  import FileDrop from '../viewer/FileDrop.svelte';
   import TopBar from './TopBar.svelte';
   import type { Workbench } from './workbench.svelte';
 
   const { bench }: { bench: Workbench } = $props();
   const layout = $state(rememberedLayout());
   const knowledge = $derived(sessionKnowledge(bench.session, bench.catalog));
+  const inspecting = $derived(bench.inspection.view !== undefined);
   let editor: EditorPane;
+  let drop: FileDrop;
 
   // The table panel follows the statement whose result is in view.
   const shownSql = $derived((bench.tabs.active.running ?? bench.tabs.active.finished)?.sql);
@@ -26,9 +30,17 @@
     if (shownSql) untrack(() => bench.selectMentioned(shownSql));
   });
 
-  function recall(sql: string): void {
-    bench.tabs.open(sql);
-    void editor.focus();
+  // The catalog gives a new entry after every statement and every change from elsewhere.
+  $effect(() => {
+    void bench.selected;
+    untrack(() => bench.inspectSoon());
+  });
+
+  async function edit(sql?: string): Promise<void> {
+    bench.inspection.close();
+    if (sql !== undefined) bench.tabs.open(sql);
+    await tick();
+    await editor.focus();
   }
 </script>
 
@@ -36,18 +48,21 @@
 <svelte:document onvisibilitychange={() => bench.flush()} />
 
 <div class="workbench">
-  <button class="skip button primary" onclick={() => editor.focus()}>Skip to the editor</button>
-  <TopBar {bench} bind:tableShown={layout.tableShown} />
+  <button class="skip button primary" onclick={() => edit()}>Skip to the editor</button>
+  <TopBar {bench} onchoosefile={() => drop.choose()} bind:tableShown={layout.tableShown} />
   <main>
     <div class="column side" style:--size="{layout.sidebarWidth}vw">
       <div class="slot" style:--size="{layout.catalogHeight}dvh">
-        <CatalogTree catalog={bench.catalog} selected={bench.selected} onpick={(table) => bench.preview(table)} />
+        <CatalogTree catalog={bench.catalog} selected={bench.selected} onpick={(table) => bench.pick(table)} />
       </div>
       <Splitter label="Height of the catalog" axis="y" min={15} max={80} bind:size={layout.catalogHeight} />
-      <HistoryPanel history={bench.history} onpick={recall} />
+      <HistoryPanel history={bench.history} onpick={edit} />
     </div>
     <Splitter label="Width of the catalog" axis="x" min={12} max={35} bind:size={layout.sidebarWidth} />
-    <div class="column centre">
+    {#if inspecting}
+      <div class="column centre"><Lazy load={() => import('../inspect/Explorer.svelte')} props={{ bench }} /></div>
+    {/if}
+    <div class="column centre" hidden={inspecting}>
       <div class="slot" style:--size="{layout.editorHeight}dvh">
         <EditorPane bind:this={editor} tabs={bench.tabs} {knowledge} onrun={(tab, range) => bench.run(tab, range)} />
       </div>
@@ -61,19 +76,28 @@
         {/snippet}
       </ResultPane>
     </div>
-    {#if layout.tableShown}
+    {#if layout.tableShown && !inspecting}
       <Splitter label="Width of the table panel" axis="x" min={16} max={45} reverse bind:size={layout.tableWidth} />
       <div class="column side" style:--size="{layout.tableWidth}vw">
-        <TablePanel
-          catalog={bench.catalog}
-          table={bench.selected}
-          asOf={bench.asOf}
-          ontravel={(table, version) => bench.preview(table, version)}
-        />
+        <TablePanel {bench} />
       </div>
     {/if}
   </main>
+  {#if layout.tableShown || inspecting}
+    <section class="panel strip" aria-label="Table history">
+      {#if bench.selected}
+        <Lazy load={() => import('../snapshots/HistoryStrip.svelte')} props={{ bench }} />
+      {:else}
+        <p class="soft">A table's snapshots, branches and tags show here.</p>
+      {/if}
+    </section>
+  {/if}
 </div>
+
+<FileDrop bind:this={drop} {bench} />
+{#if bench.inspection.trail.length > 0}
+  <Lazy load={() => import('../viewer/FileViewer.svelte')} props={{ bench }} />
+{/if}
 
 {#if bench.openRequest}
   <OpenTableDialog {bench} request={bench.openRequest} onclose={() => (bench.openRequest = undefined)} />
@@ -125,6 +149,19 @@
 
   .centre {
     flex: 1;
+  }
+
+  .centre[hidden] {
+    display: none;
+  }
+
+  .strip {
+    flex: 0 0 4.125rem;
+    margin-top: var(--gap);
+  }
+
+  .strip > p {
+    margin: auto;
   }
 
   pre {

@@ -20,6 +20,10 @@
       ['Copy the selection', `${MOD}+C`],
       ['View a whole value', 'Enter'],
     ],
+    Snapshots: [
+      ['Move every view to the snapshot', 'Enter'],
+      ['Open its menu', 'Shift+F10'],
+    ],
     Everywhere: [
       ['Move between panes', 'Tab'],
       ['Move in a tree, a list or the rows', 'Arrows'],

@@ -1,16 +1,24 @@
 <script lang="ts">
+  import FileSearch from '@lucide/svelte/icons/file-search';
   import Keyboard from '@lucide/svelte/icons/keyboard';
   import Lightbulb from '@lucide/svelte/icons/lightbulb';
   import Link from '@lucide/svelte/icons/link';
   import PanelRight from '@lucide/svelte/icons/panel-right';
   import type { StarterQuery } from '../../lessons/starter';
   import Dialog from '../common/Dialog.svelte';
+  import Segments from '../common/Segments.svelte';
   import ExampleList from '../examples/ExampleList.svelte';
   import ThemeToggle from '../theme/ThemeToggle.svelte';
   import ShortcutsDialog from './ShortcutsDialog.svelte';
   import type { Workbench } from './workbench.svelte';
 
-  let { bench, tableShown = $bindable() }: { bench: Workbench; tableShown: boolean } = $props();
+  interface Props {
+    bench: Workbench;
+    tableShown: boolean;
+    onchoosefile: () => void;
+  }
+
+  let { bench, tableShown = $bindable(), onchoosefile }: Props = $props();
   let dialog = $state<'examples' | 'shortcuts'>();
 
   function close(): void {
@@ -30,10 +38,26 @@
     <path d="m204 9 26 17 8 22h-22l-16-18zM244 22l50 26h-34zM150 28l16 5-4 15h-14z" fill="var(--ice-shaded)" />
   </svg>
   <h1><img src="./logo.svg" alt="" />Bergy</h1>
+  <div class="mode">
+    <Segments
+      label="Mode"
+      names={['Query', 'Inspect']}
+      chosen={bench.inspection.view ? 'Inspect' : 'Query'}
+      onchoose={(mode) => (mode === 'Query' ? bench.inspection.close() : bench.inspection.openView())}
+    />
+  </div>
   <button class="button" onclick={() => (bench.openRequest = { url: '' })}><Link />Open table…</button>
   <button class="button quiet" onclick={() => (dialog = 'examples')}><Lightbulb />Examples</button>
   <p class="tagline soft push">Apache Iceberg, all in this browser tab</p>
   <div class="tools">
+    <button
+      class="button icon"
+      aria-label="View a file"
+      title="View one Iceberg file, or drop it on the page"
+      onclick={onchoosefile}
+    >
+      <FileSearch />
+    </button>
     <button
       class="button icon"
       aria-label="Keyboard shortcuts"
@@ -93,12 +117,16 @@
   .horizon {
     position: absolute;
     bottom: 0;
-    left: 52%;
+    left: 58%;
     height: 3rem;
     --ice-shaded: light-dark(#a9d7ec, #17506e);
     fill: light-dark(#f6fcfe, #2c7194);
     translate: -50%;
     pointer-events: none;
+  }
+
+  .mode {
+    display: flex;
   }
 
   .tagline {
@@ -122,7 +150,7 @@
     }
   }
 
-  @media (max-width: 520px) {
+  @media (max-width: 720px) {
     header {
       flex-wrap: wrap;
       height: auto;

@@ -16,6 +16,7 @@ export function createPublicApi(bench: Workbench, ready: Promise<void>): PublicA
   const { session, history, catalog } = bench;
   let underWay = 0;
   let lastEnd = -Infinity;
+  bench.isProgramBusy = (pauseMs) => underWay > 0 || performance.now() - lastEnd < pauseMs;
 
   async function call<T>(text: string, run: () => Promise<T>, rowsOf?: (result: T) => number | undefined): Promise<T> {
     underWay++;
@@ -48,6 +49,6 @@ export function createPublicApi(bench: Workbench, ready: Promise<void>): PublicA
         ),
       arrow: (text) => call(text, () => session.arrow(text)),
     },
-    isBusy: () => underWay > 0 || performance.now() - lastEnd < PAUSE_MS,
+    isBusy: () => bench.isProgramBusy(PAUSE_MS),
   };
 }

@@ -12,6 +12,7 @@ import type { OpenRequest } from '../open/register';
 import { Run, type Source } from '../results/run.svelte';
 
 const PREVIEW_ROWS = 1000;
+const INSPECT_PAUSE_MS = 400;
 
 /** The state that the features share, and the actions that span them. */
 export class Workbench {
@@ -23,9 +24,10 @@ export class Workbench {
   openRequest = $state.raw<OpenRequest>();
   /** Set while the table of a `?table=` link is being registered. */
   opening = $state.raw<Run>();
-  /** How the last query of the selected table travelled in time. */
-  asOf = $state.raw<TableMention['asOf']>();
+  /** Whether a program's call is under way, or ended within the last `pauseMs`. */
+  isProgramBusy: (pauseMs: number) => boolean = () => false;
   #selectedKey = $state<string>();
+  #inspectTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** The table in the right-hand panel: the one that was last picked or queried. */
   readonly selected = $derived.by(() =>
@@ -60,7 +62,29 @@ export class Workbench {
     const asOf = version === undefined ? '' : ` VERSION AS OF ${literal}`;
     const sql = `SELECT *\nFROM ${sqlName(table, this.catalog.scope)}${asOf}\nLIMIT ${PREVIEW_ROWS};`;
     this.#select(table, version === undefined ? undefined : { by: 'version', value: String(version) });
+    void this.inspection.refresh(table);
     void this.run(this.tabs.openScratch(sql, table.name));
+  }
+
+  /** What a click on a table does: its rows in the editor, or only its insides while those show. */
+  pick(table: TableEntry): void {
+    if (!this.inspection.view) return this.preview(table);
+    this.#select(table, undefined);
+    void this.inspection.refresh(table);
+  }
+
+  /** Moves every view to a snapshot, and the preview too if that is what the editor shows. */
+  travel(snapshotId: bigint): void {
+    const { selected, inspection } = this;
+    inspection.select(snapshotId);
+    if (selected && !inspection.view && this.tabs.active.scratch) this.preview(selected, inspection.picked);
+  }
+
+  /** Brings the views of the selected table up to date, once programs leave the session idle. */
+  inspectSoon(): void {
+    clearTimeout(this.#inspectTimer);
+    if (this.isProgramBusy(INSPECT_PAUSE_MS)) this.#inspectTimer = setTimeout(() => this.inspectSoon(), 100);
+    else void this.inspection.refresh(this.selected);
   }
 
   /** Writes a statement into a tab and turns to it, for the user to read and run. */
@@ -76,6 +100,7 @@ export class Workbench {
   }
 
   runExample({ title, sql }: StarterQuery): void {
+    this.inspection.close();
     const tab = this.tabs.open(sql, title);
     if (!tab.running || tab.running.unasked) void this.run(tab);
   }
@@ -86,7 +111,8 @@ export class Workbench {
       const found = findTable(parts, this.catalog.scope);
       if (!found) continue;
       const value = /^(?:branch|tag|snapshot_id)_(.+)/is.exec(found.suffix[0] ?? '')?.[1];
-      return this.#select(found.table, value === undefined ? asOf : { by: 'version', value });
+      this.#select(found.table, value === undefined ? asOf : { by: 'version', value });
+      return this.inspectSoon();
     }
   }
 
@@ -103,7 +129,7 @@ export class Workbench {
 
   #select(table: TableEntry, asOf: TableMention['asOf']): void {
     this.#selectedKey = tableKey(table);
-    this.asOf = asOf;
+    this.inspection.turnTo(table, asOf?.by === 'version' ? asOf.value : undefined);
   }
 
   #start(source: Source): Run {
