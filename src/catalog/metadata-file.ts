@@ -17,12 +17,16 @@ async function through(stream: GenericTransformStream, bytes: Uint8Array): Promi
   return new Uint8Array(await new Response(piped).arrayBuffer());
 }
 
-export async function decodeMetadata(bytes: Uint8Array, location: string): Promise<TableMetadata> {
+export async function metadataText(bytes: Uint8Array, location: string): Promise<string> {
   const inflate = (): Promise<Uint8Array> =>
     through(new DecompressionStream('gzip'), bytes).catch((cause: unknown) => {
       throw new BergyError('CORRUPT', `The metadata file ${location} holds damaged gzip data.`, { location, cause });
     });
-  return parseTableMetadata(new TextDecoder().decode(isGzip(bytes) ? await inflate() : bytes), location);
+  return new TextDecoder().decode(isGzip(bytes) ? await inflate() : bytes);
+}
+
+export async function decodeMetadata(bytes: Uint8Array, location: string): Promise<TableMetadata> {
+  return parseTableMetadata(await metadataText(bytes, location), location);
 }
 
 export async function readMetadata(io: FileIO, location: string, context: IoContext): Promise<TableMetadata> {

@@ -45,6 +45,7 @@ export type StepDetail =
   | { readonly kind: 'abort'; readonly reason: string; readonly files: readonly string[] };
 
 export type CommitStep = StepDetail & {
+  readonly catalog: string;
   readonly table: TableIdentifier;
   /** From 1. Steps before the first attempt have 0. */
   readonly attempt: number;

@@ -256,7 +256,13 @@ export class Transaction {
   }
 
   async #step(detail: StepDetail, { job, onStep }: CommitContext): Promise<void> {
-    const step = { ...detail, table: this.#base.identifier, attempt: this.#attempt, timestampMs: job.clock.now() };
+    const step = {
+      ...detail,
+      catalog: this.catalog.name,
+      table: this.#base.identifier,
+      attempt: this.#attempt,
+      timestampMs: job.clock.now(),
+    };
     this.#steps.push(step);
     await onStep?.(step);
     job.signal.throwIfAborted();

@@ -17,6 +17,7 @@ export const METADATA_TABLE_NAMES = [
   'all_manifests',
   'partitions',
   'position_deletes',
+  'health',
 ] as const;
 
 export type MetadataTableName = (typeof METADATA_TABLE_NAMES)[number];

@@ -4,16 +4,21 @@ import { currentSnapshot } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
 import type { MetadataTable } from './define';
 import { entriesTable, filesTable } from './file-tables';
+import { healthTable } from './health/health';
 import { historyTable, metadataLogTable, refsTable, snapshotsTable } from './log-tables';
 import { allManifestsTable, manifestsTable } from './manifest-tables';
 import { METADATA_TABLE_NAMES, type MetadataTableName } from './metadata-table-names';
 import { partitionsTable } from './partitions-table';
 import { positionDeletesTable } from './position-deletes-table';
+import { subjectOf } from './subject';
 
 export { METADATA_TABLE_NAMES, type MetadataTable };
 
 /** `chosen` holds the snapshot that the query reads, or nothing for an empty table. */
-const TABLES: Record<MetadataTableName, (table: Table, chosen: readonly Snapshot[]) => MetadataTable> = {
+const TABLES: Record<
+  MetadataTableName,
+  (table: Table, chosen: readonly Snapshot[], catalog?: string) => MetadataTable
+> = {
   history: historyTable,
   snapshots: snapshotsTable,
   metadata_log_entries: metadataLogTable,
@@ -30,6 +35,7 @@ const TABLES: Record<MetadataTableName, (table: Table, chosen: readonly Snapshot
   all_manifests: allManifestsTable,
   partitions: partitionsTable,
   position_deletes: positionDeletesTable,
+  health: (table, chosen, catalog = '') => healthTable(subjectOf(catalog, table), chosen.at(0)),
 };
 
 /** The metadata table of that name in any case, if there is one. The tables that span all snapshots ignore `snapshot`. */
@@ -37,7 +43,8 @@ export function metadataTable(
   table: Table,
   name: string,
   snapshot: Snapshot | undefined = currentSnapshot(table.metadata),
+  catalog?: string,
 ): MetadataTable | undefined {
   const known = METADATA_TABLE_NAMES.find((each) => each === name.toLowerCase());
-  return known && TABLES[known](table, snapshot ? [snapshot] : []);
+  return known && TABLES[known](table, snapshot ? [snapshot] : [], catalog);
 }

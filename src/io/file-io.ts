@@ -1,6 +1,6 @@
 import type { Job } from '../runtime/job';
 
-export type IoContext = Partial<Pick<Job, 'signal' | 'meter'>>;
+export type IoContext = Partial<Pick<Job, 'signal' | 'meter' | 'log'>>;
 
 /** The end of a file, and the file's true length. */
 export interface Tail {
@@ -27,4 +27,6 @@ export interface FileIO {
   delete(location: string): Promise<void>;
   /** Every file below a folder, at any depth. Rejects with `UNSUPPORTED` where the store cannot list. */
   list(folder: string, context?: IoContext): Promise<string[]>;
+  /** Whether the user gave an endpoint or credentials for a location's store, so that a table's paths may lead there. */
+  serves?(location: string): boolean;
 }

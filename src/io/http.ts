@@ -3,7 +3,7 @@ import { ByteCache } from './byte-cache';
 import { checkRange } from './errors';
 import type { FileIO, IoContext, Tail } from './file-io';
 import { statusError } from './http/errors';
-import { Transport, type Reply, type TransportOptions } from './http/transport';
+import { Transport, type HttpRequest, type Reply, type TransportOptions } from './http/transport';
 
 export interface HttpOptions extends TransportOptions {
   /** Room for the whole files of servers whose ranges are of no use. */
@@ -22,7 +22,7 @@ interface Part {
  * of its ends. Whenever a range is in doubt, the whole file decides.
  */
 export class HttpIO implements FileIO {
-  private readonly transport: Transport;
+  protected readonly transport: Transport;
   private readonly wholeFiles: ByteCache;
   private readonly downloads = new Map<string, { signal?: AbortSignal; file: Promise<Uint8Array> }>();
 
@@ -32,8 +32,8 @@ export class HttpIO implements FileIO {
   }
 
   async read(url: string, context?: IoContext): Promise<Uint8Array> {
-    const reply = await this.transport.send(url, {}, context);
-    if (reply.status !== 200) throw statusError(url, reply.status);
+    const reply = await this.send(url, {}, context);
+    if (reply.status !== 200) throw this.refused(url, reply);
     return reply.body;
   }
 
@@ -69,13 +69,14 @@ export class HttpIO implements FileIO {
   /** Asks with GET, which no server refuses. Some hosts answer every missing path with their front page. */
   async exists(url: string, context?: IoContext): Promise<boolean> {
     const wantsBody = (headers: Headers): boolean => /^text\/html/i.test(headers.get('Content-Type') ?? '');
-    const { status, body } = await this.transport.send(url, { wantsBody }, context);
+    const reply = await this.send(url, { wantsBody }, context);
+    const { status, body } = reply;
     if (status === 404 || status === 410) return false;
-    if (status !== 200) throw statusError(url, status);
+    if (status !== 200) throw this.refused(url, reply);
     return !/^\s*</.test(new TextDecoder().decode(body.subarray(0, 256)));
   }
 
-  async write(url: string): Promise<void> {
+  async write(url: string, _bytes?: Uint8Array, _context?: IoContext): Promise<void> {
     throw readOnly(url);
   }
 
@@ -83,8 +84,25 @@ export class HttpIO implements FileIO {
     throw readOnly(url);
   }
 
-  async list(url: string): Promise<string[]> {
+  async list(url: string, _context?: IoContext): Promise<string[]> {
     throw new BergyError('UNSUPPORTED', `A web server cannot list the files in ${url}.`, { location: url });
+  }
+
+  /** The request for a location. A store whose locations are not URLs says here where it goes. */
+  protected async address(_location: string, request: HttpRequest): Promise<HttpRequest> {
+    return request;
+  }
+
+  protected refused(location: string, reply: Reply): BergyError {
+    return statusError(location, reply.status);
+  }
+
+  private async send(location: string, request: HttpRequest, context?: IoContext): Promise<Reply> {
+    return this.transport.send(location, await this.address(location, request), context);
+  }
+
+  private async trySend(location: string, request: HttpRequest, context?: IoContext): Promise<Reply | undefined> {
+    return this.transport.trySend(location, await this.address(location, request), context);
   }
 
   /**
@@ -110,7 +128,7 @@ export class HttpIO implements FileIO {
   /** Undefined where the bytes must come from the whole file. */
   private async readPart(url: string, start: number, end: number, context?: IoContext): Promise<Part | undefined> {
     if (this.wholeFiles.get(url) || this.downloads.has(url)) return undefined;
-    const reply = await this.transport.trySend(url, { headers: { Range: `bytes=${start}-${end - 1}` } }, context);
+    const reply = await this.trySend(url, { headers: { Range: `bytes=${start}-${end - 1}` } }, context);
     if (!reply || reply.status === 400 || reply.status === 501) return undefined;
     const [, first, total] = /^bytes (?:(\d+)-\d+|\*)\/(\d+)?/.exec(reply.headers.get('Content-Range') ?? '') ?? [];
     const length = total === undefined ? undefined : Number(total);
@@ -119,13 +137,13 @@ export class HttpIO implements FileIO {
       this.wholeFiles.set(url, reply.body);
       return undefined;
     }
-    if (reply.status !== 200 && reply.status !== 206) throw statusError(url, reply.status);
+    if (reply.status !== 200 && reply.status !== 206) throw this.refused(url, reply);
     const asAsked = Number(first ?? start) === start && reply.body.length <= end - start && !isEncoded(reply);
     return asAsked ? { bytes: reply.body, length } : undefined;
   }
 
   private async headLength(url: string, context?: IoContext): Promise<number | undefined> {
-    const reply = await this.transport.trySend(url, { method: 'HEAD' }, context);
+    const reply = await this.trySend(url, { method: 'HEAD' }, context);
     return reply?.status === 200 ? Number(reply.headers.get('Content-Length')) || undefined : undefined;
   }
 

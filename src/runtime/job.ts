@@ -1,3 +1,4 @@
+import type { RequestLog } from './request-log';
 import type { TaskRunner } from './task';
 
 export interface Clock {
@@ -31,6 +32,7 @@ export interface Meter {
 export interface Job {
   readonly signal: AbortSignal;
   readonly meter: Meter;
+  readonly log?: RequestLog;
   readonly clock: Clock;
   readonly ids: IdSource;
   /** Runs decoding and encoding. */

@@ -9,7 +9,7 @@ import { DELETED_COLUMN, POSITION_COLUMN } from './metadata-columns';
 import { openParquet } from './parquet-file';
 import type { FileScanTask, ScanPlan } from './plan-types';
 import { FileProjector } from './project';
-import { judgeRowGroups } from './row-groups';
+import { judgeRowGroups, noteFetched } from './row-groups';
 import { sliceRowGroup, type Pending } from './slices';
 import type { Output, Split } from './split';
 
@@ -62,13 +62,15 @@ export async function openSplits(
 
   const leaves = leavesOf(storedFields(projections));
   const kept = judgeRowGroups(plan, task, parquet.footer, projector).filter(({ read }) => read);
-  return kept.flatMap(({ index, firstPosition: groupStart }) => {
+  return kept.flatMap((verdict) => {
+    const { index, firstPosition: groupStart } = verdict;
     const group = parquet.footer.rowGroups[index];
     const chunks = leaves.map((leaf) => group.chunks[leaf.column]);
     return sliceRowGroup(group.rowCount, chunks, () => parquet.fetch(group, projections)).map(({ weight, fetch }) => ({
       weight,
       async fetch() {
         const rowGroup = await fetch();
+        noteFetched(verdict);
         const firstPosition = groupStart + rowGroup.offset;
         const deletedRows = rowsWithin(positions, firstPosition, rowGroup.rowCount);
         return { rowGroup, firstPosition, outputs, deletedRows, equalityDeletes };

@@ -19,25 +19,31 @@ export function explainManifest(plan: ScanPlan, { manifest, verdict }: ManifestP
   return summary.explain(manifest);
 }
 
-/** A page of one manifest's live files, each with its verdict and the reason. It reads the manifest, if need be. */
+/**
+ * Some of one manifest's live files, by their places among them, each with its verdict and the reason. It reads the
+ * manifest, if need be.
+ */
 export async function explainFiles(
   plan: ScanPlan,
   manifestPlan: ManifestPlan,
   job: Job,
-  { offset = 0, limit = Infinity }: { offset?: number; limit?: number } = {},
+  places?: readonly number[],
 ): Promise<FileDecision[]> {
   const judges = judgesOf(plan);
   const selection = { schema: plan.schema, columns: referencesOf(plan.filter).map((term) => term.fieldId) };
   const live = (await readManifest(plan.table, manifestPlan.manifest, job, selection)).filter(isLive);
-  return live.slice(offset, offset + limit).map(({ dataFile: file }, i) => {
-    if (manifestPlan.verdict !== 'read') {
-      return { file, verdict: 'skipped-by-summary', reason: explainManifest(plan, manifestPlan) };
-    }
-    const verdict = FILE_VERDICTS[manifestPlan.fileVerdicts[offset + i]];
-    return {
-      file,
-      verdict,
-      reason: (verdict === 'skipped-by-partition' ? judges.partition : judges.file).explain(file),
-    };
-  });
+  return (places ?? [...live.keys()])
+    .filter((place) => place < live.length)
+    .map((place) => {
+      const file = live[place].dataFile;
+      if (manifestPlan.verdict !== 'read') {
+        return { file, verdict: 'skipped-by-summary', reason: explainManifest(plan, manifestPlan) };
+      }
+      const verdict = FILE_VERDICTS[manifestPlan.fileVerdicts[place]];
+      return {
+        file,
+        verdict,
+        reason: (verdict === 'skipped-by-partition' ? judges.partition : judges.file).explain(file),
+      };
+    });
 }

@@ -35,6 +35,8 @@ export interface ManifestPlan {
   readonly manifest: ManifestFile;
   readonly verdict: ManifestVerdict;
   readonly liveFiles: number;
+  /** The size of those files. Unknown unless the manifest was read. */
+  readonly liveBytes?: number;
   /** A code for each live file, in the manifest's order. Empty unless the manifest was read. */
   readonly fileVerdicts: Uint8Array;
 }

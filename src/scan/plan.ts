@@ -82,7 +82,8 @@ async function pruneManifest(planning: Planning, manifest: ManifestFile): Promis
   job.meter.manifestsRead++;
   job.meter.filesTotal += live.length;
   job.meter.filesPlanned += kept.length;
-  return { manifest, verdict: 'read', liveFiles: live.length, fileVerdicts, kept };
+  const liveBytes = live.reduce((sum, entry) => sum + entry.dataFile.fileSizeInBytes, 0);
+  return { manifest, verdict: 'read', liveFiles: live.length, liveBytes, fileVerdicts, kept };
 }
 
 function mayHoldDeletes({ judges }: Planning, manifest: ManifestFile): boolean {
@@ -148,6 +149,11 @@ export async function planScan(table: Table, request: ScanRequest, job: Job): Pr
     manifests,
     counters: count(manifests, tasks, deleteManifests.length),
   };
+}
+
+/** A plan that reads all the rows of some files that the caller chose. */
+export function planOfTasks(table: Table, schema: Schema, tasks: readonly FileScanTask[]): ScanPlan {
+  return { table, snapshot: undefined, schema, filter: TRUE, tasks, manifests: [], counters: count([], tasks, 0) };
 }
 
 /** Whether every row of a task's file provably matches the plan's filter. Its deletes may still remove some. */

@@ -56,7 +56,7 @@ export async function* readScan<T>(
   // Stopping early ends the requests only. Ending a task would cost a worker.
   const stop = new AbortController();
   const signal = AbortSignal.any([job.signal, stop.signal]);
-  const context = { signal, meter: job.meter };
+  const context = { signal, meter: job.meter, log: job.log };
   const reading = { plan, fields, context, deletes: new DeleteLoader(plan, job, context) };
   const read = async (pending: PendingSplit): Promise<T> => {
     const split = await pending.fetch();

@@ -20,6 +20,7 @@ export interface RowGroupVerdict {
 }
 
 const verdicts = new WeakMap<FileScanTask, readonly RowGroupVerdict[]>();
+const fetched = new WeakSet<RowGroupVerdict>();
 const evaluatorOf = memoize((plan: ScanPlan) => statsEvaluator(plan.filter));
 const termsOf = memoize((plan: ScanPlan) => referencesOf(plan.filter));
 
@@ -53,13 +54,23 @@ export function judgeRowGroups(
     position += rowCount;
     return { index, firstPosition: position - rowCount, rowCount, read, stats };
   });
-  verdicts.set(task, judged);
+  // A copy-on-write change opens a file again, without the filter, to copy its other rows.
+  if (!verdicts.has(task)) verdicts.set(task, judged);
   return judged;
 }
 
 /** Undefined until a read has opened the task's file. */
 export function rowGroupVerdicts(task: FileScanTask): readonly RowGroupVerdict[] | undefined {
   return verdicts.get(task);
+}
+
+export function noteFetched(verdict: RowGroupVerdict): void {
+  fetched.add(verdict);
+}
+
+/** A `LIMIT` can end a scan before it gets to a row group that it kept. */
+export function wasFetched(verdict: RowGroupVerdict): boolean {
+  return fetched.has(verdict);
 }
 
 export function explainRowGroup(plan: ScanPlan, { rowCount, stats }: RowGroupVerdict): string {

@@ -2,13 +2,10 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Namespace, Table } from '../catalog/table';
 import { typeName } from '../exec/types';
+import { activeFields, termText } from '../inspect/wording';
 import { hasCode } from '../spec/errors';
 import { currentSchema, currentSnapshot, currentSpec } from '../spec/metadata';
-import type { PartitionField } from '../spec/model';
-import { indexSchema } from '../spec/schema';
-import { transformName } from '../spec/transforms';
 import { typeToJson } from '../spec/type-json';
-import type { Schema } from '../spec/types';
 import type { CatalogEntry, TableSummary } from './api';
 
 type Namespaces = CatalogEntry['namespaces'];
@@ -39,20 +36,6 @@ export async function listCatalog(catalog: Catalog): Promise<CatalogEntry> {
   return { name: catalog.name, namespaces: await namespacesIn(catalog) };
 }
 
-function partitionText({ sourceId, name, transform }: PartitionField, schema: Schema): string {
-  const column = indexSchema(schema).byId.get(sourceId)?.name ?? name;
-  switch (transform.kind) {
-    case 'identity':
-      return column;
-    case 'bucket':
-      return `bucket(${transform.count}, ${column})`;
-    case 'truncate':
-      return `truncate(${transform.width}, ${column})`;
-    default:
-      return `${transformName(transform)}(${column})`;
-  }
-}
-
 export function summarise({ metadata, metadataLocation, readOnly }: Table): TableSummary {
   const schema = currentSchema(metadata);
   return {
@@ -67,9 +50,7 @@ export function summarise({ metadata, metadataLocation, readOnly }: Table): Tabl
       required,
       doc,
     })),
-    partitionFields: currentSpec(metadata)
-      .fields.filter((field) => field.transform.kind !== 'void')
-      .map((field) => partitionText(field, schema)),
+    partitionFields: activeFields(currentSpec(metadata)).map((field) => termText(metadata, field)),
     currentSnapshotId: currentSnapshot(metadata)?.snapshotId,
     refs: [...metadata.refs].map(([name, { type, snapshotId }]) => ({ name, type, snapshotId })),
     snapshots: metadata.snapshots

@@ -41,6 +41,13 @@ export function hostSession(spawn: () => WorkerHandle): SessionHost {
   });
   return {
     ...session,
+    inspect: {
+      ...session.inspect,
+      async bytes(file) {
+        const bytes = await session.inspect.bytes(file);
+        return transfer(bytes, [bytes.buffer as ArrayBuffer]);
+      },
+    },
     start: async (siteUrl) => start(siteUrl),
     async arrow(text) {
       const bytes = await session.arrow(text);

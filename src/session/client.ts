@@ -2,6 +2,9 @@
 import { proxy, type Remote } from 'comlink';
 import { Supervised, type WorkerHandle } from '../runtime/supervised';
 import type { Session } from './api';
+import type { Inspector } from './inspect-api';
+
+type RemoteCalls = Record<string, (...args: unknown[]) => Promise<unknown>>;
 
 /** What the session worker exposes. */
 export interface SessionHost extends Session {
@@ -34,7 +37,16 @@ export function connect(siteUrl: string = location.href, spawn: () => WorkerHand
     return worker.call(use);
   };
 
+  // Every name is a call, but for `then`, so that the inspector is not taken for a promise.
+  const inspect = new Proxy({} as Inspector, {
+    get: (_, name) =>
+      typeof name === 'symbol' || name === 'then'
+        ? undefined
+        : (...args: unknown[]) => call((host) => (host.inspect as unknown as RemoteCalls)[name](...args)),
+  });
+
   return {
+    inspect,
     sql: (text) => call((host) => host.sql(text)),
     arrow: (text) => call((host) => host.arrow(text)),
     run: (runId, text) => call((host) => host.run(runId, text)),

@@ -2,12 +2,12 @@
 import { nullableCast } from '../exec/cast/cast';
 import type { DataType } from '../exec/types';
 import { columnOf, valueAt, type Batch, type Column } from '../formats/columns/batch';
+import { encoderOf } from '../inspect/encode';
 import { assignFreshIds } from '../spec/schema';
 import { typeToJson } from '../spec/type-json';
 import type { NestedField, Type } from '../spec/types';
 import type { StatementResult } from '../sql/context';
 import type { Json, ResultColumn } from './api';
-import { encoderOf } from './encode';
 
 export interface Output {
   readonly fields: readonly NestedField[];

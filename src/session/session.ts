@@ -6,14 +6,16 @@ import { randomIds } from '../runtime/ids';
 import { createMeter, type Clock, type IdSource, type Job, type Meter } from '../runtime/job';
 import { inlineRunner, type TaskRunner } from '../runtime/task';
 import { BergyError, toBergyError } from '../spec/errors';
-import type { StatementResult } from '../sql/context';
+import type { StatementContext, StatementResult } from '../sql/context';
 import { catalogNamed } from '../sql/names';
 import { parseScript } from '../sql/parser/parse';
 import { runStatement } from '../sql/run';
 import { createSessionState } from '../sql/state';
 import type { Session } from './api';
 import { listCatalog, summarise } from './browse';
+import { createInspector } from './inspector';
 import { columnsOf, countRows, encodeRows, outputOf, type Output } from './output';
+import { Recording, Recordings } from './traces';
 import type { Warehouse } from './warehouse';
 
 export interface SessionOptions {
@@ -31,6 +33,7 @@ class Run {
   readonly cancel: AbortController = new AbortController();
   /** That of the statement which is running, or ran last. */
   meter: Meter = createMeter();
+  readonly recording: Recording = new Recording();
   started: boolean = false;
   released: boolean = false;
 }
@@ -51,7 +54,36 @@ export function createSession(options: SessionOptions): Session {
   const running = new Map<number, Run>();
   const held = new Map<number, Output>();
 
+  const recordings = new Recordings();
+
   const jobOf = ({ cancel, meter }: Run): Job => ({ signal: cancel.signal, meter, clock, ids, codecs, queries });
+
+  function contextOf(run: Run): StatementContext {
+    const { scans, steps, log } = run.recording;
+    return {
+      state,
+      job: { ...jobOf(run), log },
+      onScan: (scan) => void scans.push(scan),
+      onStep(step) {
+        steps.push(step);
+        return onStep?.(step);
+      },
+    };
+  }
+
+  /** Runs an inspector's call at once, outside the queue of statements. */
+  async function withJob<T>(runId: number | undefined, work: (job: Job) => Promise<T>): Promise<T> {
+    const run = new Run();
+    if (runId !== undefined) running.set(runId, run);
+    try {
+      return await work(jobOf(run));
+    } catch (error) {
+      run.cancel.abort();
+      throw toBergyError(error);
+    } finally {
+      if (runId !== undefined && running.get(runId) === run) running.delete(runId);
+    }
+  }
 
   async function runScript(text: string, run: Run): Promise<Finished> {
     run.started = true;
@@ -60,7 +92,8 @@ export function createSession(options: SessionOptions): Session {
     let last: StatementResult | undefined;
     for (const statement of parseScript(text)) {
       run.meter = createMeter();
-      last = await runStatement(statement, { state, job: jobOf(run), onStep });
+      run.recording.startStatement();
+      last = await runStatement(statement, contextOf(run));
     }
     if (!last) throw new BergyError('SYNTAX', 'There is no statement to run.', { position: { line: 1, column: 1 } });
     const { meter } = run;
@@ -82,6 +115,8 @@ export function createSession(options: SessionOptions): Session {
   }
 
   return {
+    inspect: createInspector(state, recordings, withJob),
+
     sql: (text) =>
       execute(text, new Run(), ({ output, meter: { manifestsTotal, manifestsRead, filesTotal, filesRead } }) => ({
         columns: columnsOf(output),
@@ -98,6 +133,7 @@ export function createSession(options: SessionOptions): Session {
     run(runId, text) {
       const run = new Run();
       running.set(runId, run);
+      recordings.keep(runId, run.recording);
       return execute(text, run, ({ output, ...rest }) => {
         if (!run.released) held.set(runId, output);
         return { columns: columnsOf(output), rowCount: countRows(output), ...rest };

@@ -3,6 +3,7 @@ import { LocalCatalog } from '../catalog/local';
 import { MemoryPointerStore, type PointerStore } from '../catalog/local/store';
 import type { FileIO } from '../io/file-io';
 import { HttpIO } from '../io/http';
+import { logged } from '../io/logged';
 import { MemoryIO } from '../io/memory';
 import { metered } from '../io/metered';
 import { routeByScheme } from '../io/router';
@@ -41,7 +42,7 @@ export function localWarehouse({ id, files, pointers, channel }: LocalStorage): 
   };
   channel?.addEventListener('message', notify);
   const http = new HttpIO();
-  const io = routeByScheme({ bergy: metered(files), http, https: http });
+  const io = logged(routeByScheme({ bergy: metered(files), http, https: http }));
   return {
     io,
     catalog: new LocalCatalog({ warehouse: id, io, store: pointers, onChange }),

@@ -4,6 +4,7 @@ import type { OnStep } from '../commit/steps';
 import type { Transaction } from '../commit/transaction';
 import type { Field } from '../exec/types';
 import type { Batch } from '../formats/columns/batch';
+import type { RecordedScan } from '../inspect/trace/scan';
 import type { Job } from '../runtime/job';
 
 /** What lies between `BEGIN` and its `COMMIT` or `ROLLBACK`. */
@@ -29,6 +30,8 @@ export interface StatementContext {
   readonly state: SessionState;
   readonly job: Job;
   readonly onStep?: OnStep;
+  /** Told of each scan once it is planned. */
+  readonly onScan?: (scan: RecordedScan) => void;
 }
 
 export interface StatementResult {

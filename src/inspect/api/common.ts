@@ -38,6 +38,8 @@ export interface TableFileRef {
   snapshotId?: bigint;
   /** The manifest of that snapshot that lists a data or delete file. Without it, the manifests are searched. */
   manifest?: string;
+  /** Tells apart the deletion vectors that share one Puffin file, and so one `path`. */
+  contentOffset?: number;
 }
 
 /** A file with no table around it, from `openFile`. */

@@ -1,6 +1,6 @@
 // What a run did, as the engine recorded it.
 import type { CommitStep } from '../../commit/steps';
-import type { LoggedRequest } from '../../io/request-log';
+import type { LoggedRequest } from '../../runtime/request-log';
 import type { FileKind, SnapshotBrief, TableFileRef, TableRef } from './common';
 
 export interface FunnelLevel {

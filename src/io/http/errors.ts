@@ -6,8 +6,17 @@ function page(): Pick<Location, 'origin' | 'protocol'> | undefined {
   return globalThis.location;
 }
 
-function corsRule(): string {
+interface Asked {
+  readonly method?: string;
+  readonly sign?: unknown;
+}
+
+function corsRule({ method = 'GET', sign }: Asked): string {
   const origin = page()?.origin ?? '*';
+  if (method !== 'GET' && method !== 'HEAD') {
+    return `Allow GET, HEAD, PUT, POST and DELETE from the origin ${origin}, allow every header, and expose Content-Range and ETag.`;
+  }
+  if (sign) return `Allow GET and HEAD from the origin ${origin}, allow every header, and expose Content-Range.`;
   return `Allow GET and HEAD from the origin ${origin}, allow the Range header, and expose Content-Range.`;
 }
 
@@ -42,21 +51,24 @@ export function statusError(location: string, status: number): BergyError {
   });
 }
 
-export function blockedError(location: string): BergyError {
-  return new BergyError(
+/** A server is there, and the page may not read what it says. */
+export class BlockedError extends BergyError {}
+
+export function blockedError(location: string, request: Asked = {}): BergyError {
+  return new BlockedError(
     'NETWORK',
     `The server answered, but the browser kept its reply for ${location} from this page.`,
     {
       location,
       hint:
         'Most likely the server sends no CORS headers. An error such as 403 or 404 without them looks the same, ' +
-        `so check the URL and its permissions too. ${corsRule()}`,
+        `so check the URL and its permissions too. ${corsRule(request)}`,
     },
   );
 }
 
-export function unreachableError(location: string): BergyError {
-  const { host, protocol, hostname } = new URL(location);
+export function unreachableError(location: string, url: string = location): BergyError {
+  const { host, protocol, hostname } = new URL(url);
   const loopback = /^(127\.[\d.]+|\[::1\]|(.*\.)?localhost)$/.test(hostname);
   let hint =
     `Check that ${host} is spelled right and is running. ` +

@@ -16,9 +16,25 @@ export interface TransportOptions {
   readonly fetch?: typeof fetch;
 }
 
-export interface HttpRequest {
-  readonly method?: 'GET' | 'HEAD';
-  readonly headers?: Record<string, string>;
+/** A request as it goes on the wire. */
+export interface WireRequest {
+  readonly method: string;
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: Uint8Array | string;
+}
+
+/** Adds a secret, or a proof of one, to a request. */
+export type Signer = (request: WireRequest) => Promise<WireRequest>;
+
+/** Any request may be sent more than once. */
+export interface HttpRequest extends Partial<Omit<WireRequest, 'url'>> {
+  /** Where to send it, if the location is no URL. It holds no secret. */
+  readonly url?: string;
+  /** Runs before each attempt. Nothing that it adds reaches an error. */
+  readonly sign?: Signer;
+  /** Whether to read the body of a refusal, into `Reply.refusal`. */
+  readonly wantsRefusal?: boolean;
   /** Says from the headers whether to read the body. It is read by default. */
   readonly wantsBody?: (headers: Headers) => boolean;
 }
@@ -27,6 +43,8 @@ export interface Reply {
   readonly status: number;
   readonly headers: Headers;
   readonly body: Uint8Array;
+  /** The start of an error's body. It may quote the request, secrets included. */
+  readonly refusal?: string;
 }
 
 type Fault = 'no-reply' | 'cut-short' | 'stalled';
@@ -44,6 +62,9 @@ const FEW_ATTEMPTS = 4;
 const FIRST_WAIT_MS = 40;
 const LONGEST_WAIT_MS = 10_000;
 const DIAGNOSIS_MS = 3000;
+const REFUSAL_BYTES = 16_384;
+/** A page cannot watch an upload's progress, so it allows for a slow line. */
+const SLOWEST_UPLOAD_BYTES_PER_MS = 16;
 
 export class Transport {
   private readonly origins = new Map<string, Origin>();
@@ -53,19 +74,19 @@ export class Transport {
   /** The reply, whatever its status, unless that is a passing fault which did not pass. */
   async send(url: string, request: HttpRequest, context: IoContext = {}): Promise<Reply> {
     const outcome = await this.repeat(url, request, context, ATTEMPTS);
-    if (typeof outcome === 'string') throw await this.diagnose(url, outcome, context);
+    if (typeof outcome === 'string') throw await this.diagnose(url, request, outcome, context);
     return outcome;
   }
 
   /** For a request that has an alternative: gives up sooner, with undefined, where no whole reply comes. */
   async trySend(url: string, request: HttpRequest, context: IoContext = {}): Promise<Reply | undefined> {
     const outcome = await this.repeat(url, request, context, FEW_ATTEMPTS);
-    if (outcome === 'stalled') throw await this.diagnose(url, outcome, context);
+    if (outcome === 'stalled') throw await this.diagnose(url, request, outcome, context);
     return typeof outcome === 'string' ? undefined : outcome;
   }
 
   private async repeat(url: string, request: HttpRequest, context: IoContext, limit: number): Promise<Reply | Fault> {
-    const origin = this.originOf(url);
+    const origin = this.originOf(request.url ?? url);
     let stalls = 0;
     for (let attempt = 1; ; attempt++) {
       const outcome = await origin.limit(() => this.attempt(url, request, context, origin));
@@ -84,10 +105,14 @@ export class Transport {
 
   private async attempt(url: string, request: HttpRequest, context: IoContext, origin: Origin): Promise<Reply | Fault> {
     const { signal, meter } = context;
+    const { method = 'GET', headers = {}, body } = request;
+    const unsigned = { method, url: request.url ?? url, headers, body };
+    const wire = (await request.sign?.(unsigned)) ?? unsigned;
     signal?.throwIfAborted();
     const stall = new AbortController();
     const stop = AbortSignal.any(signal ? [signal, stall.signal] : [stall.signal]);
-    const endWatch = watchForStall(origin, this.options.stallMs ?? 20_000, () => stall.abort());
+    const stallMs = (this.options.stallMs ?? 20_000) + (body?.length ?? 0) / SLOWEST_UPLOAD_BYTES_PER_MS;
+    const endWatch = watchForStall(origin, stallMs, () => stall.abort());
     const heard = (bytes: number): void => {
       origin.answered = true;
       origin.lastHeard = performance.now();
@@ -96,9 +121,21 @@ export class Transport {
     let response: Response | undefined;
     try {
       if (meter) meter.requests++;
-      response = await this.fetch(url, { method: request.method, headers: request.headers, signal: stop });
+      response = await this.fetch(wire.url, {
+        method,
+        headers: wire.headers,
+        body: body as BodyInit | undefined,
+        // A redirect would carry the signer's headers, or the body, to wherever it points.
+        redirect: wire.headers === unsigned.headers && (method === 'GET' || method === 'HEAD') ? 'follow' : 'manual',
+        signal: stop,
+      });
       heard(0);
-      const { status, headers } = response;
+      const { headers } = response;
+      const status = response.type === 'opaqueredirect' ? 307 : response.status;
+      if (!response.ok && request.wantsRefusal) {
+        const refusal = new TextDecoder().decode(await readBody(response, () => heard(0), REFUSAL_BYTES));
+        return { status, headers, body: new Uint8Array(), refusal };
+      }
       const wanted = response.ok && (request.wantsBody?.(headers) ?? true);
       if (!wanted) response.body?.cancel().catch(() => {});
       return { status, headers, body: wanted ? await readBody(response, heard) : new Uint8Array() };
@@ -117,11 +154,11 @@ export class Transport {
     return (this.options.fetch ?? fetch)(url, { ...init, cache: 'no-store' });
   }
 
-  private async diagnose(url: string, fault: Fault, context: IoContext): Promise<BergyError> {
+  private async diagnose(url: string, request: HttpRequest, fault: Fault, context: IoContext): Promise<BergyError> {
     if (fault === 'cut-short') return brokenReplyError(url, 'broke off, or could not be decoded, on every attempt');
     if (fault === 'stalled') return brokenReplyError(url, 'did not arrive in time');
     // A request that asks for no readable reply succeeds if any server is there.
-    const answered = await this.fetch(url, {
+    const answered = await this.fetch(request.url ?? url, {
       method: 'HEAD',
       mode: 'no-cors',
       signal: AbortSignal.timeout(DIAGNOSIS_MS),
@@ -129,7 +166,7 @@ export class Transport {
       .then(() => true)
       .catch(() => false);
     context.signal?.throwIfAborted();
-    return answered ? blockedError(url) : unreachableError(url);
+    return answered ? blockedError(url, request) : unreachableError(url, request.url);
   }
 
   private originOf(url: string): Origin {
@@ -155,14 +192,21 @@ function watchForStall(origin: Origin, stallMs: number, onStall: () => void): ()
   return () => clearTimeout(timer);
 }
 
-async function readBody(response: Response, onChunk: (bytes: number) => void): Promise<Uint8Array> {
+async function readBody(
+  response: Response,
+  onChunk: (bytes: number) => void,
+  limit: number = Infinity,
+): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   const reader = response.body?.getReader();
+  let length = 0;
   for (let next = await reader?.read(); next?.value; next = await reader?.read()) {
     chunks.push(next.value);
     onChunk(next.value.length);
+    length += next.value.length;
+    if (length > limit) await reader?.cancel();
   }
-  const body = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  const body = new Uint8Array(length);
   let at = 0;
   for (const chunk of chunks) {
     body.set(chunk, at);

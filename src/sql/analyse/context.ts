@@ -1,7 +1,7 @@
 // What the analyser knows at each point of a statement.
 import type { Scalar } from '../../exec/plan/scalar';
 import type { DataType } from '../../exec/types';
-import type { Expr, WindowSpec } from '../ast/expression';
+import type { Call, Expr, WindowSpec } from '../ast/expression';
 import type { TableName } from '../ast/query';
 import type { SessionState } from '../context';
 import type { Aggregates } from './aggregates';
@@ -12,8 +12,8 @@ import type { Windows } from './windows';
 export interface Surroundings {
   readonly state: SessionState;
   readonly nowMs: number;
-  /** A new scan of a table that the statement names. */
-  scan(name: TableName): Bound;
+  /** A new scan of a table that the statement names, or of the rows of a function that reads one. */
+  scan(name: TableName | Call): Bound;
   /** How often the statement's text has this table name, without a namespace. */
   mentions(name: string): number;
   /** Spark's spelling of each name, star and subquery, which depends on what it resolved to. */

@@ -10,6 +10,7 @@ import { registerTableProcedure } from './register-table';
 import { rollbackToSnapshotProcedure } from './rollback-to-snapshot';
 import { rollbackToTimestampProcedure } from './rollback-to-timestamp';
 import { setCurrentSnapshotProcedure } from './set-current-snapshot';
+import { verifyTableProcedure } from './verify-table';
 import { snapshotProcedure } from './snapshot';
 
 export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
@@ -23,6 +24,7 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['rollback_to_timestamp', rollbackToTimestampProcedure],
   ['set_current_snapshot', setCurrentSnapshotProcedure],
   ['snapshot', snapshotProcedure],
+  ['verify_table', verifyTableProcedure],
 ]);
 
 /** Spark has these too, so a call to one is no typo. */

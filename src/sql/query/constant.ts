@@ -1,9 +1,6 @@
-import { canImplicitCast } from '../../exec/coercion';
-import { cast, constantOf } from '../../exec/plan/build';
-import { typeName, type DataType } from '../../exec/types';
+import type { DataType } from '../../exec/types';
 import type { Value } from '../../spec/values';
-import { analysisError, at } from '../analyse/errors';
-import { analyseExpr } from '../analyse/expression';
+import { constantIn } from '../analyse/constant';
 import type { Expr } from '../ast/expression';
 import type { StatementContext } from '../context';
 import { Planner } from './planner';
@@ -14,13 +11,5 @@ export function evaluateConstant(
   context: StatementContext,
   type?: DataType,
 ): { type: DataType; value: Value } {
-  return at(expr, () => {
-    const given = analyseExpr(expr, { env: new Planner(context).env, clause: 'a constant', columns: [] });
-    if (type && !canImplicitCast(given.type, type))
-      throw analysisError(`This must be of type ${typeName(type)}, not ${typeName(given.type)}.`);
-    const scalar = type ? cast(given, type) : given;
-    const value = constantOf(scalar);
-    if (value === undefined) throw analysisError('This must be a constant.');
-    return { type: scalar.type, value };
-  });
+  return constantIn(new Planner(context).env, expr, type);
 }

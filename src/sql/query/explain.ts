@@ -1,9 +1,9 @@
 import { splitFragments } from '../../exec/optimize/fragments';
 import { optimize } from '../../exec/optimize/optimize';
-import { LONG, listOf, STRING } from '../../exec/types';
-import { describeFilter } from '../../expr/wording';
+import { LONG, STRING } from '../../exec/types';
+import type { ScanTrace } from '../../inspect/api/trace';
+import { scanTrace, type RecordedScan } from '../../inspect/trace/scan';
 import { BergyError } from '../../spec/errors';
-import type { Value } from '../../spec/values';
 import { analyseQuery } from '../analyse/query';
 import { exactly } from '../analyse/scope';
 import type { Explain } from '../ast/statement';
@@ -12,33 +12,57 @@ import { rowsResult } from '../result';
 import { Planner } from './planner';
 import { planFragment } from './scan';
 
-const COLUMNS = {
-  table: STRING,
-  columns: listOf(STRING),
-  filter: STRING,
-  manifests_total: LONG,
-  manifests_read: LONG,
-  files_total: LONG,
-  files_read: LONG,
-};
+/** The funnel's own detail, and before it the filter that the level was judged by. */
+function detailsOf({ funnel, filter, projections, predicates }: ScanTrace): string[] {
+  const partitionFilters = [...new Set(projections.flatMap((each) => each.filter ?? []))];
+  const notes: Record<string, string[]> = {
+    manifests: partitionFilters.map((each) => `partition filter: ${each}`),
+    files: [
+      filter === undefined ? [] : `filter: ${filter}`,
+      predicates.flatMap(({ text, reason }) => (reason ? `${text}: ${reason}` : [])),
+    ].flat(),
+  };
+  return funnel.map(({ level, detail }) => [detail, ...(notes[level] ?? [])].join('; '));
+}
 
-/** A row for each scan of a table's data. It reads manifests, and no data file. */
-export async function runExplain({ statement, mode }: Explain, context: StatementContext): Promise<StatementResult> {
-  if (statement.kind !== 'query' || mode === 'analyze') {
-    throw new BergyError('UNSUPPORTED', 'Bergy explains only queries, and does so without running them.', {
-      hint: 'Write EXPLAIN SELECT ….',
+/** The funnel of each scan, a row for each level. Only with `ANALYZE` does the query run, and open data files. */
+export async function runExplain({ statement, mode }: Explain, outer: StatementContext): Promise<StatementResult> {
+  if (statement.kind !== 'query') {
+    throw new BergyError('UNSUPPORTED', 'Bergy explains only queries.', {
+      hint: 'To see what a change would scan, write EXPLAIN SELECT * FROM its table, with its WHERE.',
     });
   }
+  const scans: RecordedScan[] = [];
+  const onScan = (scan: RecordedScan): void => {
+    scans.push(scan);
+    outer.onScan?.(scan);
+  };
+  const context = { ...outer, onScan };
   const planner = await Planner.over(statement, context);
-  const rows: Value[][] = [];
-  for (const fragment of splitFragments(optimize(exactly(analyseQuery(statement, planner.env)))).fragments) {
-    const source = planner.sources[fragment.scan.source];
-    if (source.metadataTable) continue;
-    const { filter, counters } = await planFragment(fragment, source, context.job);
-    context.job.meter.filesRead += counters.filesPlanned;
-    const counts = [counters.manifestsTotal, counters.manifestsRead, counters.filesTotal, counters.filesPlanned];
-    const columns = fragment.scan.output.map(({ id }) => source.fields.get(id)!.name);
-    rows.push([source.target.qualifier.join('.'), columns, describeFilter(filter), ...counts.map(BigInt)]);
+  const plan = exactly(analyseQuery(statement, planner.env));
+  const analyze = mode === 'analyze';
+  if (analyze) {
+    const stream = planner.stream(plan)[Symbol.asyncIterator]();
+    while (!(await stream.next()).done);
+  } else {
+    for (const fragment of splitFragments(optimize(plan)).fragments) {
+      const source = planner.sources[fragment.scan.source];
+      if (!source.metadataTable)
+        context.job.meter.filesRead += (await planFragment(fragment, source, context)).tasks.length;
+    }
   }
-  return rowsResult(COLUMNS, rows);
+  const rows = scans.map(scanTrace).flatMap((trace) => {
+    const { catalog, namespace, name } = trace.table;
+    const details = detailsOf(trace);
+    return trace.funnel.map(({ level, total, kept, read }, i) => {
+      const counts = [total, kept, ...(analyze ? [read] : [])].map((count) =>
+        count === undefined ? null : BigInt(count),
+      );
+      return [[catalog, ...namespace, name].join('.'), level, ...counts, details[i]];
+    });
+  });
+  return rowsResult(
+    { table: STRING, level: STRING, total: LONG, kept: LONG, ...(analyze && { read: LONG }), detail: STRING },
+    rows,
+  );
 }

@@ -7,27 +7,32 @@ import { itemOf, ONE_ROW, project, type Plan } from '../../exec/plan/plan';
 import { runPlan } from '../../exec/query-task';
 import { TIMESTAMP } from '../../exec/types';
 import { valueAt, type Batch } from '../../formats/columns/batch';
+import type { MetadataTable } from '../../inspect/define';
 import { floorDiv } from '../../spec/text';
+import { constantIn } from '../analyse/constant';
 import type { Environment } from '../analyse/context';
 import { analysisError, at } from '../analyse/errors';
 import { analyseExpr, explicitCast } from '../analyse/expression';
 import { sameName } from '../analyse/scope';
-import type { Expr } from '../ast/expression';
+import type { Call, Expr } from '../ast/expression';
 import type { TableName } from '../ast/query';
 import type { StatementContext } from '../context';
 import { tableKey } from '../names';
+import { openTableFunction, tableFunctionOf, type ComputedTarget } from '../table-functions/registry';
 import { located, resolveRead, type ReadTarget } from '../tables';
 import { scanFragment } from './scan';
 import { Source } from './source';
 
-/** Every table name in a syntax tree. One that another's `TIMESTAMP AS OF` reads comes before it. */
-function tableNames(node: unknown): TableName[] {
-  const found: TableName[] = [];
+/** Every table name in a syntax tree, and every call of a function that reads a table. One that another's `TIMESTAMP AS OF` reads comes before it. */
+function tableUses(node: unknown): (TableName | Call)[] {
+  const found: (TableName | Call)[] = [];
   // A chain of thousands of `UNION` is a deep tree, so this keeps its own stack.
   for (const pending = [node]; pending.length > 0;) {
     const next = pending.pop() as { kind?: string } | null;
     if (typeof next !== 'object' || next === null || next.kind === 'literal') continue;
     if (next.kind === 'table') found.push(next as TableName);
+    if (next.kind === 'call' && Array.isArray((next as Call).name) && tableFunctionOf(next as Call))
+      found.push(next as Call);
     for (const [key, child] of Object.entries(next)) if (key !== 'at') pending.push(child);
   }
   return found.reverse();
@@ -36,21 +41,22 @@ function tableNames(node: unknown): TableName[] {
 export class Planner {
   readonly env: Environment;
   readonly sources: Source[] = [];
-  private readonly targets = new Map<TableName, PromiseSettledResult<ReadTarget>>();
+  private readonly targets = new Map<TableName | Call, PromiseSettledResult<ReadTarget & Partial<ComputedTarget>>>();
   private readonly subqueryRows = new Map<number, Batch>();
 
   constructor(private readonly context: StatementContext) {
-    const scan = (name: TableName): Source['bound'] => {
+    const scan = (name: TableName | Call): Source['bound'] => {
       const loaded = this.targets.get(name);
       if (!loaded) throw analysisError('This value must be a constant, so it cannot read a table.');
       if (loaded.status === 'rejected') throw loaded.reason;
-      return this.addSource(loaded.value).bound;
+      return this.addSource(loaded.value, loaded.value.computed).bound;
     };
     this.env = {
       state: context.state,
       nowMs: context.job.clock.now(),
       scan,
-      mentions: (name) => [...this.targets.keys()].filter(({ parts }) => sameName(parts.join('.'), name)).length,
+      mentions: (name) =>
+        [...this.targets.keys()].filter((use) => use.kind === 'table' && sameName(use.parts.join('.'), name)).length,
       spellings: new WeakMap(),
       types: new WeakMap(),
       windows: new WeakMap(),
@@ -69,16 +75,22 @@ export class Planner {
     // Each table is read at one version however often it is named, as it is in a transaction.
     const reads = new Map(known ? [[tableKey(known.catalog, known.table.identifier), known.table]] : []);
     const pinned = { ...context, state: { ...context.state, transaction: context.state.transaction ?? { reads } } };
-    for (const name of tableNames(syntax)) {
+    for (const name of tableUses(syntax)) {
       const load = async (): Promise<ReadTarget> =>
-        resolveRead(name, name.asOf?.kind === 'timestamp' ? await planner.instant(name.asOf.expr) : undefined, pinned);
+        name.kind === 'call'
+          ? openTableFunction(name, (expr) => constantIn(planner.env, expr), pinned)
+          : resolveRead(
+              name,
+              name.asOf?.kind === 'timestamp' ? await planner.instant(name.asOf.expr) : undefined,
+              pinned,
+            );
       planner.targets.set(name, (await Promise.allSettled([load()]))[0]);
     }
     return planner;
   }
 
-  addSource(target: ReadTarget): Source {
-    this.sources.push(new Source(target, this.sources.length));
+  addSource(target: ReadTarget, computed?: MetadataTable): Source {
+    this.sources.push(new Source(target, this.sources.length, computed));
     return this.sources[this.sources.length - 1];
   }
 
@@ -88,7 +100,7 @@ export class Planner {
       optimize(await precomputeSubqueries(logical, this.subqueryRows, (each) => this.collect(each))),
     );
     const scan = (index: number): Stream =>
-      scanFragment(fragments[index], this.sources[fragments[index].scan.source], job);
+      scanFragment(fragments[index], this.sources[fragments[index].scan.source], this.context);
     yield* runPlan(plan, scan, job);
   }
 

@@ -4,10 +4,13 @@ import type { Fragment } from '../../exec/optimize/fragments';
 import type { Plan } from '../../exec/plan/plan';
 import type { DataType } from '../../exec/types';
 import { batchOfRows } from '../../formats/columns/batch';
-import type { Job } from '../../runtime/job';
+import { RequestLog } from '../../runtime/request-log';
+import { FILE_COLUMN } from '../../scan/metadata-columns';
 import { knownRowCount, planScan, type ScanPlan } from '../../scan/plan';
 import { readScan } from '../../scan/read';
 import type { NestedField } from '../../spec/types';
+import type { StatementContext } from '../context';
+import { describeConditions } from './conditions';
 import { fragmentTask, runFragment } from './fragment-task';
 import { scanFilter } from './scan-filter';
 import type { Source } from './source';
@@ -47,20 +50,42 @@ function plainCounts(plan: Plan): number | undefined {
   return (input.kind === 'filter' ? input.input : input).kind === 'slot' ? plan.aggregates.length : undefined;
 }
 
-export async function planFragment({ conditions }: Fragment, source: Source, job: Job): Promise<ScanPlan> {
-  const { table, snapshot, schema } = source.target;
+/** The data files that a condition on `_file` names, if there is one. */
+function namedFiles({ conditions }: Fragment, source: Source): ReadonlySet<unknown> | undefined {
+  for (const condition of conditions) {
+    const [left, right] = condition.args;
+    if (left?.kind !== 'column' || source.fields.get(left.id) !== FILE_COLUMN) continue;
+    if (condition.kind === 'in-set') return new Set(condition.values);
+    if (condition.kind === 'compare' && condition.op === '=' && right.kind === 'literal') return new Set([right.value]);
+  }
+  return undefined;
+}
+
+/** `log` is for the requests of a scan that is going to be read. */
+export async function planFragment(
+  { conditions, scan }: Fragment,
+  source: Source,
+  { job, onScan }: StatementContext,
+  log?: RequestLog,
+): Promise<ScanPlan> {
+  const { catalog, table, snapshot, schema } = source.target;
   const plan = await planScan(table, { snapshot, schema, filter: scanFilter(conditions, source).filter }, job);
   source.plans.push(plan);
+  const columns = scan.output.map(({ id }) => source.fields.get(id)!.name);
+  onScan?.({ catalog: catalog.name, plan, columns, conditions: () => describeConditions(conditions, source), log });
   return plan;
 }
 
-export async function* scanFragment(fragment: Fragment, source: Source, job: Job): Stream {
+export async function* scanFragment(fragment: Fragment, source: Source, context: StatementContext): Stream {
+  const job = { ...context.job, log: new RequestLog(context.job.log) };
   const whole = fragment.scan.output.map(({ id }) => source.fields.get(id)!);
   if (source.metadataTable) {
     for (const batch of await source.metadataTable.read(job, whole)) yield await runFragment(fragment.plan, batch);
     return;
   }
-  let plan = await planFragment(fragment, source, job);
+  let plan = await planFragment(fragment, source, context, job.log);
+  const named = namedFiles(fragment, source);
+  if (named) plan = { ...plan, tasks: plan.tasks.filter(({ file }) => named.has(file.filePath)) };
   const counts = plainCounts(fragment.plan);
   if (counts !== undefined && scanFilter(fragment.conditions, source).exact) {
     const known = plan.tasks.map((task) => knownRowCount(plan, task));

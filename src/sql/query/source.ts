@@ -11,6 +11,7 @@ const UNKNOWN_ROWS = 100_000;
 const METADATA_ROWS = 1000;
 
 export class Source {
+  /** Gives the rows where they do not come from a scan: those of a metadata table or a table function. */
   readonly metadataTable: MetadataTable | undefined;
   /** By attribute id. */
   readonly fields = new Map<number, NestedField>();
@@ -21,10 +22,13 @@ export class Source {
   constructor(
     readonly target: ReadTarget,
     number: number,
+    computed?: MetadataTable,
   ) {
-    const { table, snapshot, qualifier } = target;
+    const { catalog, table, snapshot, qualifier } = target;
     this.metadataTable =
-      target.metadataTable === undefined ? undefined : metadataTable(table, target.metadataTable, snapshot);
+      target.metadataTable === undefined
+        ? computed
+        : metadataTable(table, target.metadataTable, snapshot, catalog.name);
     const own = (this.metadataTable ?? target.schema).fields;
     const all = [...own, ...(this.metadataTable ? [] : metadataColumns(table.metadata))];
     const columns = all.map((field, i): ScopeColumn => {

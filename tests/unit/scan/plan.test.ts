@@ -67,9 +67,7 @@ describe('planning a scan', () => {
       { verdict: 'read' },
       { verdict: 'skipped-by-partition', reason: "city is 'Rome', the filter needs = 'Oslo'" },
     ]);
-    expect(await explainFiles(plan, plan.manifests[0], job, { offset: 2, limit: 1 })).toMatchObject([
-      { verdict: 'skipped-by-partition' },
-    ]);
+    expect(await explainFiles(plan, plan.manifests[0], job, [2])).toMatchObject([{ verdict: 'skipped-by-partition' }]);
     expect(await explainFiles(plan, plan.manifests[1], job)).toMatchObject([{ verdict: 'skipped-by-summary' }]);
   });
 

@@ -3,7 +3,7 @@ import { BergyError } from '../spec/errors';
 import { formatDate, formatDecimal, formatTime, formatTimestamp, toHex } from '../spec/text';
 import type { Type } from '../spec/types';
 import type { Value } from '../spec/values';
-import type { Json } from './api';
+import type { Json } from './api/common';
 
 export type Encoder = (value: Value) => Json;
 

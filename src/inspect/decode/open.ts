@@ -1,0 +1,224 @@
+// Opens any file of a table, or a loose one, as whatever it turns out to be.
+import { isGzip } from '../../catalog/metadata-file';
+import { readAvro, readAvroHeader } from '../../formats/avro/container';
+import type { FileIO } from '../../io/file-io';
+import { MemoryIO } from '../../io/memory';
+import { readManifest } from '../../manifest/read';
+import type { Job } from '../../runtime/job';
+import { DELETE_FILE_PATH } from '../../scan/metadata-columns';
+import { openParquet, type ParquetFile } from '../../scan/parquet-file';
+import { BergyError } from '../../spec/errors';
+import type { DataFile, FileFormat } from '../../spec/files';
+import { currentSchema, currentSnapshot, snapshotById } from '../../spec/metadata';
+import type { Snapshot } from '../../spec/model';
+import { findField } from '../../spec/schema';
+import type { Range, TableFileRef } from '../api/common';
+import type { DecodedField, DecodedFile, DecodedRecord, FileRowPage } from '../api/files';
+import { findEntry, manifestsOf, type Listed } from '../contents';
+import { faultOf, Faults } from '../faults';
+import type { Subject } from '../subject';
+import { avroHeader, avroKind, AvroPresenter, type Surroundings } from './avro';
+import { FILE_PURPOSES } from './explanations';
+import { metadataHeader, parseDocument, type MetadataDocument } from './metadata';
+import { parquetHeader, rowGroupRecord, type CurrentName } from './parquet';
+import { dataRows, ownRows } from './rows';
+
+export interface OpenedFile {
+  readonly decoded: DecodedFile;
+  readonly document?: MetadataDocument;
+  record?(index: number): DecodedRecord;
+  rows?(range: Range, job: Job): Promise<FileRowPage>;
+}
+
+type Described = Pick<DecodedFile, 'kind' | 'format' | 'location' | 'bytes'>;
+
+function described(file: Described, rest: Partial<DecodedFile>): DecodedFile {
+  const explanation = file.kind
+    ? FILE_PURPOSES[file.kind]
+    : 'This is not a file that an Iceberg table is known to have.';
+  return { ...file, explanation, header: [], hasLines: false, hasRows: false, ...rest };
+}
+
+function broken(file: Described, error: unknown, header: DecodedField[] = []): OpenedFile {
+  return { decoded: described(file, { header, error: faultOf(error, file.location) }) };
+}
+
+export function formatByName(path: string): FileFormat {
+  const extension = /\.(orc|avro|puffin)$/i.exec(path)?.[1];
+  return (extension?.toUpperCase() ?? 'PARQUET') as FileFormat;
+}
+
+/** Enough of an entry to open a file that no manifest describes. */
+export function unlistedFile(filePath: string, fileSizeInBytes = 0): DataFile {
+  return {
+    content: 'data',
+    filePath,
+    fileFormat: 'PARQUET',
+    specId: 0,
+    partition: [],
+    recordCount: -1,
+    fileSizeInBytes,
+  };
+}
+
+async function openJson(file: Described, bytes: Uint8Array): Promise<OpenedFile> {
+  const document = await parseDocument(bytes, file.location);
+  const header = document.metadata ? metadataHeader(document.metadata) : [];
+  return { decoded: described(file, { header, hasLines: true, error: document.error }), document };
+}
+
+function openAvro(file: Described, bytes: Uint8Array, around: Surroundings): OpenedFile {
+  const header = avroHeader(readAvroHeader(bytes, file.location));
+  try {
+    const avro = readAvro(bytes, { location: file.location });
+    const kind = avroKind(avro);
+    if (!kind) {
+      throw file.kind
+        ? new BergyError('CORRUPT', `${file.location} is an Avro file, but not a ${file.kind.replace('-', ' ')}.`)
+        : new BergyError(
+            'UNSUPPORTED',
+            'This Avro file is no manifest or manifest list, and Bergy does not read rows from Avro.',
+          );
+    }
+    const presenter = new AvroPresenter(avro, around);
+    const records = { title: kind === 'manifest' ? 'Entries' : 'Manifests', count: avro.records.length };
+    return { decoded: described({ ...file, kind }, { header, records }), record: (index) => presenter.record(index) };
+  } catch (error) {
+    return broken(file, error, header);
+  }
+}
+
+function openedParquet(
+  file: Described,
+  parquet: ParquetFile,
+  entry: DecodedField[],
+  currentName?: CurrentName,
+): OpenedFile {
+  const { footer } = parquet;
+  const records = { title: 'Row groups', count: footer.rowGroups.length };
+  return {
+    decoded: described(file, { header: [...parquetHeader(footer, currentName), ...entry], hasRows: true, records }),
+    record: (index) => rowGroupRecord(footer, index),
+    rows: (range, job) => ownRows(parquet, file.location, range, job),
+  };
+}
+
+/** The file's record in its manifest, which is known even if the file itself is lost. */
+async function entryFields(
+  table: Subject,
+  ref: TableFileRef,
+  { manifest, dataFile, status }: Listed,
+  job: Job,
+): Promise<DecodedField[]> {
+  const index = (await readManifest(table, manifest, job, { columns: [] })).findIndex(
+    (each) =>
+      each.status === status &&
+      each.dataFile.filePath === dataFile.filePath &&
+      each.dataFile.contentOffset === dataFile.contentOffset,
+  );
+  const link: TableFileRef = {
+    table: ref.table,
+    kind: 'manifest',
+    path: manifest.manifestPath,
+    snapshotId: ref.snapshotId,
+  };
+  const avro = readAvro(await table.io.read(link.path, job), { location: table.resolve(link.path) });
+  const children = new AvroPresenter(avro, { table, ref, manifest }).record(index).fields;
+  return [
+    {
+      name: 'manifest entry',
+      value: link.path,
+      link,
+      explanation: 'What the manifest records about this file.',
+      children,
+    },
+  ];
+}
+
+async function openContent(table: Subject, ref: TableFileRef, job: Job): Promise<OpenedFile> {
+  // The file can be shown though its manifest is broken, and the other way round.
+  const quietly = new Faults();
+  const entry = await quietly.attempt(findEntry(table, ref, job));
+  const fields = (entry && (await quietly.attempt(entryFields(table, ref, entry, job)))) ?? [];
+  const dataFile = entry?.dataFile ?? { ...unlistedFile(ref.path), fileFormat: formatByName(ref.path) };
+  const file = {
+    kind: ref.kind,
+    format: dataFile.fileFormat,
+    location: table.resolve(ref.path),
+    bytes: entry?.dataFile.fileSizeInBytes,
+  };
+  try {
+    const parquet = await openParquet(table.io, dataFile, {});
+    const schema = currentSchema(table.metadata);
+    const opened = openedParquet(
+      file,
+      parquet,
+      fields,
+      ref.kind === 'position-deletes' ? undefined : (id) => findField(schema, id)?.name ?? null,
+    );
+    const snapshot = snapshotOfFile(table, ref);
+    if (ref.kind !== 'data' || !entry || !snapshot) return opened;
+    const rows = async (range: Range, own: Job): Promise<FileRowPage> => {
+      const { deleteEntries, ...page } = await dataRows(table, snapshot, entry, parquet, range, own);
+      return page;
+    };
+    return { ...opened, rows };
+  } catch (error) {
+    return broken(file, error, fields);
+  }
+}
+
+function snapshotOfFile({ metadata }: Subject, { snapshotId }: TableFileRef): Snapshot | undefined {
+  return snapshotId === undefined ? currentSnapshot(metadata) : snapshotById(metadata, snapshotId);
+}
+
+export async function openTableFile(table: Subject, ref: TableFileRef, job: Job): Promise<OpenedFile> {
+  const { kind, path } = ref;
+  if (kind !== 'metadata' && kind !== 'manifest-list' && kind !== 'manifest') return openContent(table, ref, job);
+  let file: Described = { kind, format: kind === 'metadata' ? 'JSON' : 'AVRO', location: table.resolve(path) };
+  try {
+    const bytes = await table.io.read(path, job);
+    file = { ...file, bytes: bytes.length };
+    if (kind === 'metadata') return await openJson(file, bytes);
+    const listed = kind === 'manifest' ? await manifestsOf(table, snapshotOfFile(table, ref), job, new Faults()) : [];
+    return openAvro(file, bytes, { table, ref, manifest: listed.find(({ manifestPath }) => manifestPath === path) });
+  } catch (error) {
+    return broken(file, error);
+  }
+}
+
+function sniff(bytes: Uint8Array): DecodedFile['format'] {
+  const start = new TextDecoder().decode(bytes.subarray(0, 256));
+  if (isGzip(bytes) || /^\s*\{/.test(start)) return 'JSON';
+  const magics = [
+    ['Obj\u0001', 'AVRO'],
+    ['PAR', 'PARQUET'],
+    ['ORC', 'ORC'],
+    ['PFA1', 'PUFFIN'],
+  ] as const;
+  return magics.find(([magic]) => start.startsWith(magic))?.[1] ?? 'UNKNOWN';
+}
+
+export async function openLooseFile(name: string, bytes: Uint8Array): Promise<OpenedFile> {
+  const file: Described = { format: sniff(bytes), location: name, bytes: bytes.length };
+  try {
+    if (file.format === 'JSON') return await openJson({ ...file, kind: 'metadata' }, bytes);
+    if (file.format === 'AVRO') return openAvro(file, bytes, {});
+    if (file.format !== 'PARQUET') {
+      const message =
+        file.format === 'UNKNOWN'
+          ? `${name} is not in a format that Iceberg uses.`
+          : `Bergy cannot read ${file.format} files.`;
+      throw new BergyError('UNSUPPORTED', message, {
+        hint: 'Drop a metadata file, a manifest list, a manifest or a Parquet file.',
+      });
+    }
+    const io: FileIO = new MemoryIO();
+    await io.write(name, bytes);
+    const parquet = await openParquet(io, unlistedFile(name, bytes.length), {});
+    const isDeletes = parquet.footer.fields.some(({ id }) => id === DELETE_FILE_PATH.id);
+    return openedParquet({ ...file, kind: isDeletes ? 'position-deletes' : 'data' }, parquet, []);
+  } catch (error) {
+    return broken(file, error);
+  }
+}

@@ -1,0 +1,154 @@
+// Checks on the sizes of files, and on deletes.
+import { referencedDataFile } from '../../scan/plan-deletes';
+import { sizeOf, totalsOf, type Listed } from '../contents';
+import { groupKey } from '../graph/files';
+import { groupBy, sumOf } from '../subject';
+import { bytesText, countText, plural } from '../wording';
+import { call, option, type Check } from './check';
+import { MIB, settingOf } from './survey';
+
+// The defaults of Iceberg's rewrite procedures.
+export const SMALL_SHARE = 0.75;
+export const LARGE_SHARE = 1.8;
+const MIN_INPUT_FILES = 5;
+const DELETED_SHARE = 0.3;
+
+function smallByPartition(files: readonly Listed[], target: number): Listed[][] {
+  const small = files.filter(({ dataFile }) => sizeOf(dataFile) < SMALL_SHARE * target);
+  return [...groupBy(small, ({ dataFile }) => groupKey(dataFile)).values()];
+}
+
+const smallFiles: Check = (survey) => {
+  const { value: target, source } = survey.target;
+  const groups = smallByPartition(survey.data, target).filter(
+    (group) => group.length >= MIN_INPUT_FILES || (group.length > 1 && totalsOf(group).bytes > target),
+  );
+  const files = groups.flat();
+  const mean = totalsOf(files).bytes / files.length;
+  const after = sumOf(groups, (group) => Math.ceil(totalsOf(group).bytes / target) || 1);
+  return {
+    check: 'small-files',
+    title: 'Small files',
+    threshold: `Under 75% of the ${bytesText(target)} target, in a partition with at least 5 such files, or with 2 that total more than the target. Critical, by Lakekeeper, for over 10 files with a mean under 1 MiB and far below the target.`,
+    source,
+    symptom: files.length > 0 && {
+      severity: files.length > 10 && mean < Math.min(MIB, target / 8) ? 'critical' : 'warning',
+      evidence: `${countText(files.length)} of ${plural(survey.data.length, 'data file')} are small, in ${plural(groups.length, 'partition')}. Their mean size is ${bytesText(mean)}.`,
+      fix: call(survey, 'rewrite_data_files'),
+      effect: `They become about ${plural(after, 'file')}. The old ones stay until their snapshots expire.`,
+      files,
+    },
+  };
+};
+
+const oversizedFiles: Check = (survey) => {
+  const { value: target, source } = survey.target;
+  const files = survey.data.filter(({ dataFile }) => sizeOf(dataFile) > LARGE_SHARE * target);
+  const { bytes } = totalsOf(files);
+  return {
+    check: 'oversized-files',
+    title: 'Oversized files',
+    threshold: `Over 180% of the ${bytesText(target)} target.`,
+    source,
+    symptom: files.length > 0 && {
+      severity: 'warning',
+      evidence: `Oversized: ${plural(files.length, 'data file')}, with a mean of ${bytesText(bytes / files.length)}.`,
+      fix: call(survey, 'rewrite_data_files'),
+      effect: `They are split into about ${plural(Math.ceil(bytes / target), 'file')}.`,
+      files,
+    },
+  };
+};
+
+const mostlyDeletedFiles: Check = (survey) => {
+  const deletedRows = (entry: Listed): number =>
+    sumOf(survey.deletes.filesFor(entry), (file) => (referencedDataFile(file) === undefined ? 0 : file.recordCount));
+  const files = survey.data.filter(
+    (entry) => entry.dataFile.recordCount > 0 && deletedRows(entry) / entry.dataFile.recordCount >= DELETED_SHARE,
+  );
+  const deleted = sumOf(files, (entry) => Math.min(deletedRows(entry), entry.dataFile.recordCount));
+  return {
+    check: 'mostly-deleted-files',
+    title: 'Mostly deleted files',
+    threshold: "30% or more of a file's rows. Only deletes that are scoped to that one file count.",
+    source: 'Iceberg',
+    symptom: files.length > 0 && {
+      severity: 'warning',
+      evidence: `Deletes hide ${countText(deleted)} of the ${plural(totalsOf(files).records, 'row')} in ${plural(files.length, 'data file')}.`,
+      fix: call(survey, 'rewrite_data_files'),
+      effect: 'Those files are written again without their deleted rows.',
+      files,
+    },
+  };
+};
+
+const manyDeleteFiles: Check = (survey) => {
+  const { entries } = survey.deletes;
+  const ratio = entries.length / Math.max(1, survey.data.length);
+  return {
+    check: 'many-delete-files',
+    title: 'Many delete files',
+    threshold: 'Over 10. Critical over 100, or over 0.5 for each data file.',
+    source: 'Lakekeeper',
+    symptom: entries.length > 10 && {
+      severity: entries.length > 100 || ratio > 0.5 ? 'critical' : 'warning',
+      evidence: `${plural(entries.length, 'delete file')} for ${plural(survey.data.length, 'data file')}: ${ratio.toFixed(2)} each.`,
+      fix: call(survey, 'rewrite_data_files', option('delete-file-threshold', '1')),
+      effect: 'Every data file with deletes is written again, so that scans have none to apply.',
+      files: entries,
+    },
+  };
+};
+
+const smallPositionDeletes: Check = (survey) => {
+  const { value: target, source } = settingOf(survey.table, 'write.delete.target-file-size-bytes', 64 * MIB);
+  const own = survey.deletes.entries.filter(
+    ({ dataFile }) => dataFile.content === 'position-deletes' && dataFile.fileFormat !== 'PUFFIN',
+  );
+  const groups = smallByPartition(own, target).filter((group) => group.length >= MIN_INPUT_FILES);
+  const files = groups.flat();
+  return {
+    check: 'small-position-delete-files',
+    title: 'Small position delete files',
+    threshold: `At least 5 in a partition under 75% of the ${bytesText(target)} target.`,
+    source,
+    symptom: files.length > 0 && {
+      severity: 'warning',
+      evidence: `${plural(files.length, 'position delete file')} in ${plural(groups.length, 'partition')} total ${bytesText(totalsOf(files).bytes)}.`,
+      fix: call(survey, 'rewrite_position_delete_files'),
+      effect: 'They are merged, and no data file is rewritten.',
+      files,
+    },
+  };
+};
+
+const danglingDeletes: Check = (survey) => {
+  const files = survey.dangling;
+  const hasPositions = files.some(({ dataFile }) => dataFile.content === 'position-deletes');
+  const fix = [
+    call(survey, 'rewrite_data_files', option('remove-dangling-deletes', 'true')),
+    hasPositions ? call(survey, 'rewrite_position_delete_files') : [],
+  ];
+  return {
+    check: 'dangling-deletes',
+    title: 'Dangling deletes',
+    threshold: 'Any delete file that applies to no live data file.',
+    source: 'Bergy',
+    symptom: files.length > 0 && {
+      severity: 'note',
+      evidence: `No live data file is reached by ${plural(files.length, 'delete file')}, of ${bytesText(totalsOf(files).bytes)}.`,
+      fix: fix.flat().join(';\n'),
+      effect: 'They leave the table, and no row changes.',
+      files,
+    },
+  };
+};
+
+export const FILE_CHECKS: readonly Check[] = [
+  smallFiles,
+  oversizedFiles,
+  mostlyDeletedFiles,
+  manyDeleteFiles,
+  smallPositionDeletes,
+  danglingDeletes,
+];

@@ -1,0 +1,171 @@
+// Checks on partitioning, sorting and statistics.
+import { METRICS_COLUMN_PREFIX } from '../../catalog/properties';
+import { metricsModes } from '../../commit/write/metrics';
+import { currentSchema, currentSortOrder, currentSpec } from '../../spec/metadata';
+import type { PartitionField } from '../../spec/model';
+import { quoteName, quoteParts } from '../../spec/quote';
+import { indexSchema } from '../../spec/schema';
+import { canTransform } from '../../spec/transforms';
+import type { ColumnFacts } from '../columns';
+import { totalsOf } from '../contents';
+import { activeFields, bytesText, partitionLabel, plural } from '../wording';
+import { alter, setProperty, thenRewriteAll, type Check } from './check';
+import { MIB, type Survey } from './survey';
+
+const COARSER = new Map([
+  ['hour', 'day'],
+  ['day', 'month'],
+  ['month', 'year'],
+]);
+
+function sqlColumn({ table }: Survey, fieldId: number): string | undefined {
+  const path = indexSchema(currentSchema(table.metadata)).byId.get(fieldId)?.path;
+  return path && quoteParts(path);
+}
+
+/** The likeliest column to lay the table out by: one that queries filter on, then a key, then the first that will do. */
+function chooseColumn(survey: Survey, fits: (column: ColumnFacts) => boolean): string | undefined {
+  const { identifierFieldIds } = currentSchema(survey.table.metadata);
+  const rank = ({ id }: ColumnFacts): number =>
+    2 * Number(survey.filtered.has(id)) + Number(identifierFieldIds.includes(id));
+  const [best] = survey.columns
+    .filter((column) => fits(column) && sqlColumn(survey, column.id))
+    .sort((a, b) => rank(b) - rank(a));
+  return best && sqlColumn(survey, best.id);
+}
+
+function bucketTerm(survey: Survey): string | undefined {
+  const used = activeFields(currentSpec(survey.table.metadata)).map(({ sourceId }) => sourceId);
+  const column = chooseColumn(
+    survey,
+    ({ id, type }) => !used.includes(id) && canTransform({ kind: 'bucket', count: 16 }, type),
+  );
+  return column && `bucket(16, ${column})`;
+}
+
+function addField(survey: Survey, term: string | undefined): string {
+  return thenRewriteAll(survey, term === undefined ? [] : [alter(survey, `ADD PARTITION FIELD ${term}`)]);
+}
+
+const partitionSkew: Check = (survey) => {
+  const { partitions, skew, medianBytes, table } = survey;
+  return {
+    check: 'partition-skew',
+    title: 'Partition skew',
+    threshold: 'The largest partition is over 5 times the median. Critical, by Lakevision, over 10.',
+    source: 'Lakekeeper',
+    symptom: skew > 5 && {
+      severity: skew > 10 ? 'critical' : 'warning',
+      evidence: `${partitionLabel(table.metadata, partitions[0].files[0].dataFile) || 'The unpartitioned data'} has ${bytesText(partitions[0].bytes)}: ${skew.toFixed(1)} times the median of ${bytesText(medianBytes)}.`,
+      fix: addField(survey, bucketTerm(survey)),
+      effect: 'Large partitions are split into buckets.',
+      files: partitions[0].files,
+    },
+  };
+};
+
+function coarsen(survey: Survey, fields: readonly PartitionField[]): string {
+  for (const { name, sourceId, transform } of fields) {
+    const isDate = survey.columns.find(({ id }) => id === sourceId)?.type.kind === 'date';
+    const coarser = COARSER.get(transform.kind === 'identity' && isDate ? 'day' : transform.kind);
+    const column = sqlColumn(survey, sourceId);
+    if (coarser && column)
+      return alter(survey, `REPLACE PARTITION FIELD ${quoteName(name)} WITH ${coarser}(${column})`);
+  }
+  return alter(survey, `DROP PARTITION FIELD ${quoteName(fields[fields.length - 1].name)}`);
+}
+
+const tooManyPartitions: Check = (survey) => {
+  const { partitions, data, skew, target } = survey;
+  const fields = activeFields(currentSpec(survey.table.metadata));
+  const mean = totalsOf(data).bytes / data.length;
+  const small = Math.min(8 * MIB, target.value / 8);
+  const isThin =
+    fields.length > 0 && data.length > 10 && mean < small && skew < 5 && data.length / partitions.length < 4;
+  return {
+    check: 'too-many-partitions',
+    title: 'Too many partitions',
+    threshold: `Over 10 files with a mean under ${bytesText(small)}, skew under 5, and fewer than 4 files in a partition.`,
+    source: 'Lakekeeper',
+    symptom: isThin && {
+      severity: 'warning',
+      evidence: `${plural(partitions.length, 'partition')} hold ${plural(data.length, 'file')} with a mean of ${bytesText(mean)}. Compaction cannot merge across partitions.`,
+      fix: thenRewriteAll(survey, [coarsen(survey, fields)]),
+      effect: 'There are fewer partitions, with larger files.',
+    },
+  };
+};
+
+const noPartitioning: Check = (survey) => {
+  const time = chooseColumn(survey, ({ type }) => canTransform({ kind: 'day' }, type));
+  return {
+    check: 'no-partitioning',
+    title: 'No partitioning',
+    threshold: 'Over 100 files.',
+    source: 'Lakekeeper',
+    symptom: survey.data.length > 100 &&
+      activeFields(currentSpec(survey.table.metadata)).length === 0 && {
+        severity: 'note',
+        evidence: `The table has ${plural(survey.data.length, 'data file')} and no partition field, so every scan reads every manifest.`,
+        fix: addField(survey, time ? `day(${time})` : bucketTerm(survey)),
+        effect: 'Filters on that column skip whole manifests and files.',
+      },
+  };
+};
+
+const noSortOrder: Check = (survey) => {
+  const { bytes } = totalsOf(survey.data);
+  const column = chooseColumn(survey, () => true);
+  return {
+    check: 'no-sort-order',
+    title: 'No sort order',
+    threshold: 'Over 1 GiB of data.',
+    source: 'Lakekeeper',
+    symptom: bytes > 1024 * MIB &&
+      column !== undefined &&
+      currentSortOrder(survey.table.metadata).fields.length === 0 && {
+        severity: 'note',
+        evidence: `The table has ${bytesText(bytes)} of data and no sort order.`,
+        fix: thenRewriteAll(survey, [alter(survey, `WRITE ORDERED BY ${column}`)], "strategy => 'sort'"),
+        effect: "The files' ranges of that column stop overlapping, so filters on it skip files.",
+      },
+  };
+};
+
+const missingBounds: Check = (survey) => {
+  const { metadata } = survey.table;
+  const modeOf = metricsModes(metadata.properties, currentSchema(metadata), currentSortOrder(metadata));
+  const lacking = survey.columns.filter(
+    ({ id, filesWithoutBounds }) => filesWithoutBounds > 0 && sqlColumn(survey, id),
+  );
+  const filtered = lacking.filter(({ id }) => survey.filtered.has(id));
+  const columns = (filtered.length > 0 ? filtered : lacking.filter(({ id }) => typeof modeOf(id) !== 'number')).slice(
+    0,
+    5,
+  );
+  return {
+    check: 'missing-bounds',
+    title: 'Missing bounds',
+    threshold: 'A column without bounds that recent queries filtered on, or whose metrics mode records none.',
+    source: 'Bergy',
+    symptom: columns.length > 0 && {
+      severity: filtered.length > 0 ? 'warning' : 'note',
+      evidence: columns
+        .map(({ name, filesWithoutBounds }) => `${name} has no bounds in ${plural(filesWithoutBounds, 'file')}.`)
+        .join(' '),
+      fix: thenRewriteAll(
+        survey,
+        columns.map(({ name }) => setProperty(survey, METRICS_COLUMN_PREFIX + name, 'full')),
+      ),
+      effect: 'Filters on those columns can skip files. Manifests grow a little.',
+    },
+  };
+};
+
+export const LAYOUT_CHECKS: readonly Check[] = [
+  partitionSkew,
+  tooManyPartitions,
+  noPartitioning,
+  noSortOrder,
+  missingBounds,
+];

@@ -1,0 +1,76 @@
+// What takes up a table's storage, and what keeps it.
+import type { Table } from '../catalog/table';
+import { mapFiles } from '../manifest/read';
+import type { Job } from '../runtime/job';
+import type { ManifestFile } from '../spec/files';
+import { MAIN_BRANCH } from '../spec/metadata';
+import type { Snapshot } from '../spec/model';
+import type { Storage, StorageUse } from './api/analysis';
+import { identityOf, isData, liveFilesIn, manifestsOf, sizeOf } from './contents';
+import { Faults } from './faults';
+import { groupBy } from './subject';
+
+/** A file, and the refs whose own snapshots list it. */
+interface Holding {
+  readonly kind: 'dataBytes' | 'deleteBytes' | 'manifestBytes';
+  readonly bytes: number;
+  refs: readonly string[];
+}
+
+export function bytesOf({ dataBytes, deleteBytes, manifestBytes }: StorageUse): number {
+  return dataBytes + deleteBytes + manifestBytes;
+}
+
+function hold(holdings: Map<string, Holding>, key: string, holding: Holding): void {
+  const known = holdings.get(key);
+  if (!known) holdings.set(key, holding);
+  else if (holding.refs.length > 0) known.refs = [...new Set([...known.refs, ...holding.refs])];
+}
+
+function addUp(holdings: readonly Holding[] = []): StorageUse {
+  const use = { dataBytes: 0, deleteBytes: 0, manifestBytes: 0, files: holdings.length };
+  for (const { kind, bytes } of holdings) use[kind] += bytes;
+  return use;
+}
+
+/** Reads each manifest once. Given only the refs' snapshots, all but `history` is still right. */
+export async function storageOf(
+  table: Table,
+  job: Job,
+  snapshots: readonly Snapshot[] = table.metadata.snapshots,
+): Promise<Storage> {
+  const faults = new Faults();
+  const refsAt = groupBy(table.metadata.refs, ([, { snapshotId }]) => snapshotId);
+  const manifests = new Map<string, ManifestFile>();
+  const holdings = new Map<string, Holding>();
+  await mapFiles(snapshots, job, async (snapshot) => {
+    const refs = (refsAt.get(snapshot.snapshotId) ?? []).map(([name]) => name);
+    for (const manifest of await manifestsOf(table, snapshot, job, faults)) {
+      manifests.set(manifest.manifestPath, manifest);
+      hold(holdings, manifest.manifestPath, { kind: 'manifestBytes', bytes: manifest.manifestLength, refs });
+    }
+  });
+  job.meter.manifestsTotal += manifests.size;
+  await mapFiles([...manifests.values()], job, async (manifest) => {
+    const { refs } = holdings.get(manifest.manifestPath)!;
+    for (const entry of await liveFilesIn(table, [manifest], job, faults)) {
+      const kind = isData(entry) ? 'dataBytes' : 'deleteBytes';
+      hold(holdings, identityOf(table, entry.dataFile), { kind, bytes: sizeOf(entry.dataFile), refs });
+    }
+    job.meter.manifestsRead++;
+  });
+
+  const byClass = groupBy(holdings.values(), ({ refs }) =>
+    refs.includes(MAIN_BRANCH) ? 'live' : refs.length > 0 ? 'pinned' : 'history',
+  );
+  const byOnlyRef = groupBy(byClass.get('pinned') ?? [], ({ refs }) => (refs.length === 1 ? refs[0] : undefined));
+  return {
+    live: addUp(byClass.get('live')),
+    pinned: addUp(byClass.get('pinned')),
+    history: addUp(byClass.get('history')),
+    refs: [...table.metadata.refs]
+      .flatMap(([name, { type }]) => (name === MAIN_BRANCH ? [] : { name, type, only: addUp(byOnlyRef.get(name)) }))
+      .sort((a, b) => bytesOf(b.only) - bytesOf(a.only)),
+    faults: faults.list,
+  };
+}

@@ -1,0 +1,61 @@
+import type { MetadataTable } from '../../inspect/define';
+import { BergyError, hasCode } from '../../spec/errors';
+import type { Call, Expr } from '../ast/expression';
+import type { StatementContext } from '../context';
+import { partsOf } from '../names';
+import { existingTable } from '../procedures/define';
+import { located, type ReadTarget } from '../tables';
+import { headOf } from '../versions';
+import type { Constant, TableFunction } from './define';
+import { tableDiff } from './table-diff';
+
+export const TABLE_FUNCTIONS: ReadonlyMap<string, TableFunction> = new Map([['table_diff', tableDiff]]);
+
+export interface ComputedTarget extends ReadTarget {
+  readonly computed: MetadataTable;
+}
+
+/** Like a procedure, it may be qualified by `system`. */
+export function tableFunctionOf({ name }: Call): TableFunction | undefined {
+  return (name.at(-2) ?? 'system') === 'system' ? TABLE_FUNCTIONS.get(name[name.length - 1]) : undefined;
+}
+
+export function openTableFunction(
+  call: Call,
+  evaluate: (expr: Expr) => Constant,
+  context: StatementContext,
+): Promise<ComputedTarget> {
+  const { parameters, open } = tableFunctionOf(call)!;
+  const name = call.name[call.name.length - 1];
+  const hint = `Write ${name}(${["'db.t'", ...parameters].join(', ')}), with names in single quotes.`;
+  const constant = (expr: Expr): Constant => {
+    try {
+      return evaluate(expr);
+    } catch (cause) {
+      if (!hasCode(cause, 'ANALYSIS')) throw cause;
+      throw new BergyError('ANALYSIS', `The arguments of ${name} must be constants. ${cause.message}`, {
+        hint,
+        position: expr.at,
+        cause,
+      });
+    }
+  };
+  return located(call.at, async () => {
+    if (call.args.length !== parameters.length + 1) {
+      throw new BergyError('ANALYSIS', `${name} takes ${parameters.length + 1} arguments, not ${call.args.length}.`, {
+        hint,
+      });
+    }
+    const [{ value }, ...args] = call.args.map(constant);
+    if (typeof value !== 'string')
+      throw new BergyError('ANALYSIS', `The first argument of ${name} must be a table's name.`, { hint });
+    const { catalog, table } = await existingTable.read(value, context);
+    return {
+      catalog,
+      table,
+      ...headOf(table),
+      qualifier: partsOf(catalog, table.identifier),
+      computed: open(table, args),
+    };
+  });
+}

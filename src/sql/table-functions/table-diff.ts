@@ -1,0 +1,11 @@
+import { diffTable } from '../../inspect/diff/present';
+import { versionArgument, type TableFunction } from './define';
+
+export const tableDiff: TableFunction = {
+  parameters: ['from', 'to'],
+  open: (table, [from, to]) =>
+    diffTable(table, {
+      from: versionArgument(table, 'from', from).snapshot,
+      to: versionArgument(table, 'to', to).snapshot!,
+    }),
+};
