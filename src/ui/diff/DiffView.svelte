@@ -26,7 +26,7 @@
   const compare = (from: Comparison['from'], to: Comparison['from']): void => inspection.compare(from, to!);
 </script>
 
-<Report label="Diff">
+<Report>
   {#if inspection.snapshotId === undefined && !inspection.comparison}
     <p class="soft">The table has no current snapshot, so there is nothing to compare.</p>
   {/if}

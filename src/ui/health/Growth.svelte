@@ -2,19 +2,15 @@
   import type { Health } from '../../inspect/api/analysis';
   import StepLine from '../charts/StepLine.svelte';
   import { formatBytes, formatInstant, formatShortCount } from '../common/format';
+  import Segments from '../common/Segments.svelte';
   import Card from '../report/Card.svelte';
-  import Choice from '../report/Choice.svelte';
 
   const { growth }: { growth: Health['growth'] } = $props();
-  const MEASURES = [
-    { name: 'Bytes', value: 'bytes' },
-    { name: 'Records', value: 'records' },
-    { name: 'Files', value: 'dataFiles' },
-    { name: 'Delete files', value: 'deleteFiles' },
-  ] as const;
+  const MEASURES = { Records: 'records', Bytes: 'bytes', Files: 'dataFiles', 'Delete files': 'deleteFiles' } as const;
+  const NAMES = Object.keys(MEASURES) as (keyof typeof MEASURES)[];
 
-  let measure = $state<(typeof MEASURES)[number]['value']>('records');
-  const name = $derived(MEASURES.find(({ value }) => value === measure)!.name);
+  let name = $state(NAMES[0]);
+  const measure = $derived(MEASURES[name]);
   const points = $derived(
     growth.flatMap(({ snapshot: { label, timestampMs }, [measure]: value }) => {
       const day = timestampMs === undefined ? '' : ` (${formatInstant(timestampMs).slice(0, 10)})`;
@@ -24,7 +20,12 @@
 </script>
 
 <Card title="Growth">
-  {#snippet controls()}<Choice label="Measure" options={MEASURES} bind:value={measure} />{/snippet}
+  {#snippet controls()}<Segments
+      label="Measure"
+      names={NAMES}
+      chosen={name}
+      onchoose={(chosen) => (name = chosen)}
+    />{/snippet}
   {#if points.length > 0}
     <StepLine {name} {points} format={measure === 'bytes' ? formatBytes : formatShortCount} />
   {:else}

@@ -21,7 +21,7 @@
   });
 </script>
 
-<Report label="Health">
+<Report>
   <Loaded {load} doing="Reading manifests">
     {#snippet children(health)}
       <Faults faults={health.faults} />

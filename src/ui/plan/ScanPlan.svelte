@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { ScanRef, ScanTrace, VerdictFilter } from '../../inspect/api/trace';
+  import type { ScanRef, ScanTrace } from '../../inspect/api/trace';
   import { plural } from '../common/format';
+  import Segments from '../common/Segments.svelte';
   import FileLink from '../inspect/FileLink.svelte';
   import Card from '../report/Card.svelte';
-  import Choice from '../report/Choice.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
   import FileVerdicts from './FileVerdicts.svelte';
   import FilterUse from './FilterUse.svelte';
@@ -12,21 +12,19 @@
   import Steps from './Steps.svelte';
 
   const { bench, scan, trace }: { bench: Workbench; scan: ScanRef; trace: ScanTrace } = $props();
-  const SHOWN: { name: string; value: VerdictFilter['only'] }[] = [
-    { name: 'All', value: undefined },
-    { name: 'Kept', value: 'kept' },
-    { name: 'Skipped', value: 'skipped' },
-  ];
+  const ONLY = { All: undefined, Kept: 'kept', Skipped: 'skipped' } as const;
+  const NAMES = Object.keys(ONLY) as (keyof typeof ONLY)[];
 
   let current = $derived(trace.steps.length - 1);
-  let only = $state<VerdictFilter['only']>();
+  let chosen = $state(NAMES[0]);
+  const only = $derived(ONLY[chosen]);
   const { step, text, file } = $derived(trace.steps[current]);
   const deletes = $derived(
     trace.deletes.files > 0 ? `${plural(trace.deletes.files, 'delete file')} must be read with them` : undefined,
   );
 </script>
 
-{#snippet controls()}<Choice label="Show" options={SHOWN} bind:value={only} />{/snippet}
+{#snippet controls()}<Segments label="Show" names={NAMES} {chosen} onchoose={(name) => (chosen = name)} />{/snippet}
 
 <div>
   <Steps steps={trace.steps} bind:current />

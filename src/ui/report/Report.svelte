@@ -1,28 +1,20 @@
-<!-- A scrolling page of cards and tables, and the styles that its parts share. -->
+<!-- A page of cards and tables, and the styles that its parts share. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  const { label, children }: { label: string; children: Snippet } = $props();
+  const { children }: { children: Snippet } = $props();
 </script>
 
-<!-- Without a tab stop, a page that has no control could not be scrolled by keyboard. -->
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<div class="report" role="group" aria-label={label} tabindex="0">{@render children()}</div>
+<div class="report">{@render children()}</div>
 
 <style>
   .report {
     position: relative;
     display: grid;
-    flex: 1;
-    grid-auto-rows: max-content;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.75rem;
-    min-width: 0;
-    min-height: 0;
     padding: 0.75rem 0.875rem;
-    overflow-y: auto;
     overflow-wrap: anywhere;
-    container: report / inline-size;
   }
 
   .report :global {
@@ -82,18 +74,6 @@
     .name-cell {
       width: 34%;
       max-width: 0;
-    }
-
-    select {
-      min-width: 0;
-      max-width: 100%;
-      height: 1.875rem;
-      padding: 0 0.375rem;
-      border: 1px solid var(--line-strong);
-      border-radius: var(--radius-small);
-      background: var(--surface);
-      color: inherit;
-      font: inherit;
     }
   }
 </style>

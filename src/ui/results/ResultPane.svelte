@@ -3,9 +3,9 @@
   import Copy from '@lucide/svelte/icons/copy';
   import Square from '@lucide/svelte/icons/square';
   import type { Snippet } from 'svelte';
-  import { toBergyError } from '../../spec/errors';
   import Berg from '../common/Berg.svelte';
   import ErrorNotice from '../common/ErrorNotice.svelte';
+  import Lazy from '../common/Lazy.svelte';
   import type { Tab } from '../editor/tabs.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
   import ResultRows from './ResultRows.svelte';
@@ -57,11 +57,7 @@
   </div>
   <div id={panelId} class="body" role={run && 'tabpanel'} aria-label={run && view} aria-busy={!!tab.running}>
     {#if run && view !== 'Rows'}
-      {#await import('./RunReport.svelte') then { default: RunReport }}
-        {#key run}<RunReport {bench} runId={run.id} {view} />{/key}
-      {:catch error}
-        <div class="scroll"><ErrorNotice error={toBergyError(error)} /></div>
-      {/await}
+      {#key run}<Lazy load={() => import('./RunReport.svelte')} props={{ bench, runId: run.id, view }} />{/key}
     {:else if run?.error?.code === 'CANCELLED'}
       <p class="outcome soft"><Square />{run.error.message}</p>
     {:else if run?.error}

@@ -1,5 +1,6 @@
 <!-- The result's tabs that draw a run's trace. They load together, on first use. -->
 <script lang="ts">
+  import Scroller from '../common/Scroller.svelte';
   import { Load } from '../inspect/load.svelte';
   import Loaded from '../inspect/Loaded.svelte';
   import PlanTab from '../plan/PlanTab.svelte';
@@ -15,17 +16,19 @@
 </script>
 
 {#key view}
-  <Report label={view}>
-    <Loaded {load}>
-      {#snippet children({ scans, commits, requests })}
-        {#if view === 'Plan'}
-          <PlanTab {bench} {runId} {scans} />
-        {:else if view === 'Changes'}
-          <ChangesTab {bench} {commits} />
-        {:else}
-          <RequestsTab {bench} {runId} totals={requests} />
-        {/if}
-      {/snippet}
-    </Loaded>
-  </Report>
+  <Scroller label={view}>
+    <Report>
+      <Loaded {load}>
+        {#snippet children({ scans, commits, requests })}
+          {#if view === 'Plan'}
+            <PlanTab {bench} {runId} {scans} />
+          {:else if view === 'Changes'}
+            <ChangesTab {bench} {commits} />
+          {:else}
+            <RequestsTab {bench} {runId} totals={requests} />
+          {/if}
+        {/snippet}
+      </Loaded>
+    </Report>
+  </Scroller>
 {/key}

@@ -14,7 +14,7 @@
   const load = new Load(session, (runId) => inspection.table && session.inspect.storage(inspection.table, runId));
 </script>
 
-<Report label="Storage">
+<Report>
   <Loaded {load} doing="Reading every snapshot's manifests">
     {#snippet children(storage)}
       <Faults faults={storage.faults} />
