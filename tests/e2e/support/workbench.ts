@@ -27,7 +27,7 @@ export class Workbench {
 
   async open(search = '') {
     await this.page.goto(this.url + search);
-    await expect(this.treeItem('db')).toBeVisible();
+    await this.treeItem('db').waitFor();
   }
 
   button(name: string) {
@@ -48,7 +48,7 @@ export class Workbench {
   async run(sql: string) {
     await this.write(sql);
     await this.button('Run').click();
-    await expect(this.button('Run')).toBeVisible();
+    await this.button('Run').waitFor();
   }
 
   /** Turns to one of the result's tabs. */
