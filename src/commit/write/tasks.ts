@@ -1,6 +1,8 @@
 // The sorting and encoding that writers hand to workers.
-import type { Batch } from '../../formats/columns/batch';
+import { buffersOf, type Batch } from '../../formats/columns/batch';
+import { decodeRowGroup } from '../../formats/parquet/decode';
 import { encodeRowGroup, type EncodedRowGroup, type EncodeOptions } from '../../formats/parquet/encode';
+import type { RowGroupBytes } from '../../formats/parquet/read-plan';
 import type { Task } from '../../runtime/task';
 import { comparator } from '../../spec/compare';
 import type { SortField } from '../../spec/model';
@@ -19,6 +21,8 @@ export const encodeTask: Task<EncodeInput, EncodedRowGroup> = {
   transfers: ({ bytes }) => [bytes.buffer as ArrayBuffer],
 };
 
+export const decodeTask: Task<RowGroupBytes, Batch> = { name: 'decode-run', run: decodeRowGroup, transfers: buffersOf };
+
 export interface SortKey extends Pick<SortField, 'direction' | 'nullOrder'> {
   readonly type: PrimitiveType;
   readonly values: readonly Value[];
@@ -35,7 +39,7 @@ function rowComparator({ type, values, direction, nullOrder }: SortKey): (a: num
   };
 }
 
-export function compareRows(keys: readonly SortKey[]): (a: number, b: number) => number {
+function compareRows(keys: readonly SortKey[]): (a: number, b: number) => number {
   const comparators = keys.map(rowComparator);
   return (a, b) => {
     let order = 0;
@@ -51,4 +55,4 @@ export const sortTask: Task<readonly SortKey[], Int32Array> = {
   transfers: (rows) => [rows.buffer as ArrayBuffer],
 };
 
-export const WRITE_TASKS = [encodeTask, sortTask];
+export const WRITE_TASKS = [encodeTask, decodeTask, sortTask];

@@ -8,7 +8,6 @@ import { footerSize, readFooter } from '../../../../src/formats/parquet/read-foo
 import { readThrift } from '../../../../src/formats/parquet/thrift';
 import { inlineRunner } from '../../../../src/runtime/task';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../../../../src/scan/metadata-columns';
-import type { DataFile } from '../../../../src/spec/files';
 import { toHex } from '../../../../src/spec/text';
 import { evolve, field, list, map, memoryTable, readRows, struct, writeRows } from '../../../support/data-files';
 import { testJob } from '../../../support/job';
@@ -182,18 +181,22 @@ describe('layout', () => {
     ]);
   });
 
-  it.each([
-    ['one file if they arrive in order', [1, 2], [[1, 2]]],
-    ['another file if they do not', [2, 1], [[2], [1]]],
-  ])('gives more sorted rows than it can hold %s', async (_, ids, expected) => {
-    const sortBy = [{ column: ['id'], transform: IDENTITY, direction: 'asc', nullOrder: 'nulls-first' } as const];
-    const table = memoryTable([ID, field(2, 'bulk', 'string')], { sortBy });
-    const bulk = constantColumn('x'.repeat(10_000), 6000);
-    const batches = ids.map((id) => ({ length: 6000, columns: [constantColumn(id, 6000), bulk] }));
-    const files = await writeDataFiles(table, batches, testJob({ codecs: inlineRunner }));
-    const idsIn = async (file: DataFile) => [...new Set((await readRows(table, [file], { fields: [ID] })).flat())];
-    expect(await Promise.all(files.map(idsIn))).toEqual(expected);
-  });
+  it('sorts more rows than it can hold into files that do not overlap, and leaves no other file', async () => {
+    const table = memoryTable([ID, field(2, 'bulk', 'string'), field(3, 'n', 'int')], {
+      sortBy: [{ column: ['id'], transform: IDENTITY, direction: 'desc', nullOrder: 'nulls-last' }],
+      properties: { 'write.target-file-size-bytes': '1' },
+    });
+    const rows = range(12_000).map(([n]) => [n % 50 === 0 ? null : (n * 7919) % 3001, 'x'.repeat(10_000), n]);
+    const batches = range(12).map(([i]) => batchOfRows(rows.slice(1000 * i, 1000 * (i + 1)), 3));
+    const onFile = vi.fn();
+    const files = await writeDataFiles(table, batches, testJob({ codecs: inlineRunner }), { onFile });
+    const read = await readRows(table, files, { fields: [ID, field(3, 'n', 'int')] });
+    const descending = (a: any, b: any) => (b ?? -1) - (a ?? -1);
+    expect(read.map(([id]) => id)).toEqual(rows.map(([id]) => id).sort(descending));
+    expect(read.toSorted((a: any, b: any) => a[1] - b[1])).toEqual(rows.map(([id, , n]) => [id, n]));
+    expect(onFile.mock.calls.length).toBeGreaterThan(files.length + 1);
+    expect(await table.io.list('bergy://w/db/t/data')).toHaveLength(files.length);
+  }, 30_000);
 
   it('encodes rows while more arrive, and still writes one file for each partition', async () => {
     const table = memoryTable([ID, field(2, 'bulk', 'string')], {
