@@ -56,6 +56,7 @@ function columnChange(): ColumnChange {
         () => !isName(peek(2)),
       ),
       on('AFTER', () => ({ position: { after: identifier() } })),
+      on('SET DATA TYPE', () => ({ type: declaredType() })),
       on('SET NOT NULL', () => ({ required: true })),
       on('DROP NOT NULL', () => ({ required: false })),
       on('SET DEFAULT', () => ({ default: expression() })),

@@ -43,6 +43,7 @@ function snapshotChoice(): SnapshotChoice | undefined {
   const byId = (): SnapshotChoice => ({ kind: 'id', snapshotId: longLiteral() });
   return optionalChoice<SnapshotChoice>([
     on('AS OF VERSION', byId),
+    on('AS OF SYSTEM_VERSION', byId),
     on('FOR SYSTEM_VERSION AS OF', byId),
     on('FOR SYSTEM_TIME AS OF', () => ({ kind: 'time', expr: valueExpression() })),
     on('FOR TAG AS OF', () => ({ kind: 'tag', name: refName() })),

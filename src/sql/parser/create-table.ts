@@ -54,11 +54,17 @@ function primaryKey(): Part {
   return { identifierFields };
 }
 
+function columnElement(): Part {
+  const column = columnDefinition();
+  const key = after('PRIMARY KEY', () => {
+    accept('NOT ENFORCED');
+    return [{ at: column.at, parts: [column.name] }];
+  });
+  return { columns: [column], identifierFields: key };
+}
+
 function element(): Part {
-  return choice<Part>(
-    [on('PRIMARY KEY', primaryKey), otherwise(() => ({ columns: [columnDefinition()] }))],
-    'a column',
-  );
+  return choice<Part>([on('PRIMARY KEY', primaryKey), otherwise(columnElement)], 'a column');
 }
 
 /** Hive's `c type` adds a column, and partitions by it. */

@@ -56,13 +56,17 @@ const insertHead = rule('insertHead', (): Omit<Insert, 'query'> => {
   ]);
   optionalTableWord();
   const table = tableName();
-  const partition = after('PARTITION', () => parenList(partitionValue)) ?? [];
+  after('WITH (', () => unsupported('options on a table', at, 'Set table properties instead.'));
+  const partitionClause = (): PartitionValue[] => parenList(partitionValue);
+  const early = after('PARTITION', partitionClause);
   after('IF NOT EXISTS', () => unsupported('INSERT … IF NOT EXISTS', at));
   const byName = accept('BY NAME');
   const columns = optional(
     () => parenList(columnPath),
     () => !byName && !startsSubquery(),
   );
+  // Impala lists the columns first.
+  const partition = after('PARTITION', partitionClause, () => !early) ?? early ?? [];
   const replaceWhere = after('REPLACE WHERE', expression, () => !overwrite);
   return {
     kind: 'insert',

@@ -81,16 +81,32 @@ function truncate(at: Position): Statement {
   return { kind: 'truncate', at, table, partitions: tests ? [tests] : [] };
 }
 
+function commentText(): string {
+  expect('IS');
+  return choice([on('NULL', () => ''), otherwise(stringLiteral)], 'a string in quotes');
+}
+
 function commentOnTable(at: Position): Statement {
   const table = tableName();
-  expect('IS');
-  const comment = choice([on('NULL', () => ''), otherwise(stringLiteral)], 'a string in quotes');
+  const comment = commentText();
   return {
     kind: 'alter-table',
     at,
     table,
     change: { kind: 'set-properties', properties: new Map([['comment', comment]]) },
   };
+}
+
+/** Impala's. The last part of the name is the column. */
+function commentOnColumn(at: Position): Statement {
+  const name = tableName();
+  const comment = commentText();
+  return action(() => {
+    if (name.parts.length < 2) refuse('SYNTAX', 'Name the column with its table, as in t.c.', name.at);
+    const changes = [{ at: name.at, parts: name.parts.slice(-1), comment }];
+    const table = { ...name, parts: name.parts.slice(0, -1) };
+    return { kind: 'alter-table', at, table, change: { kind: 'change-columns', changes } };
+  });
 }
 
 const TRANSACTION = wordSet('TRANSACTION WORK');
@@ -156,6 +172,7 @@ export const statement = rule('statement', (): Statement => {
     on('DROP TABLE', dropTable),
     on('TRUNCATE', truncate),
     on('COMMENT ON TABLE', commentOnTable),
+    on('COMMENT ON COLUMN', commentOnColumn),
     on('REFRESH', (at) => {
       optionalTableWord();
       return { kind: 'refresh-table', at, table: tableName() };

@@ -192,3 +192,24 @@ describe('branches and tags', () => {
     expect((await db.error(`ALTER TABLE t ${change}`)).code).toBe(code);
   });
 });
+
+describe("other engines' spellings", () => {
+  it('take a key beside its column, a comment on a column and SET DATA TYPE', async () => {
+    const db = await tableOf('(a INT PRIMARY KEY NOT ENFORCED, b INT) STORED AS ICEBERG');
+    await db.sql("COMMENT ON COLUMN db.t.b IS 'note'; ALTER TABLE t ALTER COLUMN b SET DATA TYPE BIGINT");
+    expect(await db.rows('DESCRIBE t')).toContainEqual(['b', 'bigint', 'note']);
+    expect(await db.rows("SHOW TBLPROPERTIES t ('identifier-fields')")).toEqual([['identifier-fields', '[a]']]);
+    expect(await db.error("COMMENT ON COLUMN b IS 'note'")).toMatchObject({ code: 'SYNTAX' });
+  });
+
+  it('take PARTITION after the columns, and AS OF SYSTEM_VERSION', async () => {
+    const db = await tableOf('(a INT, b INT) PARTITIONED BY (b)');
+    await db.sql('INSERT INTO t (a) PARTITION (b = 2) VALUES (1)');
+    const first = await db.value('SELECT snapshot_id FROM t.snapshots');
+    await db.sql(
+      `TRUNCATE t; ALTER TABLE t CREATE BRANCH x; ALTER TABLE t REPLACE BRANCH x AS OF SYSTEM_VERSION ${first}`,
+    );
+    expect(await db.rows('TABLE t.x')).toEqual([[1, 2]]);
+    expect(await db.error("INSERT INTO t WITH ('a' = 'b') VALUES (1, 2)")).toMatchObject({ code: 'UNSUPPORTED' });
+  });
+});
