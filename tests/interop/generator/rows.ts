@@ -97,8 +97,12 @@ export const overwrite: Maker = (draw) => {
   return `INSERT OVERWRITE ${target(draw)} PARTITION (${fixed.name} = ${literal(random, fixed.type)}) ${rows}`;
 };
 
-export const remove: Maker = (draw) =>
-  draw.random.chance(0.05) ? 'TRUNCATE TABLE t' : `DELETE FROM ${target(draw)}${where(draw)}`;
+export const remove: Maker = (draw) => {
+  if (draw.random.chance(0.05)) return 'TRUNCATE TABLE t';
+  const statement = `DELETE FROM ${target(draw)}${where(draw)}`;
+  // When Spark drops whole files it takes null to be unequal, and loses rows. A term that is always true prevents that.
+  return /<>|NOT (\(|IN|LIKE)/.test(statement) ? `${statement} AND coalesce(id, 0) % 2 < 2` : statement;
+};
 
 export const update: Maker = (draw) => `UPDATE ${target(draw)} SET ${assignments(draw, '', [])}${where(draw)}`;
 
