@@ -6,7 +6,7 @@
     count: number;
     /** Neighbours with the same group are bracketed under its name. */
     group?: string;
-    tone?: 'good' | 'warm';
+    color?: string;
   }
 
   const { buckets, unit }: { buckets: Bucket[]; unit: string } = $props();
@@ -21,13 +21,13 @@
 </script>
 
 <ol style:--count={buckets.length}>
-  {#each buckets as { label, count, group, tone }, index (index)}
+  {#each buckets as { label, count, group, color = 'var(--accent)' }, index (index)}
     <li>
       <span class="column" style:--share={count / tallest}>
         <span class={['count', { soft: count === 0 }]}>
           {formatShortCount(count)}<span class="visually-hidden">&nbsp;{unit}, {group}</span>
         </span>
-        {#if count > 0}<span class="bar" style:background="var(--{tone ?? 'accent'})"></span>{/if}
+        {#if count > 0}<span class="bar" style:background={color}></span>{/if}
       </span>
       <span class="label">{label}</span>
     </li>
@@ -63,7 +63,6 @@
   .bar {
     height: max(2px, var(--share) * 5rem);
     border-radius: 0.25rem 0.25rem 0 0;
-    opacity: 0.85;
   }
 
   .label {

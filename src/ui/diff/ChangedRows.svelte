@@ -52,7 +52,7 @@
                 {const { change, values, changedColumns, file, position } = $derived(row)}
                 <tr class={{ paired: change === 'UPDATE_AFTER' }}>
                   <td class="narrow"><Mark {...MARKS[change]} /></td>
-                  <td class="narrow"><FileLink {bench} {file} {position} text="Position {formatCount(position)}" /></td>
+                  <td class="narrow"><FileLink {bench} {file} {position} text="Position {position}" /></td>
                   {#each columns as { type }, index (index)}
                     {const text = $derived(cellText(values[index], type, { limit: 80 }))}
                     <td class={{ right: isNumeric(type), soft: values[index] === null }}>
@@ -78,7 +78,7 @@
     white-space: nowrap;
   }
 
-  td {
+  .wide td {
     padding-block: 0.0625rem;
   }
 

@@ -31,7 +31,7 @@
 
     <Card title="Schema" note={schema.length === 0 ? 'No change' : plural(schema.length, 'change')}>
       {#each schema as { kind, fieldId, text }, index (index)}
-        <p>
+        <p class="line">
           <Mark look={kind === 'added' || kind === 'dropped' ? kind : 'changed'} text="Field {fieldId}" />
           {text}
         </p>

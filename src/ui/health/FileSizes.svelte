@@ -7,11 +7,12 @@
   const { health }: { health: Health } = $props();
   const { data, fileSizes } = $derived(health);
   const FITS = {
-    small: { group: 'Small', tone: 'warm' },
-    good: { group: 'Good', tone: 'good' },
-    large: { group: 'Large', tone: 'warm' },
+    small: { group: 'Small', color: 'var(--amber)' },
+    good: { group: 'Good', color: 'var(--good)' },
+    large: { group: 'Large', color: 'var(--amber)' },
   } as const;
-  const short = (bytes: number): string => formatBytes(bytes).replace('.0', '');
+  const short = (bytes: number): string =>
+    formatBytes(bytes).replace(/[\d.]+/, (number) => String(+Number(number).toPrecision(+number < 100 ? 2 : 3)));
 
   const buckets = $derived(
     fileSizes.buckets.map(({ fromBytes, toBytes, files, fit }) => ({

@@ -25,17 +25,39 @@
   <Loaded {load} doing="Reading manifests">
     {#snippet children(health)}
       <Faults faults={health.faults} />
-      <Findings {bench} {health} />
-      {#if health.data.files > 0}
-        <div class="cards">
-          <FileSizes {health} />
-          <Partitions partitions={health.partitions} />
-          <DeleteLoad load={health.deleteLoad} />
-          <Growth growth={health.growth} />
-        </div>
-        <Clustering columns={health.clustering} />
-      {/if}
+      <div class={['parts', { beside: health.findings.length > 0 && health.data.files > 0 }]}>
+        <Findings {bench} {health} />
+        {#if health.data.files > 0}
+          <div class="charts">
+            <div class="cards">
+              <FileSizes {health} />
+              <Partitions partitions={health.partitions} />
+            </div>
+            <div class="cards">
+              <DeleteLoad load={health.deleteLoad} />
+              <Growth growth={health.growth} />
+            </div>
+          </div>
+        {/if}
+      </div>
+      {#if health.data.files > 0}<Clustering columns={health.clustering} />{/if}
     {/snippet}
   </Loaded>
   {#key inspection.table}<Verify {bench} />{/key}
 </Report>
+
+<style>
+  .parts,
+  .charts {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    gap: 0.75rem;
+  }
+
+  @media (min-width: 1100px) {
+    .beside {
+      grid-template-columns: minmax(0, 5fr) minmax(0, 4fr);
+    }
+  }
+</style>

@@ -13,9 +13,9 @@
   {#each levels as { level, total, kept, read, detail } (level)}
     {const format = $derived(level === 'bytes' ? formatBytes : formatCount)}
     {const decided = $derived(step >= DECIDED_IN_STEP[level])}
-    <li class={{ decided }}>
+    <li>
       <span class="caption">{level}</span>
-      <p class="figure">
+      <p>
         {#if !decided}
           <span class="soft">Not yet known</span>
         {:else if kept === undefined}
@@ -26,9 +26,11 @@
         {/if}
       </p>
       <Bar value={decided ? (kept ?? 0) : 0} of={total ?? kept ?? 0} />
-      <p class="detail" style:visibility={decided ? undefined : 'hidden'}>
-        {detail}
-        {#if read !== undefined && read !== kept}<b>{format(read)} read</b>{/if}
+      <p class="soft">
+        {#if decided}
+          {#if read !== undefined && read !== kept}<b>{format(read)} read;</b>{/if}
+          {detail}
+        {/if}
       </p>
     </li>
   {/each}
@@ -37,42 +39,41 @@
 <style>
   ol {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr));
-    gap: 0.5rem;
+    grid-template-columns: max-content minmax(9.5rem, max-content) minmax(3rem, 1fr) 2.25fr;
+    column-gap: 0.75rem;
+    padding: 0.25rem 0.75rem;
+    border-radius: 0.625rem;
+    background: var(--surface-soft);
+    font-size: var(--text-small);
   }
 
   li {
-    padding: 0.375rem 0.625rem 0.5rem;
-    border: 1px dashed var(--line);
-    border-radius: 0.625rem;
+    display: grid;
+    grid-column: 1 / -1;
+    grid-template-columns: subgrid;
+    align-items: center;
+    min-height: 2.125rem;
+    padding: 0.125rem 0;
+    line-height: 1.25;
   }
 
-  .decided {
-    border-color: transparent;
-    background: var(--surface-soft);
-  }
-
-  .figure {
-    min-height: 1.625rem;
-    font-size: var(--text-small);
-    line-height: 1.375rem;
+  li + li {
+    border-top: 1px solid var(--line-soft);
   }
 
   strong {
-    font-size: 1.0625rem;
+    font-size: 0.9375rem;
     font-weight: 650;
   }
 
-  .detail {
-    margin-top: 0.3125rem;
-    color: var(--ink-soft);
-    font-size: 0.6875rem;
-    line-height: 1.3;
-  }
-
   b {
-    display: block;
     color: var(--ink);
     font-weight: 600;
+  }
+
+  @media (max-width: 560px) {
+    ol {
+      grid-template-columns: auto 1fr;
+    }
   }
 </style>

@@ -50,8 +50,4 @@
   .within td {
     padding-top: 0;
   }
-
-  td.name-cell {
-    width: 24%;
-  }
 </style>

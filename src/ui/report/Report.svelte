@@ -20,7 +20,7 @@
   .report :global {
     .cards {
       display: grid;
-      grid-template-columns: repeat(auto-fit, minmax(min(100%, 21rem), 1fr));
+      grid-template-columns: repeat(auto-fit, minmax(min(100%, 19rem), 1fr));
       gap: 0.75rem;
     }
 

@@ -52,7 +52,7 @@
   {/if}
   {#if snapshots.dropped.length > 0}<li>{plural(snapshots.dropped.length, 'snapshot')} expired.</li>{/if}
   {#each refs as { name, type, from, to } (name)}
-    <li>
+    <li class="line">
       <RefChip {name} {type} />
       {!to ? 'was dropped' : from ? `moved from ${from.label} to ${to.label}` : `starts at ${to.label}`}.
     </li>
@@ -80,6 +80,7 @@
   ul {
     display: flex;
     flex-wrap: wrap;
+    align-items: center;
     gap: 0.25rem 0.75rem;
   }
 

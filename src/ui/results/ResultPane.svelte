@@ -1,5 +1,7 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
+  import ChevronsDown from '@lucide/svelte/icons/chevrons-down';
+  import ChevronsUp from '@lucide/svelte/icons/chevrons-up';
   import Copy from '@lucide/svelte/icons/copy';
   import Square from '@lucide/svelte/icons/square';
   import type { Snippet } from 'svelte';
@@ -15,13 +17,15 @@
   interface Props {
     bench: Workbench;
     tab: Tab;
+    /** Whether the editor above has shrunk to leave it more room. */
+    enlarged: boolean;
     /** Moves the cursor to an offset in the tab's text. */
     onlocate: (offset: number) => void;
     /** Shown until something has run. */
     empty: Snippet;
   }
 
-  const { bench, tab, onlocate, empty }: Props = $props();
+  let { bench, tab, enlarged = $bindable(), onlocate, empty }: Props = $props();
   const panelId = $props.id();
   let rows = $state<ResultRows>();
 
@@ -49,11 +53,21 @@
   <div class={['panel-bar', { tabbed: run }]}>
     <h2 id="result-title" class={run ? 'visually-hidden' : 'caption'}>Result</h2>
     {#if run}<ResultTabs bind:view {panelId} />{/if}
+    <span class="push"></span>
     {#if rows}
-      <button class="button quiet push" title="Copy all rows, for a spreadsheet" onclick={rows.copyAll}>
+      <button class="button quiet" title="Copy all rows, for a spreadsheet" onclick={rows.copyAll}>
         <Copy />Copy
       </button>
     {/if}
+    <button
+      class="button icon"
+      aria-label="Enlarge the result"
+      title="Enlarge the result"
+      aria-pressed={enlarged}
+      onclick={() => (enlarged = !enlarged)}
+    >
+      {#if enlarged}<ChevronsDown />{:else}<ChevronsUp />{/if}
+    </button>
   </div>
   <div id={panelId} class="body" role={run && 'tabpanel'} aria-label={run && view} aria-busy={!!tab.running}>
     {#if run && view !== 'Rows'}

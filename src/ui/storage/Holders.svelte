@@ -68,10 +68,6 @@
     min-width: 4px;
   }
 
-  tbody :is(th, td) {
-    padding-block: 0.4375rem;
-  }
-
   .swatch {
     display: inline-block;
     width: 0.875rem;
@@ -90,11 +86,15 @@
   }
 
   .pinned {
-    background: repeating-linear-gradient(135deg, var(--warm) 0 3px, var(--warm-soft) 0 5px);
+    background: repeating-linear-gradient(135deg, var(--amber) 0 5px, var(--warm-soft) 0 6.5px);
   }
 
   .history {
     background: radial-gradient(var(--ink-soft) 1px, var(--line) 1.5px) 0 0 / 5px 5px;
+  }
+
+  th strong {
+    margin-right: 0.25rem;
   }
 
   strong {

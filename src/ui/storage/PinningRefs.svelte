@@ -33,7 +33,7 @@
             <th scope="row" class="name-cell"><RefChip name={ref.name} type={ref.type} /></th>
             <td class="figure-cell">{formatCount(ref.only.files)}</td>
             <td class="figure-cell">{formatBytes(bytesOf(ref.only))}</td>
-            <td><Bar value={bytesOf(ref.only)} of={bytesOf(refs[0].only)} color="var(--warm)" /></td>
+            <td><Bar value={bytesOf(ref.only)} of={bytesOf(refs[0].only)} color="var(--amber)" /></td>
             <td class="figure-cell">
               {#if inspection.overview?.current}
                 <button class="button quiet" onclick={() => inspection.compare(ref.name, 'main')}>

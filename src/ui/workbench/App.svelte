@@ -18,9 +18,11 @@
   import type { Workbench } from './workbench.svelte';
 
   const { bench }: { bench: Workbench } = $props();
+  const LOW_EDITOR = 14;
   const layout = $state(rememberedLayout());
   const knowledge = $derived(sessionKnowledge(bench.session, bench.catalog));
   const inspecting = $derived(bench.inspection.view !== undefined);
+  let usualEditorHeight = 2 * LOW_EDITOR;
   let editor: EditorPane;
   let drop: FileDrop;
 
@@ -35,6 +37,11 @@
     void bench.selected;
     untrack(() => bench.inspectSoon());
   });
+
+  function enlarge(enlarged: boolean): void {
+    if (enlarged) usualEditorHeight = layout.editorHeight;
+    layout.editorHeight = enlarged ? LOW_EDITOR : usualEditorHeight;
+  }
 
   async function edit(sql?: string): Promise<void> {
     bench.inspection.close();
@@ -66,8 +73,13 @@
       <div class="slot" style:--size="{layout.editorHeight}dvh">
         <EditorPane bind:this={editor} tabs={bench.tabs} {knowledge} onrun={(tab, range) => bench.run(tab, range)} />
       </div>
-      <Splitter label="Height of the editor" axis="y" min={14} max={70} bind:size={layout.editorHeight} />
-      <ResultPane {bench} tab={bench.tabs.active} onlocate={(offset) => editor.focus(offset)}>
+      <Splitter label="Height of the editor" axis="y" min={LOW_EDITOR} max={70} bind:size={layout.editorHeight} />
+      <ResultPane
+        {bench}
+        bind:enlarged={() => layout.editorHeight <= LOW_EDITOR, enlarge}
+        tab={bench.tabs.active}
+        onlocate={(offset) => editor.focus(offset)}
+      >
         {#snippet empty()}
           <p class="soft">
             <kbd>{MOD}</kbd> <kbd>Enter</kbd> runs the statement at the cursor. Or start from an example:
