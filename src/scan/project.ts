@@ -120,6 +120,11 @@ export class FileProjector {
   private read(field: NestedField, node: SchemaNode, mappedName: string, level: Level, path: string): Projection {
     const { type } = field;
     if (type.kind === 'unknown') return NULL;
+    if (type.kind === 'variant') {
+      throw new BergyError('UNSUPPORTED', `Bergy cannot read the variant column ${path}.`, {
+        location: this.context.location,
+      });
+    }
     if (node.kind === 'leaf') {
       if (isPrimitive(type) && converter(node, type)) return { kind: 'leaf', leaf: node, type };
     } else if (node.kind === type.kind) {

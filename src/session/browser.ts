@@ -7,6 +7,7 @@ import { openOpfsStore } from '../io/opfs';
 import { storedIO } from '../io/stored';
 import { WorkerPool } from '../runtime/pool';
 import type { WorkerHandle } from '../runtime/supervised';
+import { prepareGrammar } from '../sql/parser/grammar';
 import type { SessionHost } from './client';
 import { SAMPLES_PATH, withSamples } from './samples';
 import { createSession } from './session';
@@ -30,6 +31,8 @@ export function hostSession(spawn: () => WorkerHandle): SessionHost {
   let start!: (siteUrl: string) => void;
   const site = new Promise<string>((resolve) => (start = resolve));
   const local = browserWarehouse(DEFAULT_WAREHOUSE);
+  // Storage takes a while to open, and the first statement would otherwise wait for both in turn.
+  setTimeout(prepareGrammar);
   const downloadSamples = async (): Promise<Uint8Array> => {
     const url = new URL(SAMPLES_PATH, await site);
     return local.io.read(url.origin + url.pathname);

@@ -11,6 +11,7 @@ import type { TableMetadata } from '../spec/model';
 
 /** A plan holds an entry for each file that it kept, so only a few runs stay. */
 const KEPT_RUNS = 20;
+const KEPT_FILES = 300_000;
 
 export class Recording {
   scans: RecordedScan[] = [];
@@ -39,13 +40,17 @@ export class Recordings {
   keep(runId: number, recording: Recording): void {
     this.byRun.delete(runId);
     this.byRun.set(runId, recording);
-    if (this.byRun.size > KEPT_RUNS) this.byRun.delete(this.byRun.keys().next().value!);
+    let files = 0;
+    for (const [age, [id, { scans }]] of [...this.byRun].reverse().entries()) {
+      files += sumOf(scans, ({ plan }) => plan.tasks.length);
+      if (age >= KEPT_RUNS || (age > 1 && files > KEPT_FILES)) this.byRun.delete(id);
+    }
   }
 
   of(runId: number): Recording {
     const recording = this.byRun.get(runId);
     if (recording) return recording;
-    throw new BergyError('NOT_FOUND', `Only the last ${KEPT_RUNS} runs keep their plans and requests.`, {
+    throw new BergyError('NOT_FOUND', 'Only the latest runs keep their plans and requests.', {
       hint: 'Run the statement again.',
     });
   }

@@ -2,10 +2,10 @@ import type { Catalog } from '../catalog/catalog';
 import { LocalCatalog } from '../catalog/local';
 import { MemoryPointerStore, type PointerStore } from '../catalog/local/store';
 import type { FileIO } from '../io/file-io';
-import { HttpIO } from '../io/http';
 import { logged } from '../io/logged';
 import { MemoryIO } from '../io/memory';
 import { metered } from '../io/metered';
+import { remoteIO } from '../io/remote';
 import { routeByScheme } from '../io/router';
 
 /** Where a session's tables are. Several sessions can share one. Any catalog will do: `{ catalog }`. */
@@ -17,7 +17,7 @@ export interface Warehouse {
 
 export interface LocalWarehouse extends Warehouse {
   readonly catalog: LocalCatalog;
-  /** Reaches the warehouse's own files, and the web. */
+  /** Reaches the warehouse's own files, the web and public buckets. */
   readonly io: FileIO;
   watch(onChange: () => void): void;
 }
@@ -41,8 +41,7 @@ export function localWarehouse({ id, files, pointers, channel }: LocalStorage): 
     notify();
   };
   channel?.addEventListener('message', notify);
-  const http = new HttpIO();
-  const io = logged(routeByScheme({ bergy: metered(files), http, https: http }));
+  const io = logged(routeByScheme({ bergy: metered(files) }, remoteIO()));
   return {
     io,
     catalog: new LocalCatalog({ warehouse: id, io, store: pointers, onChange }),

@@ -1,7 +1,7 @@
 // The life of one scan, told from its plan and from what reading it left behind.
-import type { Expression, Predicate } from '../../expr/expression';
+import { TRUE, type Expression, type Predicate } from '../../expr/expression';
 import { projectInclusive, projectPredicate } from '../../expr/project';
-import { mergeLists, referencesOf } from '../../expr/rewrite';
+import { mapPredicates, mergeLists, referencesOf } from '../../expr/rewrite';
 import { describeFilter } from '../../expr/wording';
 import type { RequestLog } from '../../runtime/request-log';
 import type { ScanPlan } from '../../scan/plan';
@@ -63,11 +63,20 @@ export function missingBounds({
     .filter(({ files }) => files > 0);
 }
 
+/** Any comparison projects to `IS NOT NULL` at least, which is no pruning to speak of. */
+function prunesPartitions(filter: Expression, spec: PartitionSpec): boolean {
+  const projected = mapPredicates(mergeLists(filter), (predicate) => {
+    const own = projectPredicate(predicate, spec);
+    return predicate.op === 'not-null' ? own : mapPredicates(own, (each) => (each.op === 'not-null' ? TRUE : each));
+  });
+  return projected.op !== 'true';
+}
+
 /** Why partitioning on a tested column does not help. */
 function partitionObstacle(plan: ScanPlan, filter: Expression): string | undefined {
   const { metadata } = plan.table;
   const specs = specsOf(plan);
-  const helped = specs.filter((spec) => projectInclusive(filter, spec).op !== 'true');
+  const helped = specs.filter((spec) => prunesPartitions(filter, spec));
   if (helped.length > 0) {
     const others = specs
       .filter((spec) => !helped.includes(spec))
@@ -107,7 +116,7 @@ function predicateUse(plan: ScanPlan, { text, filter, obstacle }: PushedConditio
   return {
     text,
     pushed: textUnlessTrue(filter),
-    byPartition: specsOf(plan).some((spec) => projectInclusive(filter, spec).op !== 'true'),
+    byPartition: specsOf(plan).some((spec) => prunesPartitions(filter, spec)),
     byBounds,
     reason: reasons.join(' ') || undefined,
   };

@@ -10,6 +10,7 @@ function open() {
     return {
       start: async (siteUrl: string) => void (site = siteUrl),
       watch: async (onChange: () => void) => void (changed = onChange),
+      inspect: { snapshot: async (table: unknown, snapshotId: bigint) => ({ table, snapshotId }) },
       async sql(text: string) {
         if (text === 'hang') await new Promise(() => {});
         if (text === 'change') changed();
@@ -28,6 +29,11 @@ it('rejects with an Error whose details are its own enumerable fields', async ()
   expect(error).toBeInstanceOf(Error);
   expect(error.message).toBe('No.');
   expect({ ...error }).toEqual({ name: 'BergyError', code: 'SYNTAX', hint: 'Yes.', position: { line: 1, column: 2 } });
+});
+
+it("passes the inspector's calls on, with their 64-bit ids", async () => {
+  const table = { catalog: 'test', namespace: ['db'], name: 't' };
+  expect(await open().session.inspect.snapshot(table, 2n ** 62n)).toEqual({ table, snapshotId: 2n ** 62n });
 });
 
 it('starts a new worker after a crash, and keeps its watchers', async () => {
