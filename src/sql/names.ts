@@ -4,7 +4,7 @@ import type { Namespace, TableIdentifier } from '../catalog/table';
 import { BergyError } from '../spec/errors';
 import { didYouMean } from '../spec/suggest';
 import type { SessionState } from './context';
-import { quoteParts } from './quote';
+import { quoteParts } from '../spec/quote';
 
 export interface TableAddress {
   readonly catalog: Catalog;

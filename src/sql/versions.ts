@@ -5,7 +5,7 @@ import { currentSchema, MAIN_BRANCH, schemaOfSnapshot, snapshotAsOf, snapshotByI
 import type { Snapshot, SnapshotRef } from '../spec/model';
 import { didYouMean } from '../spec/suggest';
 import type { Schema } from '../spec/types';
-import { quoteParts } from './quote';
+import { quoteParts } from '../spec/quote';
 
 export interface Version {
   /** Undefined for a table that has none yet. */

@@ -4,7 +4,7 @@ import type { Position } from '../../spec/errors';
 import type { Expr } from '../ast/expression';
 import type { TableName } from '../ast/query';
 import type { Argument, CallProcedure } from '../ast/statement';
-import { quoteParts } from '../quote';
+import { quoteParts } from '../../spec/quote';
 import { stringAt } from './calls';
 import { expression } from './expressions';
 import { action, choice, expect, here, list, on, optional, otherwise, parens, peek, sees, when } from './grammar';

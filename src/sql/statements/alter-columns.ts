@@ -6,7 +6,7 @@ import { BergyError } from '../../spec/errors';
 import { isPrimitive, type NestedField, type Schema } from '../../spec/types';
 import type * as ast from '../ast/ddl';
 import type { Node } from '../ast/expression';
-import { quoteParts } from '../quote';
+import { quoteParts } from '../../spec/quote';
 import { checkNoDefault, tableType } from './column-types';
 
 function fieldAt(schema: Schema, parts: readonly string[], { at }: Node): NestedField {

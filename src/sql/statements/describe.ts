@@ -9,7 +9,7 @@ import type { Value } from '../../spec/values';
 import type { StatementOf } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
 import { describeQuery } from '../query/run';
-import { quoteParts } from '../quote';
+import { quoteParts } from '../../spec/quote';
 import { rowsResult } from '../result';
 import { located, type ReadTarget, resolveRead, resolveTable } from '../tables';
 import { shownProperties } from './properties';

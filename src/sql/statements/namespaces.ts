@@ -5,7 +5,7 @@ import { BergyError, hasCode } from '../../spec/errors';
 import type { NamespaceName, StatementOf } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
 import { catalogNamed, type NamespaceAddress, namespaceAddress } from '../names';
-import { quoteParts } from '../quote';
+import { quoteParts } from '../../spec/quote';
 import { done, rowsResult } from '../result';
 import { DEFAULT_NAMESPACE } from '../state';
 import { located } from '../tables';

@@ -10,7 +10,7 @@ import { compareStrings } from '../../spec/values';
 import type { StatementOf } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
 import { tableKey } from '../names';
-import { quoteName, quoteString } from '../quote';
+import { quoteName, quoteString } from '../../spec/quote';
 import { rowsResult } from '../result';
 import { located, resolveRead, resolveTable } from '../tables';
 import { columnsOf } from './describe';

@@ -5,7 +5,7 @@ import { allFunctionNames } from '../analyse/call';
 import type { Statement, StatementOf } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
 import { namespaceAddress } from '../names';
-import { quoteParts } from '../quote';
+import { quoteParts } from '../../spec/quote';
 import { rowsResult } from '../result';
 
 /** Spark's patterns are regular expressions, in which `*` is any text. One that is not valid matches nothing. */

@@ -3,7 +3,7 @@ import type { PartitionTerm, SortTerm, Term } from '../../catalog/catalog';
 import { currentSchema, currentSortOrder, currentSpec } from '../../spec/metadata';
 import type { TableMetadata } from '../../spec/model';
 import { indexSchema } from '../../spec/schema';
-import { quoteParts } from '../quote';
+import { quoteParts } from '../../spec/quote';
 
 export function pathOf(metadata: TableMetadata, fieldId: number): readonly string[] {
   return indexSchema(currentSchema(metadata)).byId.get(fieldId)?.path ?? [`dropped field ${fieldId}`];
