@@ -2,7 +2,7 @@
 import type { FileIO, IoContext } from '../io/file-io';
 import { tablePaths } from '../io/resolver';
 import type { Job } from '../runtime/job';
-import { BergyError, toBergyError } from '../spec/errors';
+import { BergyError, hasCode, toBergyError } from '../spec/errors';
 import type { Properties, TableMetadata } from '../spec/model';
 import { applyCommit } from './apply';
 import type { Catalog, NamespaceInfo, RetryPolicy, TableDefinition, TableListing } from './catalog';
@@ -152,6 +152,7 @@ export class HadoopCatalog implements Catalog {
   async #claim(location: string, bytes: Uint8Array): Promise<void> {
     if (!this.#io.create) throw unsupported('commit to a store that cannot create a file atomically');
     const created = await this.#io.create(location, bytes).catch((error: unknown) => {
+      if (hasCode(error, 'UNSUPPORTED', 'READ_ONLY')) throw error;
       const message = `The commit may or may not have happened: ${toBergyError(error).message}`;
       const hint = "Look at the table's snapshots before running the statement again.";
       throw new BergyError('COMMIT_UNKNOWN', message, { hint, location, cause: error });

@@ -20,5 +20,6 @@ export function delegatingIO(route: (location: string) => Target | Promise<Targe
       }),
     delete: (location) => via(location, (io, at) => io.delete(at)),
     list: (folder, context) => via(folder, (io, at) => io.list(at, context)),
+    serves: (location) => via(location, async (io, at) => (await io.serves?.(at)) ?? false),
   };
 }

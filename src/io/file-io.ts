@@ -28,5 +28,5 @@ export interface FileIO {
   /** Every file below a folder, at any depth. Rejects with `UNSUPPORTED` where the store cannot list. */
   list(folder: string, context?: IoContext): Promise<string[]>;
   /** Whether the user gave an endpoint or credentials for a location's store, so that a table's paths may lead there. */
-  serves?(location: string): boolean;
+  serves?(location: string): Promise<boolean>;
 }

@@ -3,6 +3,7 @@ import { BergyError } from '../spec/errors';
 import { delegatingIO } from './delegate';
 import type { FileIO } from './file-io';
 import { asFolder, isHttp, joinLocation, schemeOf, splitQuery } from './location';
+import { providerOf } from './stores/address';
 
 /** Pairs of a recorded prefix and the folder that replaces it. */
 export type PathMap = Iterable<readonly [from: string, to: string]>;
@@ -99,11 +100,19 @@ function isOnDisk(location: string): boolean {
   return schemeOf(location) === 'file' || location.startsWith('/');
 }
 
-/** A table reaches the web and its own kind of store, so one from the web never reaches local files. */
-function canReach(origin: TableOrigin, location: string): boolean {
+/**
+ * A table reaches the web and its own kind of store, so one from the web never reaches local files. It reaches a bucket
+ * only if the user chose that: by opening the table there, by mapping a path to it, or by giving an endpoint or keys.
+ */
+async function canReach(io: FileIO, origin: TableOrigin, location: string): Promise<boolean> {
   if (isHttp(location)) return true;
   const home = origin.metadataLocation;
-  return isOnDisk(home) ? isOnDisk(location) : !isHttp(home) && schemeOf(location) === schemeOf(home);
+  if (providerOf(location)) {
+    const chosen = [home, ...Array.from(origin.pathMap ?? [], ([, to]) => to)];
+    return chosen.some((each) => spell(each).store === spell(location).store) || !!(await io.serves?.(location));
+  }
+  if (isOnDisk(home) ? isOnDisk(location) : !isHttp(home) && schemeOf(location) === schemeOf(home)) return true;
+  return schemeOf(location) === 'hdfs' && !!(await io.serves?.(location));
 }
 
 function unreachable(origin: TableOrigin, path: string): BergyError {
@@ -122,9 +131,9 @@ export function tablePaths(io: FileIO, origin: TableOrigin): TablePaths {
   return {
     resolve,
     store: io,
-    io: delegatingIO((path) => {
+    io: delegatingIO(async (path) => {
       const location = resolve(path);
-      if (!canReach(origin, location)) throw unreachable(origin, path);
+      if (!(await canReach(io, origin, location))) throw unreachable(origin, path);
       return [io, location];
     }),
   };

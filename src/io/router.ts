@@ -3,17 +3,24 @@ import { delegatingIO } from './delegate';
 import type { FileIO } from './file-io';
 import { schemeOf } from './location';
 
-/** One FileIO over several stores, keyed by scheme. A location with any other scheme is never requested. */
-export function routeByScheme(stores: Readonly<Record<string, FileIO>>): FileIO {
-  const byScheme = new Map(Object.entries(stores));
-  return delegatingIO((location) => {
+/** The store for a scheme that has none: it sends no request. */
+export const nowhere: FileIO = {
+  ...delegatingIO((location) => {
     const scheme = schemeOf(location);
-    const store = byScheme.get(scheme || (location.startsWith('/') ? 'file' : ''));
-    if (store) return [store, location];
     const reason = scheme ? `a page cannot open ${scheme}: locations` : 'it is not a URL';
     throw new BergyError('UNSUPPORTED', `Bergy cannot reach ${location}: ${reason}.`, {
       location,
-      hint: 'Give a URL that starts with https:// or http://. For a bucket, use its HTTPS address.',
+      hint: 'Give a location that starts with https://, http://, s3://, gs:// or abfss://.',
     });
+  }),
+  serves: async () => false,
+};
+
+/** One FileIO over several stores, keyed by scheme. */
+export function routeByScheme(stores: Readonly<Record<string, FileIO>>, others: FileIO = nowhere): FileIO {
+  const byScheme = new Map(Object.entries(stores));
+  return delegatingIO((location) => {
+    const scheme = schemeOf(location) || (location.startsWith('/') ? 'file' : '');
+    return [byScheme.get(scheme) ?? others, location];
   });
 }

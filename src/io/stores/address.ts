@@ -10,6 +10,8 @@ export interface Address {
   readonly provider: Provider;
   /** The URL of the bucket or container, with no slash at its end. */
   readonly bucketUrl: string;
+  /** Whether a property named the endpoint. */
+  readonly isCustom: boolean;
   /** Literal text. */
   readonly key: string;
   /** On S3, the region to sign for. */
@@ -17,6 +19,8 @@ export interface Address {
   /** On Azure, the host that names the storage account. */
   readonly account?: string;
 }
+
+type Place = Omit<Address, 'isCustom'>;
 
 const PROVIDERS = new Map<string, Provider>([
   ['s3', 's3'],
@@ -118,7 +122,7 @@ function azureEndpoint(account: string, properties: Properties, location: string
 }
 
 /** Splits by hand, because `#` and `?` are plain characters in a key. */
-function addressOfLocation(provider: Provider, location: string, properties: Properties): Address {
+function addressOfLocation(provider: Provider, location: string, properties: Properties): Place {
   const [, authority = '', key = ''] = /^[^:]+:\/\/([^/]*)\/?(.*)$/s.exec(location) ?? [];
   if (provider === 'azure') {
     const [container, account = ''] = authority.split('@');
@@ -133,7 +137,7 @@ function addressOfLocation(provider: Provider, location: string, properties: Pro
 }
 
 /** A provider's own URL counts only while no other endpoint is set: the credentials are then for that one. */
-function addressOfUrl(url: string, properties: Properties): Address | undefined {
+function addressOfUrl(url: string, properties: Properties): Place | undefined {
   const under = (base: string | undefined, hasBucket = false): Pick<Address, 'bucketUrl' | 'key'> | undefined => {
     if (base === undefined || !url.startsWith(`${base}/`)) return undefined;
     const [, bucket, key] =
@@ -157,7 +161,13 @@ function addressOfUrl(url: string, properties: Properties): Address | undefined 
 
 /** Undefined for what is in no object store. A URL with a query may be signed, and is left exactly as it is. */
 export function addressOf(location: string, properties: Properties): Address | undefined {
-  if (isHttp(location)) return /[?#]/.test(location) ? undefined : addressOfUrl(location, properties);
   const provider = providerOf(location);
-  return provider && addressOfLocation(provider, location, properties);
+  const isPlainUrl = isHttp(location) && !/[?#]/.test(location);
+  const place = isPlainUrl
+    ? addressOfUrl(location, properties)
+    : provider && addressOfLocation(provider, location, properties);
+  if (!place) return undefined;
+  const azure = accountKey(properties, 'adls.connection-string.', place.account ?? '');
+  const key = { s3: 's3.endpoint', gcs: 'gcs.service.host', azure }[place.provider];
+  return { ...place, isCustom: setting(properties, key) !== undefined };
 }

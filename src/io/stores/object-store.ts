@@ -5,7 +5,7 @@ import type { IoContext } from '../file-io';
 import { HttpIO, type HttpOptions } from '../http';
 import { BlockedError } from '../http/errors';
 import type { HttpRequest, Reply, Signer, WireRequest } from '../http/transport';
-import { isHttp, joinLocation } from '../location';
+import { joinLocation } from '../location';
 import { addressOf, encodeKey, withQuery, type Address } from './address';
 import { DEFAULT_REGION, signerFor } from './credentials';
 import { storeError } from './errors';
@@ -84,6 +84,10 @@ export class ObjectStoreIO extends HttpIO {
     if (![200, 204, 404].includes(reply.status)) throw storeError(location, reply);
   }
 
+  async serves(location: string): Promise<boolean> {
+    return isGiven(await this.target(location));
+  }
+
   protected override async address(location: string, request: HttpRequest): Promise<HttpRequest> {
     const target = await this.target(location);
     return { ...request, url: urlOf(target), sign: target.sign, wantsRefusal: true };
@@ -124,10 +128,10 @@ export class ObjectStoreIO extends HttpIO {
     context?: IoContext,
   ): Promise<Reply> {
     const target = await this.target(location);
-    if (target.provider !== 's3' || (isHttp(location) && !target.sign)) {
+    if (target.provider !== 's3' || !isGiven(target)) {
       throw new BergyError('READ_ONLY', `Bergy cannot change ${location}: it only reads from this store.`, {
         location,
-        hint: 'Write to a table that is stored in this browser, or on S3.',
+        hint: 'Write to a table that is stored in this browser, or through a catalog that has credentials for S3.',
       });
     }
     // Without a key, the request would be about the bucket itself.
@@ -147,8 +151,12 @@ export class ObjectStoreIO extends HttpIO {
     if (!address) throw new BergyError('UNSUPPORTED', `${location} is not in this catalog's store.`, { location });
     if (!sign || address.provider !== 's3') return { ...address, location, sign: signerFor(address, properties) };
     const about = { location, region: address.region ?? DEFAULT_REGION };
-    return { ...address, location, sign: (request) => sign(request, about) };
+    return { ...address, location, sign: (request) => sign({ ...request, headers: { ...request.headers } }, about) };
   }
+}
+
+function isGiven({ isCustom, sign }: Target): boolean {
+  return isCustom || sign !== undefined;
 }
 
 function urlOf({ bucketUrl, key, location }: Target): string {

@@ -67,6 +67,10 @@ export class WebHdfsIO implements FileIO {
     return (await Promise.all(below)).flat().sort();
   }
 
+  async serves(): Promise<boolean> {
+    return setting(this.properties, 'webhdfs.endpoint') !== undefined;
+  }
+
   async write(location: string): Promise<void> {
     throw readOnly(location);
   }
