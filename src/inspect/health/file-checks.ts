@@ -13,19 +13,24 @@ export const LARGE_SHARE = 1.8;
 const MIN_INPUT_FILES = 5;
 const DELETED_SHARE = 0.3;
 
-function smallByPartition(files: readonly Listed[], target: number): Listed[][] {
+function smallByPartition(files: readonly Listed[], target: number, keyOf = groupKey): Listed[][] {
   const small = files.filter(({ dataFile }) => sizeOf(dataFile) < SMALL_SHARE * target);
-  return [...groupBy(small, ({ dataFile }) => groupKey(dataFile)).values()];
+  return [...groupBy(small, ({ dataFile }) => keyOf(dataFile)).values()];
 }
 
 const smallFiles: Check = (survey) => {
   const { value: target, source } = survey.target;
-  const groups = smallByPartition(survey.data, target).filter(
+  const isOld = ({ specId }: { specId: number }): boolean => specId !== survey.table.metadata.defaultSpecId;
+  // A rewrite takes all files of older specs as one group, and splits their rows by the current spec.
+  const groups = smallByPartition(survey.data, target, (file) => (isOld(file) ? '' : groupKey(file))).filter(
     (group) => group.length >= MIN_INPUT_FILES || (group.length > 1 && totalsOf(group).bytes > target),
   );
   const files = groups.flat();
   const mean = totalsOf(files).bytes / files.length;
   const after = sumOf(groups, (group) => Math.ceil(totalsOf(group).bytes / target) || 1);
+  const outcome = files.some(({ dataFile }) => isOld(dataFile))
+    ? 'They are rewritten by the current spec, into at least one file for each partition that their rows fall in.'
+    : `They become about ${plural(after, 'file')}.`;
   return {
     check: 'small-files',
     title: 'Small files',
@@ -33,9 +38,9 @@ const smallFiles: Check = (survey) => {
     source,
     symptom: files.length > 0 && {
       severity: files.length > 10 && mean < Math.min(MIB, target / 8) ? 'critical' : 'warning',
-      evidence: `${countText(files.length)} of ${plural(survey.data.length, 'data file')} are small, in ${plural(groups.length, 'partition')}. Their mean size is ${bytesText(mean)}.`,
+      evidence: `${countText(files.length)} of ${plural(survey.data.length, 'data file')} are small and can be combined. Their mean size is ${bytesText(mean)}.`,
       fix: call(survey, 'rewrite_data_files'),
-      effect: `They become about ${plural(after, 'file')}. The old ones stay until their snapshots expire.`,
+      effect: `${outcome} The old ones stay until their snapshots expire.`,
       files,
     },
   };

@@ -148,6 +148,19 @@ describe('health', () => {
     ]);
   });
 
+  it("counts small files of older specs as one group, as Iceberg's rewrite does", async () => {
+    const db = await inspecting(BY_P);
+    await withSizes([1, 1, 1, 1, 1], String)(db);
+    const smallFiles = async () =>
+      (await db.inspect.health(TABLE)).findings.find(({ check }) => check === 'small-files');
+    expect(await smallFiles()).toBeUndefined();
+    await db.sql('ALTER TABLE t DROP PARTITION FIELD p');
+    expect(await smallFiles()).toMatchObject({
+      evidence: expect.stringContaining('5 of 5'),
+      effect: expect.stringContaining('current spec'),
+    });
+  });
+
   it('measures how far the ranges of each column overlap', async () => {
     const { inspect } = await inspecting(
       `${PLAIN}; ${times(3, (i) => `INSERT INTO t VALUES (${2 * i}, 'a'), (${2 * i + 1}, 'z'), (NULL, 'm')`)}`,
