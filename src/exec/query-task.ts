@@ -5,6 +5,7 @@ import type { Task } from '../runtime/task';
 import { execute } from './operators/execute';
 import type { Stream } from './operators/stream';
 import type { Plan } from './plan/plan';
+import { seedPlan } from './plan/seeds';
 import { nodesOf } from './plan/walk';
 
 interface QueryHost {
@@ -72,5 +73,6 @@ async function* inWorker(plan: Plan, scan: (source: number) => Stream, job: Job)
 }
 
 export function runPlan(plan: Plan, scan: (source: number) => Stream, job: Job): Stream {
-  return isLight(plan) ? execute(plan, { scan }) : inWorker(plan, scan, job);
+  const seeded = seedPlan(plan, job.ids);
+  return isLight(seeded) ? execute(seeded, { scan }) : inWorker(seeded, scan, job);
 }

@@ -21,8 +21,9 @@ function idsFrom(word: () => number): IdSource {
 export const randomIds: IdSource = idsFrom(() => crypto.getRandomValues(new Uint32Array(1))[0]);
 
 /** The same ids for the same seed, from the sfc32 generator. */
-export function seededIds(seed: number = 1): IdSource {
-  let [a, b, c, counter] = [0x9e3779b9, seed | 0, Math.floor(seed / 2 ** 32) | 0, 1];
+export function seededIds(seed: number | bigint = 1): IdSource {
+  const [low, high] = [0n, 32n].map((shift) => Number(BigInt.asIntN(32, BigInt(seed) >> shift)));
+  let [a, b, c, counter] = [0x9e3779b9, low, high, 1];
   const word = (): number => {
     const next = (a + b + counter++) | 0;
     a = b ^ (b >>> 9);

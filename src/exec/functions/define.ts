@@ -35,9 +35,9 @@ export interface ScalarFunction {
   readonly volatile?: boolean;
   /**
    * Throws `ANALYSIS` for arguments that Spark rejects. A worker calls it again with the same arguments
-   * to get the kernel, so it must be pure.
+   * to get the kernel, so it must be pure. A volatile function that is about to run is given a `seed`.
    */
-  resolve(args: readonly Argument[], name: string): Overload;
+  resolve(args: readonly Argument[], name: string, seed?: bigint): Overload;
 }
 
 /** Holds the state of many groups at once, numbered from 0. */

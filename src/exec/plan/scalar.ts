@@ -21,6 +21,7 @@ export type RecordedArgument = Omit<Argument, 'lambda'> & {
 export interface Signature {
   readonly name: string;
   readonly args: readonly RecordedArgument[];
+  readonly seed?: bigint;
 }
 
 interface Common {

@@ -13,7 +13,7 @@ function replay({ lambda, ...rest }: RecordedArgument): Argument {
 }
 
 function resolver<T>(
-  find: (name: string) => { resolve(args: readonly Argument[], name: string): T } | undefined,
+  find: (name: string) => { resolve(args: readonly Argument[], name: string, seed?: bigint): T } | undefined,
 ): (signature: Signature) => T {
   const known = new WeakMap<Signature, T>();
   return (signature) => {
@@ -21,7 +21,7 @@ function resolver<T>(
     if (overload === undefined) {
       const definition = find(signature.name);
       if (!definition) throw new BergyError('INTERNAL', `A plan names the unknown function ${signature.name}.`);
-      known.set(signature, (overload = definition.resolve(signature.args.map(replay), signature.name)));
+      known.set(signature, (overload = definition.resolve(signature.args.map(replay), signature.name, signature.seed)));
     }
     return overload;
   };

@@ -1,9 +1,10 @@
 import murmur from 'murmurhash3js-revisited';
-import { randomIds } from '../../../runtime/ids';
+import { randomIds, seededIds } from '../../../runtime/ids';
+import type { IdSource } from '../../../runtime/job';
 import { castKernel } from '../../cast/cast';
 import { DOUBLE, INT, LONG, STRING, isIntegral, type DataType } from '../../types';
-import type { Kernel, ScalarFunction } from '../define';
-import { rule, simple, volatile, type Call, type Items } from '../signature';
+import type { Kernel, Overload, ScalarFunction } from '../define';
+import { rule, volatile, type Arity, type Call, type Items } from '../signature';
 
 const ALPHANUMERIC = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 /** Where Scala starts the hash of an array. */
@@ -48,28 +49,33 @@ class SeededRandom {
   }
 }
 
+/** A call that is evaluated outside a plan, as a procedure's argument is, is given no seed. */
+function drawing(names: string, arity: Arity, fit: (call: Call, seed: bigint) => Overload): ScalarFunction {
+  const from = (seed?: bigint): ScalarFunction =>
+    rule(names, arity, (call) => fit(call, seed ?? randomIds.snapshotId()));
+  return volatile({ ...from(), resolve: (args, name, seed) => from(seed).resolve(args, name) });
+}
+
 /** A function whose last argument, after `count` others, is an optional seed. */
 function seeded(
   names: string,
   count: number,
   resolve: (call: Call, random: SeededRandom) => { parameters: DataType[]; type: DataType; kernel: Kernel },
 ): ScalarFunction {
-  return volatile(
-    rule(names, [count, count + 1], (call) => {
-      const hasSeed = call.args.length > count;
-      if (hasSeed && !isIntegral(call.types[count]) && call.types[count].kind !== 'unknown')
-        throw call.mismatch(count, 'an integer');
-      const seed = hasSeed ? BigInt((call.constant(count) as number | bigint | null) ?? 0) : randomIds.snapshotId();
-      const { parameters, type, kernel } = resolve(call, new SeededRandom(seed));
-      return { parameters: hasSeed ? [...parameters, LONG] : parameters, type, kernel, takesNulls: true };
-    }),
-  );
+  return drawing(names, [count, count + 1], (call, drawn) => {
+    const hasSeed = call.args.length > count;
+    if (hasSeed && !isIntegral(call.types[count]) && call.types[count].kind !== 'unknown')
+      throw call.mismatch(count, 'an integer');
+    const seed = hasSeed ? BigInt((call.constant(count) as number | bigint | null) ?? 0) : drawn;
+    const { parameters, type, kernel } = resolve(call, new SeededRandom(seed));
+    return { parameters: hasSeed ? [...parameters, LONG] : parameters, type, kernel, takesNulls: true };
+  });
 }
 
-function shuffle(items: Items): Items {
+function shuffle(items: Items, ids: IdSource): Items {
   const shuffled = [...items];
   for (let i = shuffled.length - 1; i > 0; i--) {
-    const other = Math.floor(Math.random() * (i + 1));
+    const other = Math.floor(ids.random() * (i + 1));
     [shuffled[i], shuffled[other]] = [shuffled[other], shuffled[i]];
   }
   return shuffled;
@@ -91,6 +97,9 @@ export const RANDOM: readonly ScalarFunction[] = [
     const pick = (): string => ALPHANUMERIC[Math.abs((random.bits(32) | 0) % ALPHANUMERIC.length)];
     return { parameters: [INT], type: STRING, kernel: () => ' '.repeat(length).replace(/ /g, pick) };
   }),
-  volatile(simple('uuid', [], STRING, () => randomIds.uuid())),
-  volatile(rule('shuffle', 1, (call) => ({ parameters: [call.list(0)], type: call.list(0), kernel: shuffle }))),
+  drawing('uuid', 0, (_, seed) => ({ parameters: [], type: STRING, kernel: seededIds(seed).uuid })),
+  drawing('shuffle', 1, (call, seed) => {
+    const ids = seededIds(seed);
+    return { parameters: [call.list(0)], type: call.list(0), kernel: (items: Items) => shuffle(items, ids) };
+  }),
 ];
