@@ -4,9 +4,9 @@ import type { Transform } from '../../spec/model';
 import { bindTransform, canTransform, resultType } from '../../spec/transforms';
 import type { Type } from '../../spec/types';
 import type { Value } from '../../spec/values';
-import { DATE, INT, isIntegral, typeName } from '../types';
+import { DATE, INT, isIntegral, STRING, typeName } from '../types';
 import type { Argument, Overload, ScalarFunction } from './define';
-import { rule } from './signature';
+import { rule, simple } from './signature';
 
 function bind(name: string, transform: Transform, { type }: Argument): Overload {
   const source = (type.kind === 'byte' || type.kind === 'short' ? INT : type) as Type;
@@ -27,7 +27,11 @@ function sized(name: string, transformOf: (size: number) => Transform): ScalarFu
   });
 }
 
+/** The release of Iceberg's Java library whose behaviour Bergy follows. */
+const ICEBERG_VERSION = '1.12.0';
+
 export const TRANSFORMS: readonly ScalarFunction[] = [
+  simple('system.iceberg_version', [], STRING, () => ICEBERG_VERSION),
   sized('system.bucket', (count) => ({ kind: 'bucket', count })),
   sized('system.truncate', (width) => ({ kind: 'truncate', width })),
   ...(['year', 'month', 'day', 'hour'] as const).map((kind) =>
