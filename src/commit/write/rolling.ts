@@ -70,7 +70,7 @@ export class RollingWriter {
   ) {
     if (table.readOnly) throw new BergyError('READ_ONLY', `Table ${table.identifier.name} is read-only.`);
     const isData = layout.content === 'data';
-    this.settings = writeSettings(table.metadata.properties, isData ? 'data' : 'deletes');
+    this.settings = writeSettings(table.metadata.properties, isData ? 'data' : 'deletes', layout.schema);
     this.nextName = fileNamer(job.ids.uuid(), isData ? '' : '-deletes');
     parquetSchema(layout.schema.fields);
   }

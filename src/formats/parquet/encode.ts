@@ -6,9 +6,10 @@ import { childFields, withChildFields } from '../../spec/schema';
 import { isPrimitive, type NestedField, type Type } from '../../spec/types';
 import { concatBytes } from '../bytes/writer';
 import type { Batch, Column } from '../columns/batch';
-import { fieldColumn } from '../columns/nested';
+import { fieldColumn, flatten } from '../columns/nested';
 import { summarize, type ColumnSummary } from '../columns/summary';
-import { leavesOf, MAGIC, moveChunk, type RowGroup, type Statistics } from './model';
+import { bloomFilterOf, type BloomFilterOptions } from './bloom-filter';
+import { leavesOf, MAGIC, moveChunk, type ColumnChunk, type RowGroup, type Statistics } from './model';
 import { readFooter } from './read-footer';
 import { statisticsOf } from './statistics';
 import { withParquetWasm, type ParquetWasm } from './wasm';
@@ -24,6 +25,8 @@ export interface EncodeOptions {
   readonly compression: Compression;
   readonly pageSize: number;
   readonly dictionarySize: number;
+  /** By the id of a primitive field, and of each field around it. */
+  readonly bloomFilters?: ReadonlyMap<number, BloomFilterOptions>;
 }
 
 /** Its chunks start at offsets into `bytes`. */
@@ -67,6 +70,17 @@ async function encodePages(fields: readonly NestedField[], batch: Batch, options
   }
 }
 
+/** The filters asked for within a field, by field id. */
+function bloomFiltersIn({ id, type }: NestedField, column: Column, options: EncodeOptions): [number, Uint8Array][] {
+  const wanted = options.bloomFilters?.get(id);
+  if (!wanted) return [];
+  if (isPrimitive(type)) return [[id, bloomFilterOf(column, type, wanted)]];
+  const items = type.kind === 'struct' ? column : flatten(column).elements;
+  return childFields(type).flatMap((child, i) =>
+    bloomFiltersIn(child, type.kind === 'list' ? items : fieldColumn(items, i), options),
+  );
+}
+
 /** The batch has a column for each field, at least one row, and no null in a required field. */
 export async function encodeRowGroup(
   fields: readonly NestedField[],
@@ -88,12 +102,21 @@ export async function encodeRowGroup(
 
   const [{ chunks }] = readFooter(file).rowGroups;
   const end = chunks.reduce((last, { start, size }) => Math.max(last, start + size), 0);
+  // The filters follow the row group's pages.
+  const filters = fields.flatMap((field, i) => bloomFiltersIn(field, batch.columns[i], options));
+  const places = new Map<number | undefined, ColumnChunk['bloomFilter']>();
+  let start = end - MAGIC.length;
+  for (const [id, { length }] of filters) {
+    places.set(id, { start, size: length });
+    start += length;
+  }
   return {
     rowCount: batch.length,
-    bytes: file.slice(MAGIC.length, end),
+    bytes: concatBytes([file.subarray(MAGIC.length, end), ...filters.map(([, bytes]) => bytes)]),
     chunks: chunks.map((chunk, i) => ({
       ...moveChunk(chunk, -MAGIC.length),
       statistics: statistics.get(leaves[i].id),
+      bloomFilter: places.get(leaves[i].id),
     })),
     summaries,
   };

@@ -72,6 +72,8 @@ export interface ColumnChunk {
   readonly size: number;
   readonly uncompressedSize: number;
   readonly statistics?: Statistics;
+  /** Only in a chunk that is being written. */
+  readonly bloomFilter?: { readonly start: number; readonly size: number };
 }
 
 export interface RowGroup {
@@ -93,5 +95,6 @@ export function leavesOf(nodes: readonly SchemaNode[]): LeafNode[] {
 }
 
 export function moveChunk(chunk: ColumnChunk, distance: number): ColumnChunk {
-  return { ...chunk, start: chunk.start + distance };
+  const bloomFilter = chunk.bloomFilter && { ...chunk.bloomFilter, start: chunk.bloomFilter.start + distance };
+  return { ...chunk, start: chunk.start + distance, bloomFilter };
 }

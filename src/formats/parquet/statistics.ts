@@ -45,7 +45,8 @@ export function boundValue(bytes: Uint8Array, storage: Storage, type: PrimitiveT
   }
 }
 
-function plainBytes(value: Primitive, { physical, length }: Storage, type: PrimitiveType): Uint8Array {
+/** A value as a page holds it, without a length before it. */
+export function plainBytes(value: Primitive, { physical, length }: Storage, type: PrimitiveType): Uint8Array {
   if (type.kind !== 'decimal') return toBytes(type, value);
   if (physical === 'INT32') return toBytes({ kind: 'int' }, Number(value));
   return physical === 'INT64' ? toBytes({ kind: 'long' }, value) : unscaledToBytes(value as bigint, length);

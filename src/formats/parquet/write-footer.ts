@@ -69,7 +69,7 @@ function pathsOf(node: SchemaNode): string[][] {
 }
 
 function chunkOf(chunk: ColumnChunk, leaf: LeafNode, path: Thrift): Thrift {
-  const { start, dictionarySize, statistics } = chunk;
+  const { start, dictionarySize, statistics, bloomFilter } = chunk;
   return struct({
     2: i64(0),
     3: struct({
@@ -89,6 +89,8 @@ function chunkOf(chunk: ColumnChunk, leaf: LeafNode, path: Thrift): Thrift {
           5: optional(binary, statistics.max),
           6: optional(binary, statistics.min),
         }),
+      14: optional(i64, bloomFilter?.start),
+      15: optional(i32, bloomFilter?.size),
     }),
   });
 }

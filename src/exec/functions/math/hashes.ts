@@ -1,5 +1,6 @@
 import { md5, sha1 } from '@noble/hashes/legacy.js';
 import { sha224, sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
+import { xxHash64 } from '../../../formats/bytes/xxhash';
 import { crc32 } from '../../../formats/compression/crc32';
 import { toBytes } from '../../../spec/single-value';
 import { toHex } from '../../../spec/text';
@@ -8,7 +9,7 @@ import { toUtf8 } from '../../strings';
 import { BINARY, INT, LONG, STRING, structOf, typeName, type DataType } from '../../types';
 import type { ScalarFunction } from '../define';
 import { rule, simple, type Call, type Items } from '../signature';
-import { sparkMurmur3, xxHash64 } from './hash-algorithms';
+import { sparkMurmur3 } from './spark-murmur';
 
 const SHA2 = new Map<number, (bytes: Uint8Array) => Uint8Array>([
   [0, sha256],

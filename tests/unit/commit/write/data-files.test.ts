@@ -39,6 +39,33 @@ describe('the Parquet file', () => {
     ]);
   });
 
+  it('has the bloom filters that Spark writes for the same rows', async () => {
+    const enabled = ['s', 'l.element', 'd', 'gone'].map((c) => [
+      `write.parquet.bloom-filter-enabled.column.${c}`,
+      'true',
+    ]);
+    const table = memoryTable(
+      [ID, field(2, 's', 'string'), field(3, 'l', list(5, 'long')), field(4, 'd', 'decimal(20, 2)')],
+      {
+        properties: { ...Object.fromEntries(enabled), 'write.parquet.bloom-filter-max-bytes': '32' },
+      },
+    );
+    const rows = range(3).map(([i]) => [i, `é${i}`, [BigInt(i), null], BigInt(-100 * i)]);
+    const files = await writeRows(table, rows);
+    const bytes = await table.io.read(files[0].filePath);
+    const [group] = readThrift(bytes.subarray(-footerSize(bytes)!))[4] as any[];
+    const filters = group[1].map(
+      ({ 3: meta }: any) => meta[14] && toHex(bytes.subarray(meta[14], meta[14] + meta[15])),
+    );
+    expect(filters).toEqual([
+      undefined,
+      '15401c1c00001c1c00001c1c0000000028004001004040040000508081000000000418404000040420100000600001',
+      '15401c1c00001c1c00001c1c0000000002100800000406002400020000060210004004000000984040002020410000',
+      '15401c1c00001c1c00001c1c0000000048000400180800000088100010001800040820500000108082000030800000',
+    ]);
+    expect(await readRows(table, files)).toEqual(rows);
+  });
+
   it('stores each type as the spec says (pitfall 36)', async () => {
     const types = ['decimal(1, 0)', 'decimal(18, 2)', 'decimal(19, 2)', 'uuid', 'time', 'timestamp', 'timestamptz'];
     const table = memoryTable(types.map((type, i) => field(0, `c${i}`, type)));
