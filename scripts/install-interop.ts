@@ -1,4 +1,5 @@
-// Installs Spark, Iceberg's runtime and PyIceberg into .interop/, with pip and Maven as this machine has them set up.
+// Installs Spark, Iceberg's runtime, PyIceberg and an S3 server into .interop/, with pip, Maven and micromamba as this
+// machine has them set up.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -10,7 +11,7 @@ function run(command: string, ...args: string[]): void {
   const { status, error } = spawnSync(command, args, { cwd: HOME, stdio: ['ignore', 2, 2] });
   if (status === 0) return;
   console.error(`${command} failed${error ? `: ${error.message}` : ''}.`);
-  console.error('The interop tests need Java 17 or 21, Maven, and Python 3.10 or later with venv.');
+  console.error('The interop tests need Java 17 or 21, Maven, micromamba, and Python 3.10 or later with venv.');
   process.exit(1);
 }
 
@@ -35,4 +36,13 @@ install('jars', 'jars.txt', (folder, list) => {
   for (const artifact of readFileSync(list, 'utf8').trim().split('\n')) {
     run('mvn', '-q', '-B', COPY_GOAL, `-Dartifact=${artifact}`, `-DoutputDirectory=${folder}`);
   }
+});
+
+install('rest', 'rest/pom.xml', (folder, list) => {
+  run('mvn', '-q', '-B', '-f', list, `${COPY_GOAL}-dependencies`, `-DoutputDirectory=${folder}`);
+});
+
+install('conda', 'conda.txt', (folder, list) => {
+  const channel = ['--override-channels', '-c', 'conda-forge'];
+  run('micromamba', 'create', '-q', '-y', '-p', path.join(folder, 'env'), ...channel, '--file', list);
 });
