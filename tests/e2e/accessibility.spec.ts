@@ -3,7 +3,7 @@ import { expectNoSeriousViolation } from './support/axe';
 import { expect, test } from './support/test';
 
 async function tabTo(target: Locator, key = 'Tab') {
-  for (let presses = 0; presses < 40; presses++) {
+  for (let presses = 0; presses < 60; presses++) {
     if (await target.evaluate((element) => element === document.activeElement)) return;
     await target.page().keyboard.press(key);
   }
@@ -30,7 +30,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
 
     await bench.button('New tab').click();
     await page.keyboard.type('SELECT * FROM samples.');
-    await expect(page.getByRole('option').first()).toBeVisible();
+    await expect(page.getByRole('listbox', { name: 'Completions' })).toBeVisible();
     await expectNoSeriousViolation(page);
 
     await bench.button('Open table…').click();
@@ -78,8 +78,8 @@ test('a table is opened, browsed and travelled through by keyboard alone', async
   await keyboard.press('Escape');
   await expect(bench.grid).toBeFocused();
 
-  await tabTo(bench.panel.locator('[aria-current="true"]'));
-  await keyboard.press('ArrowDown');
+  await tabTo(page.getByRole('listbox', { name: 'Snapshots' }));
+  await keyboard.press('ArrowLeft');
   await keyboard.press('Enter');
   await expect(bench.editor).toContainText(/VERSION AS OF \d+/);
 

@@ -1,3 +1,4 @@
+import { Inspector } from './support/inspector';
 import { expect, test } from './support/test';
 
 const count = (value: unknown) => Number(value).toLocaleString('en-US');
@@ -27,10 +28,11 @@ test('a table is opened, queried and travelled through by clicks, and nothing el
   const [[first, firstRows]] = await bench.sql(
     `SELECT snapshot_id, summary['total-records'] FROM db.rides.snapshots WHERE parent_id IS NULL`,
   );
-  const oldest = bench.panel.getByRole('list', { name: 'Snapshots' }).getByRole('button').last();
+  const oldest = new Inspector(bench.page).strip.first();
+  await bench.treeItem('rides').click();
   await oldest.click();
   await expect(bench.editor).toContainText(`FROM db.rides VERSION AS OF ${first}`);
-  await expect(oldest).toHaveAttribute('aria-current', 'true');
+  await expect(oldest).toHaveAttribute('aria-selected', 'true');
   await expect(bench.panel.getByRole('definition').first()).toHaveText(count(firstRows));
   await expect(bench.status).toContainText(/1,000 rows\s+1 of 1 file\b/);
   await bench.run(`SELECT count(*) FROM db.rides VERSION AS OF ${first}`);

@@ -22,7 +22,7 @@
   const shown = $derived(columns.slice(0, limit));
 
   function reveal(row: HTMLElement): void {
-    row.scrollIntoView({ block: 'center', inline: 'start' });
+    row.scrollIntoView({ block: 'nearest', inline: 'start' });
   }
 </script>
 
@@ -94,5 +94,6 @@
   [aria-current] {
     outline: 2px solid var(--accent);
     outline-offset: -2px;
+    scroll-margin-block: 5rem;
   }
 </style>

@@ -33,5 +33,6 @@ export function fileName(path: string): string {
 export function shortFileName(path: string): string {
   return fileName(path)
     .replace(/([0-9a-f]{4})[0-9a-f]{4}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi, '$1…')
-    .replace(/(\d{4})\d{8,}/, '$1…');
+    .replace(/(\d{4})\d{8,}/, '$1…')
+    .replace('….', '…');
 }

@@ -29,7 +29,7 @@
   const { bench, compact } = untrack(() => graph);
   const { session, inspection } = bench;
 
-  const files = new Paged<FilePage>(session, compact ? 6 : 12, () => {
+  const files = new Paged<FilePage>(session, compact ? 4 : 12, () => {
     const asked = scope;
     return (range, runId) => session.inspect.files(asked, range, runId);
   });
@@ -133,7 +133,7 @@
     display: flex;
     flex-wrap: wrap;
     justify-content: center;
-    max-width: 5.5rem;
+    max-width: 3.5625rem;
   }
 
   .more {

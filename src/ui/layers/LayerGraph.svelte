@@ -75,13 +75,13 @@
       <p aria-live="polite">{scene && !error ? caption(scene, page?.counts) : ''}</p>
       <Pager paged={manifests} noun="manifests" />
     </div>
-    <Legend {compact} />
+    <Legend />
   </div>
 </div>
 
 <style>
   .graph {
-    --manifest-width: 11rem;
+    --manifest-width: 12.75rem;
     --file-gap: 1.5rem;
     display: flex;
     flex: 1;
@@ -97,8 +97,8 @@
   .canvas {
     position: relative;
     display: flex;
-    gap: 2.5rem;
-    min-width: 58rem;
+    gap: 3rem;
+    min-width: 56rem;
     max-width: 78rem;
     padding: 0.875rem 2rem 1rem 0.875rem;
   }
@@ -148,7 +148,7 @@
 
   .compact .canvas {
     flex-direction: column;
-    gap: 1.75rem;
+    gap: clamp(1.5rem, 8dvh - 2rem, 3rem);
     min-width: 15rem;
     padding: 0.125rem 0.875rem 1.5rem;
   }

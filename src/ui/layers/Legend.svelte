@@ -1,23 +1,24 @@
 <script lang="ts">
   import FileKind from '../inspect/FileKind.svelte';
-
-  const { compact }: { compact: boolean } = $props();
 </script>
 
-<ul class="soft" aria-label="Legend">
-  <li><span class="sample added">+</span>added</li>
-  <li><span class="sample"></span>reused</li>
-  <li><span class="sample dropped">−</span>dropped</li>
-  <li><span class="sample earlier"></span>earlier</li>
-  {#if !compact}
-    {#each ['data', 'position-deletes', 'equality-deletes'] as const as kind (kind)}
-      <li><FileKind {kind} named /></li>
-    {/each}
+<div class="soft" role="group" aria-label="Legend">
+  <ul>
+    <li><FileKind kind="manifest" />manifest</li>
+    <li><FileKind kind="data" />data</li>
+    <li><FileKind kind="position-deletes" /><FileKind kind="equality-deletes" />deletes</li>
     <li><span class="applies">⇢</span>applies to</li>
-  {/if}
-</ul>
+  </ul>
+  <ul>
+    <li><span class="sample added">+</span>added</li>
+    <li><span class="sample"></span>reused</li>
+    <li><span class="sample dropped">−</span>dropped</li>
+    <li><span class="sample earlier"></span>earlier</li>
+  </ul>
+</div>
 
 <style>
+  div,
   ul {
     display: flex;
     flex-wrap: wrap;

@@ -29,7 +29,7 @@
   const many = $derived(!counts || counts.added + counts.existing + counts.deleted > GROUP_ABOVE);
   const grouped = $derived(!graph.compact && many && partitions.length > 0);
 
-  const groups = new Paged<PartitionPage>(session, 8, () => {
+  const groups = new Paged<PartitionPage>(session, 6, () => {
     const asked = scope;
     return grouped ? (range, runId) => session.inspect.partitions(asked, range, runId) : undefined;
   });
@@ -55,6 +55,5 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.3125rem;
-    padding-top: 0.375rem;
   }
 </style>

@@ -14,8 +14,6 @@
     /** What a compact node shows for a name. Empty leaves only the icon. */
     short?: string;
     detail?: string;
-    /** Name and detail side by side. */
-    inline?: boolean;
     mark?: Change | 'earlier';
     error?: ErrorData;
     /** Its turn in a commit, which writes data files first and moves the pointer last. */
@@ -24,21 +22,7 @@
     onclick: () => void;
   }
 
-  const {
-    graph,
-    id,
-    edges,
-    kind,
-    name,
-    short = name,
-    detail,
-    inline,
-    mark,
-    error,
-    turn,
-    expanded,
-    onclick,
-  }: Props = $props();
+  const { graph, id, edges, kind, name, short = name, detail, mark, error, turn, expanded, onclick }: Props = $props();
   const { compact, scene, wiring } = $derived(graph);
   const Icon = $derived(error ? TriangleAlert : kind.icon);
   const label = $derived(
@@ -47,7 +31,7 @@
 </script>
 
 <button
-  class={['node', mark, { compact, inline, broken: error, tile: compact && !short }]}
+  class={['node', mark, { compact, broken: error, tile: compact && !short }]}
   style:--kind={error ? 'var(--bad)' : kind.colour}
   style:--delay="{turn * 110}ms"
   aria-label={label}
@@ -98,8 +82,8 @@
   }
 
   .compact {
-    gap: 0.3125rem;
-    padding-block: 0;
+    gap: 0.25rem;
+    padding: 0 0.375rem;
   }
 
   .tile {
@@ -112,18 +96,6 @@
     display: grid;
     flex: 1;
     min-width: 0;
-  }
-
-  .inline .text {
-    display: flex;
-    align-items: baseline;
-    justify-content: space-between;
-    gap: 0.75rem;
-  }
-
-  .inline .detail {
-    flex-shrink: 0;
-    max-width: 60%;
   }
 
   .name {

@@ -29,7 +29,6 @@
   kind={{ label: 'Partition', icon: open ? FolderOpen : Folder, colour: 'var(--ink-soft)' }}
   name={label || 'Unpartitioned'}
   detail={dropped > 0 ? `${live} · ${dropped} removed` : live}
-  inline
   turn={0}
   expanded={open}
   onclick={() => (open = !open)}
@@ -41,7 +40,7 @@
 <style>
   div {
     margin: -0.3125rem 0 0.25rem 0.875rem;
-    padding-left: 0.75rem;
+    padding: 0.3125rem 0 0 0.75rem;
     border-left: 1px solid var(--line-strong);
   }
 </style>

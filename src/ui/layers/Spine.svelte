@@ -19,8 +19,8 @@
 
   const metadata = $derived(overview.metadataFile.path);
   const metadataMark = $derived(scene.fresh && (scene.changes || snapshot?.state === 'current') ? 'added' : undefined);
-  const versions = $derived(earlier ? [earlier, overview.metadataFile] : [overview.metadataFile]);
-  const snapshots = $derived([parent ?? [], snapshot ?? []].flat());
+  const versions = $derived([overview.metadataFile, earlier ?? []].flat());
+  const snapshots = $derived([snapshot ?? [], parent ?? []].flat());
   const mark = $derived(markOf(scene, '', 'added'));
 
   function versionName(path: string): string {
@@ -29,12 +29,12 @@
 </script>
 
 <div class={['spine', { compact }]}>
-  <div class="layer">
+  <div class="layer pointer">
     <span class="caption">Catalog</span>
     <Node
       {graph}
       id="pointer"
-      edges={[{ from: 'pointer', to: metadata, look: metadataMark }]}
+      edges={[{ from: 'pointer', to: metadata, look: metadataMark, route: 'down' }]}
       kind={POINTER}
       name={overview.table.name}
       detail={FOUND_BY[overview.pointer.foundBy]}
@@ -101,40 +101,50 @@
 
 <style>
   .spine {
-    display: flex;
+    display: grid;
     flex: none;
-    gap: 1.25rem;
+    grid-template-columns: 5.5rem 7.25rem 6.75rem;
+    align-content: start;
+    gap: 1rem 1.25rem;
   }
 
   .layer {
     display: flex;
     flex-direction: column;
     gap: 0.5rem;
-    width: 6.75rem;
   }
 
-  .layer:nth-child(-n + 2) {
+  .pointer {
+    grid-column: 1 / -1;
     width: 5.5rem;
   }
 
-  .compact {
-    flex-direction: column;
-    gap: 0.8125rem;
+  /* The pointer's edge passes behind a caption. */
+  .spine:not(.compact) .caption {
+    position: relative;
+    background: var(--surface);
   }
 
+  .compact {
+    grid-template-columns: minmax(0, 1fr);
+    gap: clamp(0.75rem, 6dvh - 1.875rem, 1.625rem);
+  }
+
+  /* What is current is on the right, as it is in the history. */
   .compact .layer {
     display: grid;
-    grid-template-columns: 4.25rem repeat(2, minmax(0, 1fr));
+    grid-auto-flow: dense;
+    grid-template-columns: 3.5rem repeat(2, minmax(0, 1fr));
     align-items: center;
+    gap: 0.375rem;
     width: auto;
   }
 
-  .compact .layer > :global(:last-child) {
+  .compact .layer > :global(:nth-child(2)) {
     grid-column: 3;
   }
 
   .compact .caption {
-    font-size: 0.6875rem;
     font-weight: 450;
     letter-spacing: 0;
     text-transform: none;

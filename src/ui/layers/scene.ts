@@ -87,11 +87,7 @@ export function caption({ changes, snapshot }: Scene, manifests: Record<Change, 
     const moves = changes.refs
       .filter(({ name }) => !wrote || name !== 'main')
       .map(({ name, to }) => (to ? `${name} now points to ${to.label}` : `${name} was dropped`));
-    return [
-      `The last change added ${added}`,
-      dropped && `It dropped ${dropped}`,
-      ...[...changes.definition, ...moves].slice(0, 3),
-    ]
+    return [`Added ${added}`, dropped && `Dropped ${dropped}`, ...[...changes.definition, ...moves].slice(0, 3)]
       .filter(Boolean)
       .map((sentence) => `${sentence}.`)
       .join(' ');

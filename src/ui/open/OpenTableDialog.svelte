@@ -42,7 +42,7 @@
     running = undefined;
     if (error) return;
     const table = findTable(parts, bench.catalog.scope)?.table ?? findBySource(url.trim(), bench.catalog.scope);
-    if (table) bench.preview(table);
+    if (table) bench.pick(table);
     onclose();
   }
 
@@ -50,7 +50,7 @@
     [url, typedName, pathMap] = [new URL(DEMO_TABLE_PATH, document.baseURI).href, '', []];
     const table = findBySource(url, bench.catalog.scope);
     if (!table) return open();
-    bench.preview(table);
+    bench.pick(table);
     onclose();
   }
 

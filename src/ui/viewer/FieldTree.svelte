@@ -71,7 +71,7 @@
   .line {
     display: grid;
     flex: 1;
-    grid-template-columns: max(5rem, 14rem - var(--depth) * 1.125rem) minmax(0, 2fr) minmax(0, 3fr);
+    grid-template-columns: max(5rem, 14rem - var(--depth) * 1.125rem) minmax(0, 1fr) min(30rem, 44cqw);
     align-items: baseline;
     gap: 0.75rem;
     padding: 0.1875rem 0;

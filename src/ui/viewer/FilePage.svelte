@@ -86,7 +86,7 @@
     </Loaded>
   </div>
   {#if tableFile}
-    <div class="why">
+    <div class={['why', { brief: tableFile.kind === 'metadata' }]}>
       <Scroller label="Why is this here?">
         {#if position !== undefined}<RowStory {bench} file={tableFile} {position} />{/if}
         <FileStory {bench} file={tableFile} />
@@ -140,11 +140,16 @@
 
   .content {
     flex: 1;
+    container-type: inline-size;
   }
 
   .why {
     flex: 0 0 19rem;
     font-size: var(--text-small);
+  }
+
+  .brief {
+    flex-basis: 12rem;
   }
 
   @media (max-width: 860px) {

@@ -63,7 +63,7 @@
             <span class="note soft">
               {#if link}<FileLink {bench} file={link} text="Open" />{/if}
               {#if reading}<strong>{reading}</strong>{/if}
-              {explanation}
+              {#if change !== 'removed'}{explanation}{/if}
             </span>
           </div>
         {/each}
@@ -97,7 +97,7 @@
 
   .line {
     display: grid;
-    grid-template-columns: 1.25rem minmax(0, 6fr) minmax(0, 5fr);
+    grid-template-columns: 1.25rem repeat(2, minmax(0, 1fr));
     align-items: baseline;
     overflow-wrap: anywhere;
   }

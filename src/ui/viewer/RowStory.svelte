@@ -25,7 +25,7 @@
           <dd>
             <SnapshotLink {bench} table={file.table} snapshot={addedBy} />
             <FileLink {bench} file={deleteFile} />
-            <p class="soft">{reason}</p>
+            {#if !explanation.includes(reason)}<p class="soft">{reason}</p>{/if}
           </dd>
         {/each}
       </dl>

@@ -9,7 +9,7 @@ export interface Layout {
   tableShown: boolean;
 }
 
-const DEFAULTS: Layout = { sidebarWidth: 18, catalogHeight: 50, editorHeight: 28, tableWidth: 26, tableShown: true };
+const DEFAULTS: Layout = { sidebarWidth: 18, catalogHeight: 50, editorHeight: 30, tableWidth: 26, tableShown: true };
 const SHAPE = {
   sidebarWidth: 'number',
   catalogHeight: 'number',

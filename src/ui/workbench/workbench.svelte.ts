@@ -105,8 +105,9 @@ export class Workbench {
     if (!tab.running || tab.running.unasked) void this.run(tab);
   }
 
-  /** Selects the first known table that `sql` names. */
+  /** Selects the first known table that `sql` names, unless the user is exploring one. */
   selectMentioned(sql: string): void {
+    if (this.inspection.view && this.selected) return;
     for (const { parts, asOf } of tableMentions(tokenize(sql))) {
       const found = findTable(parts, this.catalog.scope);
       if (!found) continue;
