@@ -15,7 +15,7 @@ import type { Batch } from '../../formats/columns/batch';
 import { take } from '../../formats/columns/select';
 import type { Job } from '../../runtime/job';
 import { DeleteLoader } from '../../scan/delete-loader';
-import { FILE_COLUMN, POSITION_COLUMN } from '../../scan/metadata-columns';
+import { DELETED_COLUMN, FILE_COLUMN, POSITION_COLUMN } from '../../scan/metadata-columns';
 import type { FileScanTask } from '../../scan/plan';
 import { referencedDataFile } from '../../scan/plan-deletes';
 import { readBatches } from '../../scan/read';
@@ -55,8 +55,13 @@ export class RowChanger {
   ) {
     this.env = withCtes(statement, planner.env);
     this.source = planner.addSource(target);
-    this.bound =
-      statement.alias === undefined ? this.source.bound : rename(this.source.bound, statement.alias, undefined);
+    // A scan that reads `_deleted` gives deleted rows too, and changing one would bring it back.
+    const { plan, columns } = this.source.bound;
+    const live = {
+      plan,
+      columns: columns.filter((each) => this.source.fields.get(each.attribute.id) !== DELETED_COLUMN),
+    };
+    this.bound = statement.alias === undefined ? live : rename(live, statement.alias, undefined);
     this.rowId = [FILE_COLUMN, POSITION_COLUMN].map((field) => itemOf(column(this.source.attributeOf(field))));
   }
 

@@ -15,6 +15,17 @@ describe.each(MODES)('under %s', (mode) => {
     },
   );
 
+  it.each([
+    'UPDATE t SET v = 1 WHERE _deleted OR id = 0',
+    'MERGE INTO t x USING range(3) s ON x.id = s.id WHEN MATCHED AND x._deleted THEN UPDATE SET v = 1',
+  ])('%s cannot bring a deleted row back', async (statement) => {
+    const db = await sessionAfter(`CREATE TABLE t ${properties} AS SELECT int(id) AS id, 0 AS v FROM range(3);
+      ALTER TABLE t SET TBLPROPERTIES ('write.delete.mode' = 'merge-on-read'); DELETE FROM t WHERE id = 1`);
+    expect(await db.error(statement)).toMatchObject({ code: 'ANALYSIS', message: expect.stringContaining('_deleted') });
+    await db.sql('UPDATE t SET v = 2');
+    expect(await db.column('SELECT id FROM t ORDER BY id')).toEqual([0, 2]);
+  });
+
   it('a delete of whole files reads and writes no data', async () => {
     const db = await sessionAfter(`CREATE TABLE t (id int, p int) PARTITIONED BY (p) ${properties};
       INSERT INTO t VALUES (1, 1), (2, 1), (3, 2)`);
