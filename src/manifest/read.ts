@@ -60,6 +60,15 @@ export async function mapFiles<Item, Result>(
   return results;
 }
 
+function checkSpecs({ metadata }: TableFiles, list: readonly ManifestFile[], location: string): void {
+  const stray = list.find(
+    ({ partitionSpecId }) => !metadata.partitionSpecs.some(({ specId }) => specId === partitionSpecId),
+  );
+  if (!stray) return;
+  const message = `${location} lists a manifest of partition spec ${stray.partitionSpecId}, which the table does not have.`;
+  throw new BergyError('CORRUPT', message, { location });
+}
+
 /** A snapshot's data and delete manifests. */
 export async function readManifestList(
   table: TableFiles,
@@ -79,6 +88,7 @@ export async function readManifestList(
     const bytes = await table.io.read(path, job);
     list = await decode(decodeManifestListTask, { bytes, location: table.resolve(path) }, job);
   }
+  checkSpecs(table, list, table.resolve(path ?? table.metadataLocation));
   lists.set(key, list, (list.length + 1) * (BYTES_PER_RECORD + BYTES_PER_COLUMN));
   return list;
 }

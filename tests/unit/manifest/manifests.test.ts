@@ -302,6 +302,12 @@ describe('reading', () => {
     expect(entries.map((entry) => entry.dataFile.firstRowId)).toEqual([10n, 13n]);
   });
 
+  it('names a manifest list that refers to an unknown partition spec', async () => {
+    const { manifests } = await snapshotOf(emptyTable(['a int']), [[dataFile('a')]]);
+    const { table } = await snapshotOf(emptyTable(['a int']), [], [{ ...manifests[0], partitionSpecId: 7 }]);
+    await expect(planOf(table)).rejects.toMatchObject({ code: 'CORRUPT', location: LIST });
+  });
+
   it('names a file that is missing, cut short or of another kind', async () => {
     const { table, manifests } = await snapshotOf(emptyTable(['a int']), [[dataFile('a')]]);
     const location = manifests[0].manifestPath;
