@@ -2,6 +2,7 @@
 import { transfer } from 'comlink';
 import { IndexedDbPointerStore } from '../catalog/local/idb-store';
 import { delegatingIO } from '../io/delegate';
+import { relayingFetch } from '../io/http/relay';
 import { indexedDbStore } from '../io/indexeddb';
 import { openOpfsStore } from '../io/opfs';
 import { storedIO } from '../io/stored';
@@ -51,7 +52,12 @@ export function hostSession(spawn: () => WorkerHandle): SessionHost {
         return transfer(bytes, [bytes.buffer as ArrayBuffer]);
       },
     },
-    start: async (siteUrl) => start(siteUrl),
+    async start(siteUrl, relay) {
+      // Every request for a table or a catalog is made in this worker, so this one place routes them all.
+      if (relay)
+        globalThis.fetch = relayingFetch({ url: new URL(relay.path, siteUrl).href, origins: relay.origins }, fetch);
+      start(siteUrl);
+    },
     async arrow(text) {
       const bytes = await session.arrow(text);
       return transfer(bytes, [bytes.buffer as ArrayBuffer]);

@@ -3,13 +3,14 @@ import { proxy, type Remote } from 'comlink';
 import { Supervised, type WorkerHandle } from '../runtime/supervised';
 import type { Session } from './api';
 import type { Inspector } from './inspect-api';
+import type { Served } from './served';
 
 type RemoteCalls = Record<string, (...args: unknown[]) => Promise<unknown>>;
 
 /** What the session worker exposes. */
 export interface SessionHost extends Session {
   /** Tells the worker where the site is, since it serves the sample tables. It is the first call. */
-  start(siteUrl: string): Promise<void>;
+  start(siteUrl: string, relay?: Served['relay']): Promise<void>;
 }
 
 function spawnSessionWorker(): WorkerHandle {
@@ -20,14 +21,18 @@ function spawnSessionWorker(): WorkerHandle {
  * Starts the session worker. Calls wait for it, and a failed one rejects with a `BergyError`. After a crash
  * the next call starts a new worker, which has the stored tables but not the settings or held results.
  */
-export function connect(siteUrl: string = location.href, spawn: () => WorkerHandle = spawnSessionWorker): Session {
+export function connect(
+  siteUrl: string = location.href,
+  spawn: () => WorkerHandle = spawnSessionWorker,
+  relay?: Served['relay'],
+): Session {
   const watchers: (() => void)[] = [];
   const notify = (): void => watchers.forEach((watcher) => watcher());
 
   const start = (): Supervised<SessionHost> => {
     const started = new Supervised<SessionHost>(spawn());
     // If these fail, so does every later call, which reports it.
-    started.call((host) => Promise.all([host.start(siteUrl), host.watch(proxy(notify))])).catch(() => {});
+    started.call((host) => Promise.all([host.start(siteUrl, relay), host.watch(proxy(notify))])).catch(() => {});
     return started;
   };
   let worker = start();

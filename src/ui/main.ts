@@ -5,6 +5,7 @@ import './theme/tokens.css';
 import './theme/base.css';
 import App from './workbench/App.svelte';
 import { createPublicApi } from './workbench/public-api';
+import { openServedFolder, readServed } from './workbench/served';
 import { openLinkedTable, showFirstResult } from './workbench/start-up';
 import { Workbench } from './workbench/workbench.svelte';
 
@@ -14,10 +15,12 @@ declare global {
   }
 }
 
-const bench = new Workbench(connect());
+const { relay, folder } = readServed();
+const bench = new Workbench(connect(location.href, undefined, relay));
 const link = new URLSearchParams(location.search).get('table')?.trim();
-const api = createPublicApi(bench, link ? openLinkedTable(bench, link) : Promise.resolve());
+const mounted = folder ? openServedFolder(bench, folder) : Promise.resolve();
+const api = createPublicApi(bench, link ? mounted.then(() => openLinkedTable(bench, link)) : mounted);
 window.bergy = api.bergy;
 
 mount(App, { target: document.body, props: { bench } });
-if (!link) void showFirstResult(bench, api.isBusy);
+if (!link && !folder) void showFirstResult(bench, api.isBusy);

@@ -137,7 +137,9 @@ function addressOfLocation(provider: Provider, location: string, properties: Pro
 }
 
 /** A provider's own URL counts only while no other endpoint is set: the credentials are then for that one. */
-function addressOfUrl(url: string, properties: Properties): Place | undefined {
+function addressOfUrl(given: string, properties: Properties): Place | undefined {
+  // In a URL of AWS, as its console gives them, a plus sign stands for a space.
+  const url = AWS_URL.test(given) ? given.replaceAll('+', '%20') : given;
   const under = (base: string | undefined, hasBucket = false): Pick<Address, 'bucketUrl' | 'key'> | undefined => {
     if (base === undefined || !url.startsWith(`${base}/`)) return undefined;
     const [, bucket, key] =

@@ -19,7 +19,7 @@ const S3: Dialect = {
     const truncated = textOf(xml, 'IsTruncated') === 'true';
     if (!xml.includes('</ListBucketResult>') || (truncated && !next)) return undefined;
     const keys = elements(xml, 'Contents').map((entry) => textOf(entry, 'Key') ?? '');
-    const decode = (key: string): string => decodeURIComponent(key.replaceAll('+', ' '));
+    const decode = (key: string): string => new URLSearchParams(`key=${key.replaceAll('&', '%26')}`).get('key')!;
     return {
       keys: textOf(xml, 'EncodingType') === 'url' ? keys.map(decode) : keys,
       next: truncated ? next : undefined,

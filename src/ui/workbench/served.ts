@@ -26,7 +26,7 @@ export async function openServedFolder(
   await bench.catalog.refresh();
   const name = [bucket, ...firstTable];
   const found = findTable(name, bench.catalog.scope);
-  // Where the table is not listed, the query's error says why.
+  // A large folder may not be listed yet. If it cannot be, the query's error says why.
   if (found) bench.preview(found.table);
   else await bench.runSql(`SELECT * FROM ${quoteParts(name)} LIMIT 1000;`);
 }

@@ -43,6 +43,10 @@ describe('the URL of an object', () => {
 });
 
 describe('a URL', () => {
+  it('of AWS has a plus sign for a space', () => {
+    expect(urlOf('https://b.s3.amazonaws.com/a+b%2B')).toBe('https://b.s3.amazonaws.com/a%20b%2B');
+  });
+
   it.each([
     ['https://b.s3.eu-west-1.amazonaws.com', { provider: 's3', region: 'eu-west-1' }],
     ['https://s3.amazonaws.com/b', { provider: 's3' }],
