@@ -198,7 +198,7 @@ export class HadoopCatalog implements Catalog {
   async #find(wanted: TableIdentifier, context: IoContext): Promise<[TableIdentifier, string] | undefined> {
     const exact = await this.#current(wanted, context);
     if (exact !== undefined) return [wanted, exact];
-    const { tables } = await this.#surveyAround(wanted.namespace);
+    const tables = await this.#tablesAround(wanted.namespace);
     const identifier = names.findByName(tables, names.partsOf, names.partsOf(wanted));
     const location = identifier && (await this.#current(identifier, context));
     return identifier && location !== undefined ? [identifier, location] : undefined;
@@ -206,8 +206,18 @@ export class HadoopCatalog implements Catalog {
 
   async #lookUp(wanted: TableIdentifier, context: IoContext): Promise<[TableIdentifier, string]> {
     const found = await this.#find(wanted, context);
-    if (!found) throw names.noSuchTable(wanted, (await this.#surveyAround(wanted.namespace)).tables);
+    if (!found) throw names.noSuchTable(wanted, await this.#tablesAround(wanted.namespace));
     return found;
+  }
+
+  /** Where the store cannot be listed, a table is still found by its exact name. */
+  async #tablesAround(namespace: Namespace): Promise<TableIdentifier[]> {
+    try {
+      return (await this.#surveyAround(namespace)).tables;
+    } catch (error) {
+      if (hasCode(error, 'UNSUPPORTED')) return [];
+      throw error;
+    }
   }
 
   /** Surveys the namespace, or the whole warehouse if no folder is spelled just so. */

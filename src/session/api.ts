@@ -1,6 +1,7 @@
 // The one API that the UI and `window.bergy` call. Everything here is plain data, as it crosses threads.
 import type { Json, JsonType, ResultColumn } from '../inspect/api/common';
 import type { Meter } from '../runtime/job';
+import type { ErrorData } from '../spec/errors';
 import type { Inspector } from './inspect-api';
 
 export type { Json, JsonType, ResultColumn };
@@ -40,6 +41,10 @@ export interface TableEntry {
 export interface CatalogEntry {
   name: string;
   namespaces: { namespace: string[]; tables: TableEntry[] }[];
+  /** Why a remote catalog could not be listed. */
+  error?: ErrorData;
+  /** It has not answered yet. Watchers are called when it does. */
+  loading?: boolean;
 }
 
 export interface TableSummary {

@@ -12,10 +12,11 @@ import { parseScript } from '../sql/parser/parse';
 import { runStatement } from '../sql/run';
 import { createSessionState } from '../sql/state';
 import type { Session } from './api';
-import { listCatalog, summarise } from './browse';
+import { summarise } from './browse';
 import { createInspector } from './inspector';
 import { columnsOf, countRows, encodeRows, outputOf, type Output } from './output';
 import { Recording, Recordings } from './traces';
+import { CatalogTree } from './tree';
 import type { Warehouse } from './warehouse';
 
 export interface SessionOptions {
@@ -50,6 +51,7 @@ export function createSession(options: SessionOptions): Session {
   const { warehouse, onStep, clock = systemClock, ids = randomIds } = options;
   const { codecs = inlineRunner, queries = inlineRunner } = options;
   const state = createSessionState([warehouse.catalog]);
+  const tree = new CatalogTree();
   const inOrder = pLimit(1);
   const running = new Map<number, Run>();
   const held = new Map<number, Output>();
@@ -156,7 +158,7 @@ export function createSession(options: SessionOptions): Session {
       if (run) run.released = true;
     },
 
-    catalogs: () => Promise.all([...state.catalogs.values()].map(listCatalog)),
+    catalogs: () => tree.list(state.catalogs.values()),
 
     describe: async ({ catalog, namespace, name }) =>
       summarise(await catalogNamed(catalog, state).loadTable({ namespace, name }, jobOf(new Run()))),
@@ -165,6 +167,9 @@ export function createSession(options: SessionOptions): Session {
 
     functionNames: async () => allFunctionNames(),
 
-    watch: async (onChange) => warehouse.watch?.(() => onChange()),
+    async watch(onChange) {
+      warehouse.watch?.(() => onChange());
+      tree.watch(() => onChange());
+    },
   };
 }

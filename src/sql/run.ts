@@ -10,6 +10,7 @@ import { runCall } from './procedures/call';
 import { runExplain } from './query/explain';
 import { runQuery } from './query/run';
 import { runAlterTable } from './statements/alter-table';
+import { createCatalog, dropCatalog } from './statements/catalogs';
 import { runCreateTable } from './statements/create-table';
 import { describeColumn, describeHistory, describeOutput, describeTable } from './statements/describe';
 import {
@@ -48,6 +49,8 @@ const RUNNERS: { readonly [S in Statement as S['kind']]: Runner<S> } = {
   'alter-namespace': alterNamespace,
   'drop-namespace': dropNamespace,
   use: useNamespace,
+  'create-catalog': createCatalog,
+  'drop-catalog': dropCatalog,
   'show-catalogs': showCatalogs,
   'show-namespaces': showNamespaces,
   'show-current-namespace': showCurrentNamespace,

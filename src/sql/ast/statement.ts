@@ -76,6 +76,13 @@ export type Statement =
         | { readonly kind: 'use'; readonly namespace: NamespaceName; readonly only?: 'catalog' | 'namespace' }
         | ({ readonly kind: 'show-namespaces' } & Listing)
         | ({ readonly kind: 'show-tables' } & Listing)
+        | {
+            readonly kind: 'create-catalog';
+            readonly name: string;
+            readonly ifNotExists: boolean;
+            readonly properties: Properties;
+          }
+        | { readonly kind: 'drop-catalog'; readonly name: string; readonly ifExists: boolean }
         | { readonly kind: 'show-catalogs'; readonly pattern?: string }
         | { readonly kind: 'show-functions'; readonly pattern?: string; readonly userOnly: boolean }
         | { readonly kind: 'show-current-namespace' }

@@ -8,6 +8,7 @@ import {
   action,
   type Alternative,
   choice,
+  expect,
   here,
   meanings,
   on,
@@ -75,12 +76,20 @@ function useCatalog(at: Position): Statement {
   return { kind: 'use', at, namespace: name, only: 'catalog' };
 }
 
+function createCatalog(at: Position): Statement {
+  const [ifNotExists, name] = [accept('IF NOT EXISTS'), identifier()];
+  expect('WITH');
+  return { kind: 'create-catalog', at, name, ifNotExists, properties: propertyList() };
+}
+
 export function namespaceStatements(): Alternative<Statement>[] {
   const hasName = (): boolean => isName(peek(3));
   return [
     ...onNamespace('CREATE', create),
     ...onNamespace('ALTER', alter),
     ...onNamespace('DROP', drop),
+    on('CREATE CATALOG', createCatalog),
+    on('DROP CATALOG', (at) => ({ kind: 'drop-catalog', at, ifExists: accept('IF EXISTS'), name: identifier() })),
     on('SET CATALOG', useCatalog, () => peek(3).spelling !== '=' && peek(3).spelling !== '.'),
     on('USE CATALOG', useCatalog, hasName),
     ...NAMESPACE_WORDS.map((word) =>

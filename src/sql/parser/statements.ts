@@ -132,7 +132,6 @@ function create(): Statement {
       ...['MATERIALIZED VIEW', 'FUNCTION', 'INDEX'].map((object) =>
         on(object, () => unsupported(`CREATE ${object}`, at)),
       ),
-      on('CATALOG', () => unsupported('other catalogs yet', at)),
     ],
     'TABLE or NAMESPACE',
   );
@@ -185,7 +184,6 @@ export const statement = rule('statement', (): Statement => {
     ...LACKING.map((phrase) => lacking(phrase)),
     lacking('ALTER VIEW', 'views yet'),
     lacking('DROP VIEW', 'views yet'),
-    lacking('DROP CATALOG', 'other catalogs yet'),
     lacking('OPTIMIZE', 'compaction yet'),
     on('SET TIME ZONE', setTimeZone),
     on('SET', set),

@@ -59,6 +59,12 @@ function describe({ image, tokenType }: Token): string {
   return quoteSign(image.length > 40 ? `${image.slice(0, 40)}…` : image);
 }
 
+/** Anything after the name in `CREATE CATALOG` may be part of a secret. */
+function mayBeSecret(tokens: readonly Token[], token: Token): boolean {
+  const start = tokens.findIndex(({ spelling }, i) => spelling === 'CATALOG' && tokens[i - 1]?.spelling === 'CREATE');
+  return start >= 0 && tokens.indexOf(token) > start + 1 && token.tokenType !== End && !/^[(),=]$/.test(token.image);
+}
+
 function quoteSign(text: string): string {
   return /^[^\p{L}\d_'"`]{1,3}$/u.test(text) ? `"${text}"` : text;
 }
@@ -83,7 +89,8 @@ export function syntaxError(tokens: Token[], { token, expected }: Failure, attem
   const stop = tokens.indexOf(token);
   const typo = findTypo(tokens, stop, attempt);
   const [found, wanted] = typo ? [typo.token, typo.keyword] : [token, listWords(expected.map(quoteSign))];
-  return new BergyError('SYNTAX', `Expected ${wanted} but found ${describe(found)}.`, {
+  const shown = mayBeSecret(tokens, found) ? 'something else' : describe(found);
+  return new BergyError('SYNTAX', `Expected ${wanted} but found ${shown}.`, {
     position: positionOf(found),
     hint: typo ? `Did you mean ${typo.keyword}?` : hintFor(tokens, stop),
   });

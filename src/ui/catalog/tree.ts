@@ -57,8 +57,9 @@ export function treeRows(scope: Scope, state: TreeState): TreeRow[] {
     });
   }
 
-  for (const { name, namespaces } of scope.catalogs) {
+  for (const { name, namespaces, error, loading } of scope.catalogs) {
     if (!branch({ key: JSON.stringify(name), kind: 'catalog', level: 1, label: name }, true)) continue;
+    if (error || loading) note(JSON.stringify(name), 2, error?.message ?? 'Loading…');
     for (const { namespace, tables } of namespaces) {
       const label = namespace.join('.');
       const key = JSON.stringify([name, namespace]);

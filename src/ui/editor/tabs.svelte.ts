@@ -1,4 +1,5 @@
 import { STARTER_QUERIES } from '../../lessons/starter';
+import { redactSecrets } from '../../sql/redact';
 import { debounce } from '../common/debounce';
 import { hasShape, stored } from '../common/stored';
 import { locateFault } from '../results/fault';
@@ -134,7 +135,7 @@ export class Tabs {
   }
 
   #write(): void {
-    const tabs = this.all.map(({ title, text, scratch }) => ({ title, text, scratch }));
+    const tabs = this.all.map(({ title, text, scratch }) => ({ title, text: redactSecrets(text), scratch }));
     saved.write({ tabs, active: this.all.indexOf(this.active) });
   }
 }

@@ -1,4 +1,5 @@
 import type { ErrorCode } from '../../spec/errors';
+import { redactSecrets } from '../../sql/redact';
 import { debounce } from '../common/debounce';
 import { hasShape, stored } from '../common/stored';
 
@@ -37,7 +38,7 @@ export class QueryHistory {
   add(sql: string, outcome: Outcome): void {
     const id = Math.random().toString(36).slice(2);
     const cut = sql.length > MAX_SQL_LENGTH;
-    this.#pending.push({ id, sql: sql.slice(0, MAX_SQL_LENGTH), cut, endedAt: Date.now(), ...outcome });
+    this.#pending.push({ id, sql: redactSecrets(sql.slice(0, MAX_SQL_LENGTH)), cut, endedAt: Date.now(), ...outcome });
     this.#publish.schedule();
   }
 
