@@ -83,7 +83,16 @@ test('a missing or damaged file is a broken node, and the rest stays explorable'
   await bench.sql(`CALL system.register_table('db.rides', '${remote.url}')`);
   await inspector.open('Layers');
   await bench.treeItem('rides').click();
-  await expect(inspector.view.getByRole('button', { name: /^Catalog pointer rides/ })).toBeVisible();
+  await expect(inspector.button(/^Catalog pointer rides/)).toBeVisible();
+  await expect(expand.first()).toBeVisible();
+
+  remote.intercept = ({ url }, response) => url!.includes('/snap-') && !!response.writeHead(404).end();
+  await inspector.strip.first().click();
+  await expect(inspector.button(/^Manifest list of S1.*broken/)).toBeVisible();
+  await expect(inspector.view.getByRole('alert')).toContainText('NOT_FOUND');
+  remote.intercept = undefined;
+  await bench.button('Back to current').click();
+  await expect(inspector.button(/^Manifest list of S6/)).toHaveAccessibleName(/added$/);
 
   remote.intercept = ({ url }, response) => isManifest(url!) && !!response.end('not Avro');
   await expand.first().click();
@@ -95,11 +104,4 @@ test('a missing or damaged file is a broken node, and the rest stays explorable'
   await inspector.button(/^Data file.*broken/).click();
   await expect(bench.dialog.getByRole('alert')).toContainText('NOT_FOUND');
   await page.keyboard.press('Escape');
-
-  remote.intercept = ({ url }, response) => url!.includes('/snap-') && !!response.writeHead(404).end();
-  await inspector.strip.first().click();
-  await expect(inspector.button(/^Manifest list of S1.*broken/)).toBeVisible();
-  await expect(inspector.view.getByRole('alert')).toContainText('NOT_FOUND');
-  await bench.button('Back to current').click();
-  await expect(inspector.button(/^Manifest list of S6/)).not.toHaveAccessibleName(/broken/);
 });

@@ -49,6 +49,7 @@
               <td class="missing">
                 {#if column.filesWithoutBounds}<p>No bounds in {plural(column.filesWithoutBounds, 'file')}</p>{/if}
                 {#if column.filesWithoutCounts}<p>No counts in {plural(column.filesWithoutCounts, 'file')}</p>{/if}
+                {#if !column.filesWithoutBounds && !column.filesWithoutCounts}<span class="soft">None</span>{/if}
               </td>
             </tr>
           {/each}

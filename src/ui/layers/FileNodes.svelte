@@ -133,12 +133,15 @@
     display: flex;
     flex-wrap: wrap;
     justify-content: center;
-    max-width: 3.5625rem;
+    max-width: calc(2 * var(--tile) + 0.3125rem);
   }
 
   .more {
-    min-width: 1.625rem;
-    height: 1.625rem;
+    position: relative;
+    height: 1.5rem;
+    padding: 0 0.4375rem;
+    border-radius: 1rem;
+    background: var(--selected);
     color: var(--accent);
     font-size: 0.6875rem;
     font-weight: 600;

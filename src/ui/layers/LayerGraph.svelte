@@ -82,6 +82,7 @@
 <style>
   .graph {
     --manifest-width: 12.75rem;
+    --tile: 1.625rem;
     --file-gap: 1.5rem;
     display: flex;
     flex: 1;
@@ -161,5 +162,11 @@
     display: flex;
     justify-content: space-evenly;
     gap: 0.375rem;
+  }
+
+  @media (min-height: 820px) and (min-width: 1400px) {
+    .compact {
+      --tile: 1.875rem;
+    }
   }
 </style>

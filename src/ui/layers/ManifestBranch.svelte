@@ -61,7 +61,7 @@
         onclick={() => bench.inspection.expanded.set(file.path, !open)}
         {@attach graph.wiring.node(`twist ${file.path}`)}
       >
-        {#if compact && !open && counts}{counts.added + counts.existing}{/if}<Twist />
+        {#if compact && !open && counts}{counts.added + counts.existing || ''}{/if}<Twist />
       </button>
     {/if}
   </div>
@@ -123,7 +123,7 @@
 
   .compact {
     flex: 0 1 auto;
-    gap: 0.875rem;
+    gap: clamp(0.875rem, 5dvh - 1.375rem, 1.75rem);
     min-width: 1.875rem;
   }
 

@@ -58,7 +58,7 @@
     gap: 0.4375rem;
     min-width: 0;
     max-width: 100%;
-    min-height: 1.625rem;
+    min-height: var(--tile);
     padding: 0.25rem 0.5rem;
     border: 1px solid color-mix(in srgb, var(--kind) 45%, var(--surface));
     border-radius: var(--radius-small);
@@ -78,7 +78,7 @@
 
   .node > :global(.lucide) {
     color: var(--kind);
-    font-size: 0.8125rem;
+    font-size: calc(var(--tile) / 2);
   }
 
   .compact {
@@ -88,7 +88,7 @@
 
   .tile {
     justify-content: center;
-    width: 1.625rem;
+    width: var(--tile);
     padding: 0;
   }
 

@@ -41,7 +41,7 @@ export async function loadScene(
       : undefined,
   ]);
   const bears = snapshotId === overview.current?.snapshotId || snapshotId === changes?.to?.snapshotId;
-  const earlier = versions.items[0]?.file;
+  const earlier = versions.items.find(({ file }) => file.path !== overview.metadataFile.path)?.file;
   return { overview, snapshot, parent, earlier, fresh, small, changes: bears ? changes : undefined };
 }
 
