@@ -22,7 +22,7 @@
 
 <div class="chart" role="img" aria-label={description}>
   <div class="axis y"><span>{format(peak)}</span><span>0</span></div>
-  <svg viewBox="0 0 {points.length} {HEIGHT}" preserveAspectRatio="none">
+  <svg viewBox="0 0 {points.length} {HEIGHT}" preserveAspectRatio="none" aria-hidden="true">
     <path class="area" d="{steps}V{HEIGHT}H0Z" />
     <path class="line" d={steps} />
   </svg>
