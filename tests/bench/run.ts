@@ -1,13 +1,14 @@
 // `npm run bench [name…]`: measures the production build, and prints a Markdown table.
 import { cpus, loadavg, totalmem } from 'node:os';
 import { commits } from './scenarios/commits';
+import { inspect } from './scenarios/inspect';
 import { operators } from './scenarios/operators';
 import { scan } from './scenarios/scan';
 import { startUp } from './scenarios/start-up';
 import { write } from './scenarios/write';
 import type { Scenario } from './support/figures';
 
-const SCENARIOS: Record<string, Scenario> = { 'start-up': startUp, scan, commits, write, operators };
+const SCENARIOS: Record<string, Scenario> = { 'start-up': startUp, scan, commits, write, operators, inspect };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENARIOS);
 const unknown = names.find((name) => !Object.hasOwn(SCENARIOS, name));
