@@ -8,8 +8,11 @@ import type { TableMetadata } from '../spec/model';
 export function checkWritable(table: Table): void {
   const name = displayName(table.identifier);
   if (table.readOnly) {
+    const unlock = table.registered
+      ? ''
+      : " To change the table itself, create its catalog with 'read-only' = 'false'.";
     throw new BergyError('READ_ONLY', `Table ${name} is read-only.`, {
-      hint: 'To try a change, fork it first with CALL system.snapshot(source, fork), which copies no data.',
+      hint: `To try a change, fork it first with CALL system.snapshot(source, fork), which copies no data.${unlock}`,
       location: table.metadataLocation,
     });
   }

@@ -27,7 +27,9 @@ export class Lenders {
     const key = `${uuid} ${displayName(identifier)}`;
     const known = lender.stores.get(key);
     if (known) return known;
-    const { metadata, store, io } = await lender.catalog.loadTable(identifier, job);
+    // A transaction keeps a table beyond the statement that loaded it, which may have been cancelled since.
+    const lasting = { ...job, signal: new AbortController().signal };
+    const { metadata, store, io } = await lender.catalog.loadTable(identifier, lasting);
     if (metadata.tableUuid !== uuid) {
       throw new BergyError('NOT_FOUND', `${name}.${displayName(identifier)} is no longer the table that was forked.`);
     }

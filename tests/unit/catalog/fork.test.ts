@@ -75,7 +75,7 @@ describe('a fork of a local table', () => {
 
   it("leaves the source's files as they were when it is purged", async () => {
     const { db, files, before } = await openForked();
-    await db.sql('INSERT OVERWRITE f VALUES (9); DROP TABLE f PURGE');
+    await db.sql('INSERT OVERWRITE f VALUES (9); CREATE OR REPLACE TABLE f AS SELECT 1 AS k; DROP TABLE f PURGE');
     expect([...files.keys()]).toEqual(before);
   });
 
