@@ -14,7 +14,7 @@
 
 <PagedTable {paged} noun="files">
   {#snippet head()}
-    <th>Change</th>
+    <th style:width="6rem">Change</th>
     <th>File</th>
     <th>Partition</th>
     <th class="figure-cell">Records</th>

@@ -6,6 +6,7 @@
   import Disclosure from '../report/Disclosure.svelte';
   import PagedTable from '../report/PagedTable.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
+  import Reason from './Reason.svelte';
   import RowGroupVerdicts from './RowGroupVerdicts.svelte';
   import Verdict from './Verdict.svelte';
 
@@ -39,7 +40,7 @@
         {#if partition}<p class="soft clip" title={partition}>{partition}</p>{/if}
       </td>
       <td>
-        {reason}
+        <Reason {reason} />
         {#if deleteFiles > 0}<p class="soft">Read with {plural(deleteFiles, 'delete file')}</p>{/if}
         {#if rowGroups && withRowGroups}
           <Disclosure summary="{formatCount(rowGroups.kept)} of {plural(rowGroups.total, 'row group')} kept">

@@ -7,6 +7,7 @@
   import PagedTable from '../report/PagedTable.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
   import FileVerdicts from './FileVerdicts.svelte';
+  import Reason from './Reason.svelte';
   import Verdict from './Verdict.svelte';
 
   const { bench, scan, only }: { bench: Workbench; scan: ScanRef; only: VerdictFilter['only'] } = $props();
@@ -27,7 +28,7 @@
     <tr class={{ soft: !kept }}>
       <Verdict {kept} />
       <td class="name-cell"><FileLink {bench} {file} /></td>
-      <td>{reason}</td>
+      <td><Reason {reason} /></td>
     </tr>
     {#if files > 0}
       <tr class="within">

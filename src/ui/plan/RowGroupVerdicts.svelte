@@ -4,6 +4,7 @@
   import { formatCount } from '../common/format';
   import { Paged } from '../inspect/load.svelte';
   import PagedTable from '../report/PagedTable.svelte';
+  import Reason from './Reason.svelte';
   import Verdict from './Verdict.svelte';
 
   const { session, scan, path }: { session: Session; scan: ScanRef; path: string } = $props();
@@ -22,7 +23,7 @@
     <tr class={{ soft: !kept }}>
       <Verdict {kept} />
       <td class="figure-cell">{index}</td>
-      <td>{reason}</td>
+      <td><Reason {reason} /></td>
       <td class="figure-cell">{formatCount(rows)}</td>
     </tr>
   {/snippet}

@@ -10,4 +10,9 @@
   td {
     width: 0;
   }
+
+  /* The item's name follows, and its reason needs the room. */
+  td + :global(td) {
+    --name-width: 27%;
+  }
 </style>

@@ -72,7 +72,7 @@
 
     /* Takes its share of the width and no more, so that a long name is clipped. */
     .name-cell {
-      width: 34%;
+      width: var(--name-width, 34%);
       max-width: 0;
     }
   }
