@@ -45,19 +45,21 @@ test('the diff gives the schema, rows and files that differ between any two side
 
   await inspector.button('Swap the sides').click();
   await expect(inspector.card('Rows')).toContainText('1 inserted, 1 updated');
+  await inspector.strip.filter({ hasText: 'S2' }).click();
+  await expect(rows).toHaveText([/Before/, /After/]);
   await inspector.button('Put in editor').click();
   await expect(bench.editor).toContainText('table_diff');
   await bench.button('Run').click();
-  await expect(bench.status).toContainText('3 rows');
+  await expect(bench.status).toContainText('2 rows');
 });
 
 test('a finding has its evidence, source and statement, and follows the selected snapshot', async ({ bench }) => {
-  const inserts = [1, 2, 3, 4, 5].map((id) => `INSERT INTO log VALUES (${id}, ${id % 2}), (${id}, 9)`);
+  const inserts = [1, 2, 3, 4, 5].map((id) => `INSERT INTO log VALUES (${id}, 0), (${id}, 9)`);
   const inspector = await inspect(bench, 'log', ['CREATE TABLE log (id INT, mixed INT)', ...inserts].join(';'));
   await inspector.open('Health');
   const finding = inspector.card('Findings').getByRole('listitem').filter({ hasText: 'Small files' });
   await expect(finding).toContainText(/Warning.*5 of 5 data files are small.*Source: Iceberg/s);
-  await expect(inspector.card('Growth').getByRole('img').first()).toHaveAccessibleName(/^Records: 2 at S1.* 10 at S5/);
+  await expect(inspector.card('Growth').getByRole('img')).toHaveAccessibleName(/^Records: 2 at S1.* 10 at S5/);
   await expect(inspector.card('Clustering').getByRole('listitem')).toHaveText([
     /id\s+0% overlap/,
     /mixed\s+100% overlap/,

@@ -84,7 +84,7 @@ export class Inspection {
 
   /** Moves every view to a snapshot, or back to the current one. */
   select(snapshotId: bigint | undefined): void {
-    this.#version = undefined;
+    this.#version = this.comparison = undefined;
     this.#pick(snapshotId);
   }
 
