@@ -77,11 +77,16 @@ export async function startS3(): Promise<S3Server> {
   const endpoint = `http://${HOST}:${ports[0]}`;
   const region = 'us-east-1';
   const sign = sigV4Signer({ accessKeyId: accessKey, secretAccessKey: secretKey, region, service: 's3' });
-  const isMade = async (bucket: string) => {
-    const { url, method, headers } = await sign({ method: 'PUT', url: `${endpoint}/${bucket}`, headers: {} });
-    const reply = await fetch(url, { method, headers }).catch(() => undefined);
+  const succeeds = async (method: string, name: string, body?: string) => {
+    const { url, headers } = await sign({ method, url: `${endpoint}/${name}`, headers: {} });
+    const reply = await fetch(url, { method, headers, body }).catch(() => undefined);
     return reply?.ok || reply?.status === 409;
   };
+  // The server makes buckets some seconds before it can store a file.
+  const isMade = async (bucket: string) =>
+    (await succeeds('PUT', bucket)) &&
+    (await succeeds('PUT', `${bucket}/ready`, 'yes')) &&
+    succeeds('DELETE', `${bucket}/ready`);
   const deadline = Date.now() + 120_000;
   while (!(await isMade(BUCKET)) || !(await isMade(PUBLIC_BUCKET))) {
     if (server.exitCode !== null || Date.now() > deadline) {
