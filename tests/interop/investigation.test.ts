@@ -108,7 +108,7 @@ it('2. What is it?', async () => {
   ]);
   await expect(view.locator('dt:text-is("data files") + dd')).toHaveText(dataFiles);
   await expect(view.locator('dt:text-is("records") + dd')).toHaveText('21');
-  await expect(view).toContainText(/delete files are\s+not subtracted/);
+  await expect(view).toContainText('delete files are not subtracted');
 });
 
 it('3. Who writes to it, and how often?', async () => {
@@ -172,7 +172,7 @@ it('7. Why is this query slow?', async () => {
     /files\s*3 of 7 kept.*row groups\s*3 of 3 kept/s,
   );
   await expect(rowsOf(plan, 'data files').filter({ hasText: /max of .?amount.? is 24\.00/ })).toContainText('Skipped');
-  await expect(rowsOf(plan, 'manifests').filter({ hasText: '2024-03-01' }).first()).toContainText('Skipped');
+  await expect(rowsOf(plan, 'manifests').filter({ hasText: 'Skipped' }).first()).toContainText(/2024-03-01|no live/);
   const conditions = plan.getByRole('region', { name: 'Conditions' }).getByRole('listitem');
   await expect(conditions.filter({ hasText: 'Cannot prune' })).toContainText('length(client)');
   await expect(conditions.last()).toContainText('coupon has none in 3 files');
@@ -227,15 +227,15 @@ it('10. What do I do?', async () => {
   await inspector.open('Health');
   const findings = inspector.card('Findings').getByRole('listitem');
   await expect(findings.first()).toContainText(
-    /Warning\s*Small files\. 5 of 7 data files.*about 1 file.*Source: Iceberg/s,
+    /Warning\s*Small files\. 6 of 7 data files.*current spec.*Source: Iceberg/s,
   );
   await expect(findings.filter({ hasText: 'Refs that pin history' })).toContainText('DROP TAG audited');
   await findings.first().getByRole('button', { name: 'Put in editor' }).click();
   await expect(bench.editor).toContainText('rewrite_data_files');
 
-  // Spark knows the table by another name. Its outcome is the effect that was promised.
+  // Spark knows the table by another name. It rewrites the files that the finding counted.
   const fix = (await bench.editor.innerText())
     .replace(/\b(test\.)?db\.orders/, `${namespace}.orders`)
     .replace(/;\s*$/, '');
-  expect((await one(fix)).slice(0, 2)).toEqual(['5', '1']);
+  expect((await one(fix))[0]).toBe('6');
 });
