@@ -143,7 +143,9 @@ export class LocalCatalog implements Catalog {
     const identifier = names.freeName(await this.#directory(), wanted);
     const uuid = job.ids.uuid();
     const location = withoutTrailingSlash(request.location ?? defaultLocation(this.#root, identifier, uuid));
-    const fork = forkOf(source, location, catalog === this ? undefined : catalog.name);
+    // The caller may know this catalog through a wrapper.
+    const isOwn = catalog.name === this.name;
+    const fork = forkOf(source, location, isOwn ? undefined : catalog.name);
     const metadata = forkMetadata(source.metadata, { uuid, location, properties, nowMs: job.clock.now() });
     checkLocations(this.#root, metadata);
     checkAtHome(fork, metadata);
@@ -153,7 +155,7 @@ export class LocalCatalog implements Catalog {
     job.signal.throwIfAborted();
     const record = { identifier, id: job.ids.uuid(), fork };
     // A purge in another tab drops the source first, and then looks for its forks.
-    const needs = catalog === this ? source.identifier : undefined;
+    const needs = isOwn ? source.identifier : undefined;
     const version = await this.#publish(metadata, undefined, job, (file) => this.#add(record, file, needs));
     return this.#table(record, version, job);
   }

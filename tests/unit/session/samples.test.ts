@@ -69,3 +69,9 @@ it('serves a demo table that opens from its root under any sub-path, with the ro
   expect(rows.length).toBeGreaterThan(5000);
   expect(rows).toEqual(await tab.rows('SELECT * FROM samples.trips ORDER BY trip_id'));
 });
+
+it('forks a sample table, and the fork outlives it', async () => {
+  const open = browser();
+  await open().sql("CALL system.snapshot('samples.customers', 'db.mine'); DROP TABLE samples.customers PURGE");
+  expect(await open().value('SELECT count(DISTINCT customer_id) FROM mine')).toBe('200');
+});
