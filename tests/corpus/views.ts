@@ -74,7 +74,7 @@ async function visitFiles() {
 
 async function visitViews(table: string) {
   await mustVisit('Query', '[aria-label="Mode"] button');
-  await settled();
+  await page.locator('[role="treeitem"]').getByText(table, { exact: true }).waitFor();
   await mustVisit(table, '[role="treeitem"]');
   for (const name of ['Plan', 'Changes', 'Requests', 'Rows'])
     await mustVisit(name, '[aria-label="Views of the result"] button');
@@ -86,6 +86,13 @@ async function visitViews(table: string) {
     if (name === 'Layers') await visitFiles();
   }
   await mustVisit('Verify', '[aria-label="Inspector"] button');
+}
+
+/** Some tables have lost files of their history, and a view is right to say so. A wrong path to a file is no such case. */
+function namesLostFile(error: string, tableFolder: string) {
+  const url = /(\S+) does not exist \(HTTP 404\)/.exec(error)?.[1];
+  const present = readdirSync(tableFolder, { recursive: true, encoding: 'utf8' }).map((file) => path.basename(file));
+  return url !== undefined && !present.includes(path.basename(decodeURIComponent(url)));
 }
 
 /** Resolves with the error's code and message if the engine refuses. */
@@ -120,10 +127,16 @@ try {
     errors = [];
     if (!refused) await visitViews(table).catch((error) => errors.push(error.message));
     else if (refused.code !== 'UNSUPPORTED') errors.push(`${refused.code}: ${refused.message}`);
+    const lost = refused ? [] : errors.filter((error) => namesLostFile(error, path.join(folder, name)));
+    errors = errors.filter((error) => !lost.includes(error));
 
     const outcome = errors.length > 0 ? 'failed' : refused ? 'unreadable' : 'passed';
     counts[outcome]++;
-    console.log([`${outcome} ${name}`, ...new Set(errors)].join('\n  '));
+    console.log(
+      [`${outcome} ${name}${lost.length > 0 ? ', whose lost files are reported' : ''}`, ...new Set(errors)].join(
+        '\n  ',
+      ),
+    );
     await refusal(`DROP TABLE IF EXISTS ${table}`);
     if (errors.length > 0) await bench.open();
   }
