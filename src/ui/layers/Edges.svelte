@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Wiring } from './wiring.svelte';
+  import type { Wire } from './wiring';
 
-  const { wiring }: { wiring: Wiring } = $props();
+  const { wires }: { wires: Wire[] } = $props();
   const id = $props.id();
 </script>
 
@@ -9,7 +9,7 @@
   <marker {id} viewBox="0 0 6 6" refX="5" refY="3" markerWidth="5" markerHeight="5" orient="auto">
     <polygon points="0,0 6,3 0,6" />
   </marker>
-  {#each wiring.paths as { key, d, look } (key)}
+  {#each wires as { key, d, look } (key)}
     <path class={look} {d} marker-end={look === 'applies' ? `url(#${id})` : undefined} />
   {/each}
 </svg>

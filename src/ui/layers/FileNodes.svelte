@@ -12,7 +12,7 @@
   import { keyedByPath } from './keys';
   import Node from './Node.svelte';
   import { markOf } from './scene';
-  import type { Edge } from './wiring.svelte';
+  import type { Edge } from './wiring';
 
   interface Props {
     graph: Graph;

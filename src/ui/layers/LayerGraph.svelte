@@ -11,11 +11,15 @@
   import ManifestBranch from './ManifestBranch.svelte';
   import { caption, loadScene, markOf, type Scene } from './scene';
   import Spine from './Spine.svelte';
-  import { Wiring } from './wiring.svelte';
+  import { Wiring, type Wire } from './wiring';
 
   const { bench, compact = false }: { bench: Workbench; compact?: boolean } = $props();
   const { session, inspection } = untrack(() => bench);
-  const wiring = new Wiring(() => (compact ? 'down' : 'right'));
+  let wires = $state.raw<Wire[]>([]);
+  const wiring = new Wiring(
+    () => (compact ? 'down' : 'right'),
+    (drawn) => (wires = drawn),
+  );
 
   const top = new Load(session, () => {
     const { overview, snapshotId, previousVersion } = inspection;
@@ -53,7 +57,7 @@
     {#if scene}
       {const graph = $derived({ bench, scene, wiring, compact })}
       <div class="canvas" {@attach wiring.canvas}>
-        <Edges {wiring} />
+        <Edges {wires} />
         <Spine {graph} {listError} />
         {#if page && page.total > 0}
           <div class="lower">

@@ -10,7 +10,7 @@
   import ManifestFiles from './ManifestFiles.svelte';
   import Node from './Node.svelte';
   import { opensUnasked } from './scene';
-  import type { Edge } from './wiring.svelte';
+  import type { Edge } from './wiring';
 
   const { graph, manifest, mark }: { graph: Graph; manifest: ManifestNode; mark: Change } = $props();
   const { bench, scene, compact } = $derived(graph);

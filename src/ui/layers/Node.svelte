@@ -3,7 +3,7 @@
   import type { Change, ErrorData } from '../../inspect/api/common';
   import type { KindStyle } from '../inspect/file-kinds';
   import type { Graph } from './graph';
-  import type { Edge } from './wiring.svelte';
+  import type { Edge } from './wiring';
 
   interface Props {
     graph: Graph;

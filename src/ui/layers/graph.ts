@@ -1,6 +1,6 @@
 import type { Workbench } from '../workbench/workbench.svelte';
 import type { Scene } from './scene';
-import type { Wiring } from './wiring.svelte';
+import type { Wiring } from './wiring';
 
 /** What every part of one graph shares. */
 export interface Graph {

@@ -18,7 +18,7 @@
 {#if open}
   <Dialog title={fileName(open.file.path)} width={82} tall onclose={() => bench.inspection.closeFile()}>
     <div bind:this={body} tabindex="-1">
-      {#each [open] as { file, position } (open)}<FilePage {bench} {file} {position} />{/each}
+      {#each [open] as page (page)}<FilePage {bench} file={page.file} position={page.position} />{/each}
     </div>
   </Dialog>
 {/if}

@@ -12,14 +12,23 @@ export interface Edge {
   route?: Route;
 }
 
+export interface Wire {
+  key: string;
+  /** An SVG path. */
+  d: string;
+  look: Edge['look'];
+}
+
 export class Wiring {
-  paths = $state.raw<{ key: string; d: string; look: Edge['look'] }[]>([]);
   readonly #nodes = new Map<HTMLElement, { id: string; edges: Edge[] }>();
   readonly #observer = new ResizeObserver(() => this.#schedule());
   #canvas: HTMLElement | undefined;
   #frame = 0;
 
-  constructor(readonly flow: () => 'down' | 'right') {}
+  constructor(
+    readonly flow: () => 'down' | 'right',
+    readonly onDraw: (wires: Wire[]) => void,
+  ) {}
 
   /** For the positioned element that holds the nodes. */
   readonly canvas: Attachment<HTMLElement> = (element) => {
@@ -51,10 +60,11 @@ export class Wiring {
     const boxes = new Map([...this.#nodes].map(([element, { id }]) => [id, this.#measure(element)]));
     const edges = [...this.#nodes.values()].flatMap((node) => node.edges);
     const unique = new Map(edges.map((edge) => [`${edge.from}\n${edge.to}`, edge]));
-    this.paths = [...unique].flatMap(([key, { from, to, look, route = this.flow() }]) => {
+    const wires = [...unique].flatMap(([key, { from, to, look, route = this.flow() }]) => {
       const [start, end] = [boxes.get(from), boxes.get(to)];
       return start && end ? [{ key, d: curve(start, end, route), look }] : [];
     });
+    this.onDraw(wires);
   }
 
   /** Offsets ignore transforms, so a node that is still animating measures as it will end. */
