@@ -1,31 +1,87 @@
 // Writes the documentation's screenshots from the built site: dist/, or the folder that BERGY_DIST names.
 import type { AddressInfo } from 'node:net';
-import { chromium } from 'playwright-core';
+import { chromium, type Locator, type Page } from 'playwright-core';
 import { HOST, serveFolder } from '../src/cli/server';
 import { BROWSER_ARGS, findBrowser } from './browser';
 
-const server = await serveFolder(process.env.BERGY_DIST ?? 'dist', 0);
-const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_ARGS] });
-try {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.5 });
-  const finished = (): Promise<void> =>
-    page
-      .getByRole('status')
-      .getByText(/\d rows?$/)
-      .waitFor();
-  await page.goto(`http://${HOST}:${(server.address() as AddressInfo).port}/`);
-  await finished();
+function button(within: Page | Locator, name: string | RegExp): Locator {
+  return within.getByRole('button', { name, exact: true }).first();
+}
 
+/** Waits for what the picture is of. */
+async function save(page: Page, name: string, shown: Locator): Promise<void> {
+  await shown.first().waitFor();
+  await page.mouse.move(0, 0);
+  // The graph draws its edges a frame after its nodes.
+  await page.waitForTimeout(500);
+  await page.screenshot({ path: `docs/images/${name}.png`, animations: 'disabled' });
+}
+
+function finished(page: Page): Promise<void> {
+  return page
+    .getByRole('status')
+    .getByText(/\d rows?$/)
+    .waitFor();
+}
+
+async function workbench(page: Page): Promise<void> {
   for (const example of ['Nested columns and a join', 'Travel back in time', 'Busiest zones in March']) {
-    await page.getByRole('button', { name: 'Examples' }).click();
+    await button(page, 'Examples').click();
     await page.getByRole('dialog').getByRole('button', { name: example }).click();
-    await finished();
+    await finished(page);
   }
   await page.getByRole('treeitem', { name: 'orders' }).press('ArrowRight');
   await page.getByRole('treeitem', { name: 'attributes' }).waitFor();
   await page.getByRole('region', { name: 'Query history' }).getByRole('listitem').nth(2).waitFor();
   await page.getByRole('heading', { name: 'Bergy' }).click();
-  await page.screenshot({ path: 'docs/images/workbench.png', animations: 'disabled' });
+  await save(page, 'workbench', button(page, /^Data file/));
+}
+
+async function inspector(page: Page): Promise<void> {
+  const open = (name: string): Promise<void> => page.getByRole('tab', { name, exact: true }).click();
+  const view = page.getByRole('region', { name: 'Inspector' });
+  const dialog = page.getByRole('dialog');
+
+  await button(page, /^Data file/).waitFor();
+  await open('Plan');
+  await save(page, 'plan', page.getByRole('list', { name: 'Funnel' }));
+  await button(page, 'Inspect').click();
+  await save(page, 'overview', view.getByRole('region', { name: 'Writers' }));
+  await open('History');
+  await view.getByRole('option', { name: 'airport_fee' }).click();
+  await button(view, 'Actions').click();
+  await save(page, 'history', page.getByRole('menu'));
+  await page.getByRole('menuitem', { name: 'Compare with its parent' }).click();
+  await save(page, 'diff', view.getByRole('table', { name: 'Changed rows' }));
+  await button(view, 'Back to current').click();
+  await open('Health');
+  await save(page, 'health', view.getByRole('region', { name: 'Findings' }));
+
+  await page.getByRole('treeitem', { name: 'orders' }).click();
+  await open('Layers');
+  await save(page, 'layers', view.locator('path.applies'));
+  await open('Data');
+  await view.getByLabel('Deleted rows too').check();
+  await view.getByLabel('Where').fill(`status = 'returned'`);
+  await button(view, 'Find rows').click();
+  await view.getByRole('row', { name: 'deleted' }).getByRole('button').first().click();
+  await dialog.getByText('Kept alive').waitFor();
+  await save(page, 'file-viewer', dialog.getByText('Deleted by'));
+}
+
+const server = await serveFolder(process.env.BERGY_DIST ?? 'dist', 0);
+const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_ARGS] });
+try {
+  for (const [take, options] of [
+    [workbench, { viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.5 }],
+    [inspector, { viewport: { width: 1280, height: 720 } }],
+  ] as const) {
+    const page = await browser.newPage(options);
+    await page.goto(`http://${HOST}:${(server.address() as AddressInfo).port}/`);
+    await finished(page);
+    await take(page);
+    await page.close();
+  }
 } finally {
   await browser.close();
   server.close();
