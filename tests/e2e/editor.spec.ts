@@ -48,6 +48,7 @@ test('it completes tables, metadata tables, columns, refs and functions', async 
     await bench.write(typed.slice(0, -3));
     await page.keyboard.type(typed.slice(-3));
     await page
+      .getByRole('listbox', { name: 'Completions' })
       .getByRole('option', { name: completed.match(/\w+/g)!.at(-1) })
       .first()
       .click();
