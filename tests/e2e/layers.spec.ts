@@ -68,6 +68,8 @@ test('no manifest of a remote table is read until it is expanded', async ({ benc
   await inspector.open('Layers');
   await expect(inspector.button(MANIFEST).first()).toBeVisible();
   await inspector.mode('Query');
+  await expect(bench.grid).toBeVisible();
+  await expect(bench.panel.getByRole('heading')).toHaveText('rides');
   await expect(bench.panel.getByRole('button', { name: MANIFEST }).first()).toBeVisible();
   expect(remote.requests.filter((url) => isManifest(url) || url.endsWith('.parquet'))).toEqual([]);
 

@@ -26,10 +26,10 @@
   let editor: EditorPane;
   let drop: FileDrop;
 
-  // The table panel follows the statement whose result is in view.
+  // The table panel follows the statement whose result is in view. One that starts unasked leaves the user's pick alone.
   const shownSql = $derived((bench.tabs.active.running ?? bench.tabs.active.finished)?.sql);
   $effect(() => {
-    if (shownSql) untrack(() => bench.selectMentioned(shownSql));
+    if (shownSql) untrack(() => bench.tabs.active.running?.unasked || bench.selectMentioned(shownSql));
   });
 
   // The catalog gives a new entry after every statement and every change from elsewhere.
