@@ -3,9 +3,9 @@ import { expect as baseExpect } from '@playwright/test';
 import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, it } from 'vitest';
 import { BROWSER_ARGS, findBrowser } from '../../scripts/browser';
-import { formatBytes } from '../../src/ui/common/format';
+import { formatBytes } from '../../src/spec/amounts';
 import { Inspector, rowsOf } from '../e2e/support/inspector';
 import { DIST, serve } from '../e2e/support/servers';
 import { Workbench } from '../e2e/support/workbench';
@@ -77,6 +77,9 @@ beforeAll(async () => {
   await bench.button('New tab').click();
   await bench.write(SLOW_QUERY);
 });
+
+// A step that fails with a file open must not fail the next.
+afterEach(() => page.keyboard.press('Escape'));
 
 afterAll(async () => {
   await browser.close();
@@ -172,7 +175,10 @@ it('7. Why is this query slow?', async () => {
     /files\s*3 of 7 kept.*row groups\s*3 of 3 kept/s,
   );
   await expect(rowsOf(plan, 'data files').filter({ hasText: /max of .?amount.? is 24\.00/ })).toContainText('Skipped');
-  await expect(rowsOf(plan, 'manifests').filter({ hasText: 'Skipped' }).first()).toContainText(/2024-03-01|no live/);
+  await expect(rowsOf(plan, 'data files').filter({ hasText: 'ts_day=2024-03-01' })).toContainText(
+    /Skipped.*needs >= 2024-03-02/s,
+  );
+  await expect(rowsOf(plan, 'manifests').first()).toContainText(/Kept.*ts_day/s);
   const conditions = plan.getByRole('region', { name: 'Conditions' }).getByRole('listitem');
   await expect(conditions.filter({ hasText: 'Cannot prune' })).toContainText('length(client)');
   await expect(conditions.last()).toContainText('coupon has none in 3 files');
@@ -188,7 +194,8 @@ it('8. Where did this row go, and why is that one there twice?', async () => {
   await rows.getByRole('button').click();
   const [deleteFile] = await one(`SELECT file_path FROM ${table}.delete_files`);
   const story = bench.dialog.getByRole('region', { name: 'Why is row 6 here?' });
-  await expect(story).toContainText(/Written by\s*S1\b.*Deleted by\s*S9.*\b(9\b.*\b1|1\b.*\b9)\b/s);
+  await expect(story).toContainText(/Written by\s*S1\b.*Deleted by\s*S9/s);
+  await expect(story).toContainText("sequence number 9 is at least the data file's 1");
   await expect(story.getByRole('button', { name: 'Position delete file' })).toHaveAttribute('title', deleteFile);
   await closeFile();
 
