@@ -14,7 +14,7 @@ import { Faults } from './faults';
 import { fileNode } from './graph/files';
 import { briefOf, briefText, lineageOf } from './history/lineage';
 import { snapshotOrCurrent, type Subject } from './subject';
-import { plural } from './wording';
+import { plural } from '../spec/amounts';
 
 const NAMED_SNAPSHOTS = 50;
 

@@ -1,4 +1,4 @@
-// Amounts, values and names as the inspector's sentences spell them.
+// Values and names as the inspector's sentences spell them.
 import { currentSchema, findFieldInHistory, specById } from '../spec/metadata';
 import { memoize } from '../spec/memo';
 import type { DataFile } from '../spec/files';
@@ -11,23 +11,6 @@ import { humanString, transformName } from '../spec/transforms';
 import type { Type } from '../spec/types';
 import type { Value } from '../spec/values';
 import { encoderOf } from './encode';
-
-const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
-const counts = new Intl.NumberFormat('en-US');
-
-export function countText(count: number): string {
-  return counts.format(count);
-}
-
-export function plural(count: number, noun: string): string {
-  return `${countText(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function bytesText(bytes: number): string {
-  let unit = 0;
-  for (; bytes >= 999.5 && unit < BYTE_UNITS.length - 1; unit++) bytes /= 1000;
-  return `${bytes.toFixed(unit > 0 && bytes < 99.95 ? 1 : 0)} ${BYTE_UNITS[unit]}`;
-}
 
 export function instantText(ms: number): string {
   const date = new Date(ms);

@@ -26,7 +26,8 @@ import type { FileKind, TableFileRef } from '../api/common';
 import type { DecodedField, DecodedRecord } from '../api/files';
 import { briefOf } from '../history/lineage';
 import { fileRef, type Subject } from '../subject';
-import { boundText, bytesText, partitionValueText, plural } from '../wording';
+import { formatBytes, plural } from '../../spec/amounts';
+import { boundText, partitionValueText } from '../wording';
 import { explainAvroHeaderKey, MANIFEST_FIELDS } from './explanations';
 
 /** What is known of a file beyond its bytes. A loose file has none of it. */
@@ -99,7 +100,7 @@ export class AvroPresenter {
     const fields = this.fields(this.file.schema, record);
     const inner = (record.data_file ?? record) as AvroRecord;
     const name = fileNameOf(String(inner.file_path ?? inner.manifest_path ?? `Record ${index}`));
-    const bytes = bytesText(Number(inner.file_size_in_bytes ?? inner.manifest_length ?? 0));
+    const bytes = formatBytes(Number(inner.file_size_in_bytes ?? inner.manifest_length ?? 0));
     if (inner === record)
       return {
         title: name,

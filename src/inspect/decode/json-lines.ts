@@ -2,7 +2,7 @@
 import { stringifyJson } from '../../spec/json';
 import type { JsonLine } from '../api/files';
 import { differenceOf } from '../contents';
-import { plural } from '../wording';
+import { plural } from '../../spec/amounts';
 
 /** `path` leaves out array indexes. `holder` is the object that has the member. */
 export type Annotate = (path: readonly string[], value: unknown, holder: Record<string, unknown>) => Partial<JsonLine>;

@@ -13,7 +13,8 @@ import { refChanges, snapshotChanges } from '../graph/changes';
 import { definitionChanges } from '../history/definition';
 import { briefOf, briefText } from '../history/lineage';
 import { fileRef, type Subject } from '../subject';
-import { columnName, countText, instantText, plural } from '../wording';
+import { formatCount, plural } from '../../spec/amounts';
+import { columnName, instantText } from '../wording';
 import { explainMetadataKey } from './explanations';
 import { jsonLines, type Annotate } from './json-lines';
 
@@ -42,7 +43,7 @@ export function metadataHeader(metadata: TableMetadata): DecodedField[] {
     'format-version': String(metadata.formatVersion),
     'last-updated-ms': instantText(metadata.lastUpdatedMs),
     'current-snapshot-id': current ? `${current.snapshotId} (${briefOf(metadata, current.snapshotId).label})` : null,
-    snapshots: countText(metadata.snapshots.length),
+    snapshots: formatCount(metadata.snapshots.length),
   };
   return Object.entries(facts).map(([name, value]) => ({ name, value, explanation: explainMetadataKey([name]) }));
 }

@@ -6,7 +6,8 @@ import { typeToString } from '../../spec/type-json';
 import type { NestedField, PrimitiveType, Type } from '../../spec/types';
 import type { DecodedField, DecodedRecord } from '../api/files';
 import { sumOf } from '../subject';
-import { bytesText, countText, plural, valueText } from '../wording';
+import { formatBytes, formatCount, plural } from '../../spec/amounts';
+import { valueText } from '../wording';
 
 // Both in the order of their numbers on disk.
 const CODECS = ['UNCOMPRESSED', 'SNAPPY', 'GZIP', 'LZO', 'BROTLI', 'LZ4', 'ZSTD', 'LZ4_RAW'];
@@ -89,7 +90,7 @@ export function parquetHeader({ fields, rowGroups, createdBy }: Footer, currentN
     { name: 'created_by', value: createdBy ?? null, explanation: 'The library that wrote the file.' },
     {
       name: 'num_rows',
-      value: countText(sumOf(rowGroups, (group) => group.rowCount)),
+      value: formatCount(sumOf(rowGroups, (group) => group.rowCount)),
       explanation: 'Rows in all row groups.',
     },
     {
@@ -115,11 +116,11 @@ function chunkFields(chunk: ColumnChunk, leaf: LeafNode): DecodedField[] {
       chunk.encodings.map((code) => ENCODINGS[code] ?? code).join(', '),
       'How values and nulls are laid out before compression.',
     ],
-    ['offset', countText(chunk.start), 'Where it starts, so that a ranged read can fetch this column alone.'],
-    ['compressed_size', countText(chunk.size), 'Bytes in the file.'],
-    ['uncompressed_size', countText(chunk.uncompressedSize), 'Bytes after decompression.'],
-    ['num_values', countText(chunk.valueCount), 'Values, nulls included.'],
-    ['null_count', nullCount === undefined ? null : countText(nullCount), 'Nulls among them.'],
+    ['offset', formatCount(chunk.start), 'Where it starts, so that a ranged read can fetch this column alone.'],
+    ['compressed_size', formatCount(chunk.size), 'Bytes in the file.'],
+    ['uncompressed_size', formatCount(chunk.uncompressedSize), 'Bytes after decompression.'],
+    ['num_values', formatCount(chunk.valueCount), 'Values, nulls included.'],
+    ['null_count', nullCount === undefined ? null : formatCount(nullCount), 'Nulls among them.'],
     ['min', bound(min), 'No value is lower. A scan skips row groups by this.'],
     ['max', bound(max), 'No value is higher. A scan skips row groups by this.'],
   ];
@@ -137,10 +138,10 @@ export function rowGroupRecord(footer: Footer, index: number): DecodedRecord {
   const names = leafNames(footer.fields);
   return {
     title: `Row group ${index}`,
-    summary: `${plural(rowCount, 'row')}, ${bytesText(sumOf(chunks, (chunk) => chunk.size))}`,
+    summary: `${plural(rowCount, 'row')}, ${formatBytes(sumOf(chunks, (chunk) => chunk.size))}`,
     fields: leavesOf(footer.fields).map((leaf, i) => ({
       name: names[i],
-      value: bytesText(chunks[leaf.column].size),
+      value: formatBytes(chunks[leaf.column].size),
       children: chunkFields(chunks[leaf.column], leaf),
     })),
   };

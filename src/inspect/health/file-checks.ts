@@ -3,7 +3,7 @@ import { referencedDataFile } from '../../scan/plan-deletes';
 import { sizeOf, totalsOf, type Listed } from '../contents';
 import { groupKey } from '../graph/files';
 import { groupBy, sumOf } from '../subject';
-import { bytesText, countText, plural } from '../wording';
+import { formatBytes, formatCount, plural } from '../../spec/amounts';
 import { call, option, type Check } from './check';
 import { MIB, settingOf } from './survey';
 
@@ -34,11 +34,11 @@ const smallFiles: Check = (survey) => {
   return {
     check: 'small-files',
     title: 'Small files',
-    threshold: `Under 75% of the ${bytesText(target)} target, in a partition with at least 5 such files, or with 2 that total more than the target. Critical, by Lakekeeper, for over 10 files with a mean under 1 MiB and far below the target.`,
+    threshold: `Under 75% of the ${formatBytes(target)} target, in a partition with at least 5 such files, or with 2 that total more than the target. Critical, by Lakekeeper, for over 10 files with a mean under 1 MiB and far below the target.`,
     source,
     symptom: files.length > 0 && {
       severity: files.length > 10 && mean < Math.min(MIB, target / 8) ? 'critical' : 'warning',
-      evidence: `${countText(files.length)} of ${plural(survey.data.length, 'data file')} are small and can be combined. Their mean size is ${bytesText(mean)}.`,
+      evidence: `${formatCount(files.length)} of ${plural(survey.data.length, 'data file')} are small and can be combined. Their mean size is ${formatBytes(mean)}.`,
       fix: call(survey, 'rewrite_data_files'),
       effect: `${outcome} The old ones stay until their snapshots expire.`,
       files,
@@ -53,11 +53,11 @@ const oversizedFiles: Check = (survey) => {
   return {
     check: 'oversized-files',
     title: 'Oversized files',
-    threshold: `Over 180% of the ${bytesText(target)} target.`,
+    threshold: `Over 180% of the ${formatBytes(target)} target.`,
     source,
     symptom: files.length > 0 && {
       severity: 'warning',
-      evidence: `Oversized: ${plural(files.length, 'data file')}, with a mean of ${bytesText(bytes / files.length)}.`,
+      evidence: `Oversized: ${plural(files.length, 'data file')}, with a mean of ${formatBytes(bytes / files.length)}.`,
       fix: call(survey, 'rewrite_data_files'),
       effect: `They are split into about ${plural(Math.ceil(bytes / target), 'file')}.`,
       files,
@@ -79,7 +79,7 @@ const mostlyDeletedFiles: Check = (survey) => {
     source: 'Iceberg',
     symptom: files.length > 0 && {
       severity: 'warning',
-      evidence: `Deletes hide ${countText(deleted)} of the ${plural(totalsOf(files).records, 'row')} in ${plural(files.length, 'data file')}.`,
+      evidence: `Deletes hide ${formatCount(deleted)} of the ${plural(totalsOf(files).records, 'row')} in ${plural(files.length, 'data file')}.`,
       fix: call(survey, 'rewrite_data_files'),
       effect: 'Those files are written again without their deleted rows.',
       files,
@@ -115,11 +115,11 @@ const smallPositionDeletes: Check = (survey) => {
   return {
     check: 'small-position-delete-files',
     title: 'Small position delete files',
-    threshold: `At least 5 in a partition under 75% of the ${bytesText(target)} target.`,
+    threshold: `At least 5 in a partition under 75% of the ${formatBytes(target)} target.`,
     source,
     symptom: files.length > 0 && {
       severity: 'warning',
-      evidence: `${plural(files.length, 'position delete file')} in ${plural(groups.length, 'partition')} total ${bytesText(totalsOf(files).bytes)}.`,
+      evidence: `${plural(files.length, 'position delete file')} in ${plural(groups.length, 'partition')} total ${formatBytes(totalsOf(files).bytes)}.`,
       fix: call(survey, 'rewrite_position_delete_files'),
       effect: 'They are merged, and no data file is rewritten.',
       files,
@@ -141,7 +141,7 @@ const danglingDeletes: Check = (survey) => {
     source: 'Bergy',
     symptom: files.length > 0 && {
       severity: 'note',
-      evidence: `No live data file is reached by ${plural(files.length, 'delete file')}, of ${bytesText(totalsOf(files).bytes)}.`,
+      evidence: `No live data file is reached by ${plural(files.length, 'delete file')}, of ${formatBytes(totalsOf(files).bytes)}.`,
       fix: fix.flat().join(';\n'),
       effect: 'They leave the table, and no row changes.',
       files,

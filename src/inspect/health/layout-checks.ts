@@ -8,7 +8,8 @@ import { indexSchema } from '../../spec/schema';
 import { canTransform } from '../../spec/transforms';
 import type { ColumnFacts } from '../columns';
 import { totalsOf } from '../contents';
-import { activeFields, bytesText, partitionLabel, plural } from '../wording';
+import { formatBytes, plural } from '../../spec/amounts';
+import { activeFields, partitionLabel } from '../wording';
 import { alter, setProperty, thenRewriteAll, type Check } from './check';
 import { MIB, type Survey } from './survey';
 
@@ -56,7 +57,7 @@ const partitionSkew: Check = (survey) => {
     source: 'Lakekeeper',
     symptom: skew > 5 && {
       severity: skew > 10 ? 'critical' : 'warning',
-      evidence: `${partitionLabel(table.metadata, partitions[0].files[0].dataFile) || 'The unpartitioned data'} has ${bytesText(partitions[0].bytes)}: ${skew.toFixed(1)} times the median of ${bytesText(medianBytes)}.`,
+      evidence: `${partitionLabel(table.metadata, partitions[0].files[0].dataFile) || 'The unpartitioned data'} has ${formatBytes(partitions[0].bytes)}: ${skew.toFixed(1)} times the median of ${formatBytes(medianBytes)}.`,
       fix: addField(survey, bucketTerm(survey)),
       effect: 'Large partitions are split into buckets.',
       files: partitions[0].files,
@@ -85,11 +86,11 @@ const tooManyPartitions: Check = (survey) => {
   return {
     check: 'too-many-partitions',
     title: 'Too many partitions',
-    threshold: `Over 10 files with a mean under ${bytesText(small)}, skew under 5, and fewer than 4 files in a partition.`,
+    threshold: `Over 10 files with a mean under ${formatBytes(small)}, skew under 5, and fewer than 4 files in a partition.`,
     source: 'Lakekeeper',
     symptom: isThin && {
       severity: 'warning',
-      evidence: `${plural(partitions.length, 'partition')} hold ${plural(data.length, 'file')} with a mean of ${bytesText(mean)}. Compaction cannot merge across partitions.`,
+      evidence: `${plural(partitions.length, 'partition')} hold ${plural(data.length, 'file')} with a mean of ${formatBytes(mean)}. Compaction cannot merge across partitions.`,
       fix: thenRewriteAll(survey, [coarsen(survey, fields)]),
       effect: 'There are fewer partitions, with larger files.',
     },
@@ -125,7 +126,7 @@ const noSortOrder: Check = (survey) => {
       column !== undefined &&
       currentSortOrder(survey.table.metadata).fields.length === 0 && {
         severity: 'note',
-        evidence: `The table has ${bytesText(bytes)} of data and no sort order.`,
+        evidence: `The table has ${formatBytes(bytes)} of data and no sort order.`,
         fix: thenRewriteAll(survey, [alter(survey, `WRITE ORDERED BY ${column}`)], "strategy => 'sort'"),
         effect: "The files' ranges of that column stop overlapping, so filters on it skip files.",
       },

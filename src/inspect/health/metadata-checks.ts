@@ -4,7 +4,8 @@ import { ancestorsOf } from '../../spec/metadata';
 import { quoteName } from '../../spec/quote';
 import { bytesOf } from '../storage';
 import { sumOf } from '../subject';
-import { bytesText, countText, instantText, plural } from '../wording';
+import { formatBytes, formatCount, plural } from '../../spec/amounts';
+import { instantText } from '../wording';
 import { alter, call, setProperty, type Check } from './check';
 import { MIB, settingOf, type Survey } from './survey';
 
@@ -20,12 +21,12 @@ const fragmentedManifests: Check = (survey) => {
   return {
     check: 'fragmented-manifests',
     title: 'Fragmented manifests',
-    threshold: `100 or more, when fewer would do at ${bytesText(target)} each.`,
+    threshold: `100 or more, when fewer would do at ${formatBytes(target)} each.`,
     source: source === 'Iceberg' ? 'Bergy' : source,
     symptom: manifests.length >= 100 &&
       needed < manifests.length && {
         severity: 'warning',
-        evidence: `${plural(manifests.length, 'manifest')} total ${bytesText(bytes)}.`,
+        evidence: `${plural(manifests.length, 'manifest')} total ${formatBytes(bytes)}.`,
         fix: call(survey, 'rewrite_manifests'),
         effect: `Planning reads about ${plural(needed, 'manifest')} instead.`,
       },
@@ -63,7 +64,7 @@ const oldSnapshots: Check = (survey) => {
     source: isMany ? 'Lakekeeper' : age.source,
     symptom: (isMany || old.length > 0) && {
       severity: snapshots.length > 500 ? 'critical' : isMany ? 'warning' : 'note',
-      evidence: `The table has ${plural(snapshots.length, 'snapshot')}, with ${countText(old.length)} old enough to expire.`,
+      evidence: `The table has ${plural(snapshots.length, 'snapshot')}, with ${formatCount(old.length)} old enough to expire.`,
       fix: staysMany
         ? expire(survey, nowMs, Math.max(least, MANY_SNAPSHOTS))
         : expire(survey, nowMs - age.value, least),
@@ -83,7 +84,7 @@ const refsPinHistory: Check = (survey) => {
     symptom: pinning.length > 0 && {
       severity: 'note',
       evidence: pinning
-        .map(({ type, name, only }) => `Only the ${type} ${name} keeps ${bytesText(bytesOf(only))}.`)
+        .map(({ type, name, only }) => `Only the ${type} ${name} keeps ${formatBytes(bytesOf(only))}.`)
         .join(' '),
       fix: [...drops, call(survey, 'expire_snapshots')].join(';\n'),
       effect:

@@ -5,7 +5,7 @@ import type { Snapshot, SnapshotRef, TableMetadata } from '../../spec/model';
 import { compareStrings } from '../../spec/values';
 import type { Overview, Pointer, RefInfo } from '../api/history';
 import { fileRef, groupBy, sqlNameOf, type Subject } from '../subject';
-import { plural } from '../wording';
+import { plural } from '../../spec/amounts';
 import { schemaFields, sortFields, specFields } from './definition';
 import { lineageOf } from './lineage';
 import { engineOf, snapshotNode } from './snapshots';

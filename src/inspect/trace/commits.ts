@@ -3,7 +3,7 @@ import { fileNameOf } from '../../catalog/versions';
 import type { CheckName, CheckRecord, CommitStep } from '../../commit/steps';
 import type { CommitTrace } from '../api/trace';
 import { groupBy } from '../subject';
-import { countText, plural } from '../wording';
+import { formatCount, plural } from '../../spec/amounts';
 
 const DETAILS = 20;
 
@@ -58,7 +58,7 @@ function wordStep(step: CommitStep): { text: string; details?: readonly string[]
         failed: true,
       };
     case 'retry':
-      return { text: `Waited ${countText(Math.round(step.waitMs))} ms to try again.` };
+      return { text: `Waited ${formatCount(Math.round(step.waitMs))} ms to try again.` };
     case 'abort':
       return {
         text: `Gave up, and deleted ${plural(step.files.length, 'file')} of its own: ${step.reason}`,

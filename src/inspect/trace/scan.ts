@@ -14,7 +14,8 @@ import { briefOf, briefText } from '../history/lineage';
 import { pointerOf } from '../history/overview';
 import { totalCounts } from '../history/snapshots';
 import { fileRef, listRef, subjectOf, sumOf, type Subject } from '../subject';
-import { activeFields, bytesText, countText, plural, specText, termText } from '../wording';
+import { formatBytes, formatCount, plural } from '../../spec/amounts';
+import { activeFields, specText, termText } from '../wording';
 
 /** One of the SQL conditions on a scan, and what Iceberg could be given of it. */
 export interface PushedCondition {
@@ -123,7 +124,7 @@ function predicateUse(plan: ScanPlan, { text, filter, obstacle }: PushedConditio
 }
 
 function listed(parts: readonly (readonly [count: number, what: string])[], otherwise: string): string {
-  return parts.flatMap(([count, what]) => (count > 0 ? `${countText(count)} ${what}` : [])).join(', ') || otherwise;
+  return parts.flatMap(([count, what]) => (count > 0 ? `${formatCount(count)} ${what}` : [])).join(', ') || otherwise;
 }
 
 function bytesLevel({ plan, log }: RecordedScan): FunnelLevel {
@@ -141,7 +142,7 @@ function bytesLevel({ plan, log }: RecordedScan): FunnelLevel {
     total,
     kept: counters.bytesPlanned,
     read: log && sumOf(log.requests, ({ location, bytes }) => (locations.has(location) ? bytes : 0)),
-    detail: `${bytesText(counters.bytesPlanned)} in the files that were kept${source}`,
+    detail: `${formatBytes(counters.bytesPlanned)} in the files that were kept${source}`,
   };
 }
 
@@ -202,7 +203,7 @@ function stepsOf(
   const { snapshot, counters } = plan;
   const everything = { manifests: manifests.total, files: files.total, bytes: bytes.total };
   const planned = { manifests: manifests.kept, files: files.kept, bytes: bytes.kept };
-  const of = ({ kept, total }: FunnelLevel, noun: string): string => `${countText(kept!)} of ${plural(total!, noun)}`;
+  const of = ({ kept, total }: FunnelLevel, noun: string): string => `${formatCount(kept!)} of ${plural(total!, noun)}`;
   const inManifests = counters.filesTotal - counters.filesSkippedBySummary;
   const deletes =
     counters.deleteFilesPlanned > 0 ? ` They have ${plural(counters.deleteFilesPlanned, 'delete file')} to apply.` : '';
@@ -225,13 +226,13 @@ function stepsOf(
     },
     {
       step: 'manifests',
-      text: `Partition values and column bounds leave ${countText(files.kept!)} of their ${plural(inManifests, 'data file')}.${deletes}`,
+      text: `Partition values and column bounds leave ${formatCount(files.kept!)} of their ${plural(inManifests, 'data file')}.${deletes}`,
       remaining: planned,
     },
     {
       step: 'data files',
       text: log
-        ? `The scan opened ${plural(files.read!, 'file')}. Footer statistics left ${of(groups, 'row group')}, and ${bytesText(bytes.read!)} were fetched.`
+        ? `The scan opened ${plural(files.read!, 'file')}. Footer statistics left ${of(groups, 'row group')}, and ${formatBytes(bytes.read!)} were fetched.`
         : 'EXPLAIN opens no data file.',
       remaining: { ...planned, rowGroups: groups.kept },
     },

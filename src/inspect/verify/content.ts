@@ -16,7 +16,8 @@ import { isPrimitive, type PrimitiveType, type Schema } from '../../spec/types';
 import type { Problem } from '../api/analysis';
 import { asOptional, rowCountOf, storedRows } from '../decode/rows';
 import { accessorOf } from '../diff/keys';
-import { countText, plural, valueText } from '../wording';
+import { formatCount, plural } from '../../spec/amounts';
+import { valueText } from '../wording';
 
 export type Report = (kind: Problem['kind'], detail: string) => void;
 
@@ -42,7 +43,10 @@ function checkColumn(
   for (const [noun, recorded, count] of parent ? counts.slice(2) : counts) {
     const claimed = recorded?.get(field.id) ?? count;
     if (claimed !== count)
-      report('count', `The manifest counts ${plural(claimed, noun)} in ${name}, and the file has ${countText(count)}.`);
+      report(
+        'count',
+        `The manifest counts ${plural(claimed, noun)} in ${name}, and the file has ${formatCount(count)}.`,
+      );
   }
   if (UNCOMPARED_KINDS.includes(type.kind)) return;
   const sides = [
@@ -75,14 +79,14 @@ export async function verifyContent(
   if (length !== file.fileSizeInBytes) {
     report(
       'size',
-      `The manifest records ${plural(file.fileSizeInBytes, 'byte')}, and the file has ${countText(length)}.`,
+      `The manifest records ${plural(file.fileSizeInBytes, 'byte')}, and the file has ${formatCount(length)}.`,
     );
   }
   const parquet = await openParquet(table.io, file, job);
   const rows = rowCountOf(parquet);
   // A file that was imported without being read records -1.
   if (file.recordCount >= 0 && rows !== file.recordCount) {
-    report('count', `The manifest records ${plural(file.recordCount, 'row')}, and the file has ${countText(rows)}.`);
+    report('count', `The manifest records ${plural(file.recordCount, 'row')}, and the file has ${formatCount(rows)}.`);
   }
 
   const isPositions = file.content === 'position-deletes';

@@ -19,7 +19,7 @@ import { faultOf } from '../faults';
 import { lineageOf } from '../history/lineage';
 import { totalCounts } from '../history/snapshots';
 import { contentRef, fileRef, listRef, sumOf, type Subject } from '../subject';
-import { countText, plural } from '../wording';
+import { formatCount, plural } from '../../spec/amounts';
 import { verifyContent, type Report } from './content';
 
 const COUNTS = [
@@ -39,7 +39,7 @@ function checkCounts(manifest: ManifestFile, entries: readonly ManifestEntry[], 
       if (claimed === undefined || claimed === actual) continue;
       report(
         'count',
-        `The manifest list counts ${plural(claimed, `${status} ${noun}`)}, and the manifest has ${countText(actual)}.`,
+        `The manifest list counts ${plural(claimed, `${status} ${noun}`)}, and the manifest has ${formatCount(actual)}.`,
       );
     }
   }
@@ -120,7 +120,7 @@ class Verifier {
         if (claimed === undefined || Number.isNaN(actual) || claimed === actual) continue;
         report(
           'count',
-          `The summary of snapshot ${snapshot.snapshotId} counts ${plural(claimed, noun)}, and its manifests have ${countText(actual)}.`,
+          `The summary of snapshot ${snapshot.snapshotId} counts ${plural(claimed, noun)}, and its manifests have ${formatCount(actual)}.`,
         );
       }
     });
@@ -135,7 +135,7 @@ class Verifier {
       if (bytes.length !== manifestLength) {
         report(
           'size',
-          `The manifest list records ${plural(manifestLength, 'byte')}, and the manifest has ${countText(bytes.length)}.`,
+          `The manifest list records ${plural(manifestLength, 'byte')}, and the manifest has ${formatCount(bytes.length)}.`,
         );
       }
       const type = partitionType(specById(table.metadata, manifest.partitionSpecId), table.metadata, schema);
@@ -170,7 +170,7 @@ export async function verifyTable(table: Subject, job: Job): Promise<Verificatio
       if (length !== size)
         report(
           'size',
-          `The metadata records ${plural(size, 'byte')}, and the statistics file has ${countText(length)}.`,
+          `The metadata records ${plural(size, 'byte')}, and the statistics file has ${formatCount(length)}.`,
         );
     });
   }

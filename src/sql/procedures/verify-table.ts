@@ -1,7 +1,7 @@
 import { STRING } from '../../exec/types';
 import { subjectOf } from '../../inspect/subject';
 import { verifyTable } from '../../inspect/verify/verify';
-import { plural } from '../../inspect/wording';
+import { plural } from '../../spec/amounts';
 import { rowsResult } from '../result';
 import { existingTable, procedure } from './define';
 

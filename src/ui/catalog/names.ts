@@ -1,5 +1,5 @@
 import type { CatalogEntry, TableEntry } from '../../session/api';
-import { quoteParts } from '../../sql/quote';
+import { quoteParts } from '../../spec/quote';
 
 /** What names resolve against. */
 export interface Scope {

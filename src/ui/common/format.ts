@@ -1,24 +1,10 @@
-const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
-const counts = new Intl.NumberFormat('en-US');
-const compactCounts = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
+import { formatCount } from '../../spec/amounts';
 
-export function formatCount(count: number): string {
-  return counts.format(count);
-}
+const compactCounts = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 
 /** Exact up to six digits, then such as `3.2M`. */
 export function formatShortCount(count: number): string {
-  return (count < 1e6 ? counts : compactCounts).format(count);
-}
-
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function formatBytes(bytes: number): string {
-  let unit = 0;
-  for (; bytes >= 999.5 && unit < BYTE_UNITS.length - 1; unit++) bytes /= 1000;
-  return `${bytes.toFixed(unit > 0 && bytes < 99.95 ? 1 : 0)} ${BYTE_UNITS[unit]}`;
+  return count < 1e6 ? formatCount(count) : compactCounts.format(count);
 }
 
 export function formatDuration(ms: number): string {

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Overview } from '../../inspect/api/history';
-  import { formatBytes, formatCount, plural } from '../common/format';
+  import { formatBytes, formatCount, plural } from '../../spec/amounts';
   import Scroller from '../common/Scroller.svelte';
   import Faults from '../inspect/Faults.svelte';
   import { Load } from '../inspect/load.svelte';

@@ -3,7 +3,7 @@
   import type { FileScope, PartitionGroup, PartitionPage } from '../../inspect/api/graph';
   import type { Session } from '../../session/api';
   import Dialog from '../common/Dialog.svelte';
-  import { formatBytes, plural } from '../common/format';
+  import { formatBytes, plural } from '../../spec/amounts';
   import Faults from '../inspect/Faults.svelte';
   import { Paged } from '../inspect/load.svelte';
   import Loaded from '../inspect/Loaded.svelte';

@@ -5,7 +5,7 @@
   import { untrack } from 'svelte';
   import type { PartitionGroup } from '../../inspect/api/graph';
   import type { Overview } from '../../inspect/api/history';
-  import { plural } from '../common/format';
+  import { plural } from '../../spec/amounts';
   import { shortFileName } from '../inspect/file-kinds';
   import FileLink from '../inspect/FileLink.svelte';
   import { Load } from '../inspect/load.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { DiffRef } from '../../inspect/api/analysis';
-  import { formatBytes, formatCount } from '../common/format';
+  import { formatBytes, formatCount } from '../../spec/amounts';
   import FileLink from '../inspect/FileLink.svelte';
   import { Paged } from '../inspect/load.svelte';
   import Mark from '../report/Mark.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ChangeType, DiffRef } from '../../inspect/api/analysis';
-  import { formatCount, plural } from '../common/format';
+  import { formatCount, plural } from '../../spec/amounts';
   import { isNumeric } from '../common/type-text';
   import { cellText } from '../grid/cell-text';
   import FileLink from '../inspect/FileLink.svelte';

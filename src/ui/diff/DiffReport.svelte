@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { DiffRef } from '../../inspect/api/analysis';
-  import { formatBytes, formatCount, plural } from '../common/format';
+  import { formatBytes, formatCount, plural } from '../../spec/amounts';
   import { Load } from '../inspect/load.svelte';
   import Loaded from '../inspect/Loaded.svelte';
   import Card from '../report/Card.svelte';

@@ -1,5 +1,5 @@
 import type { ResultColumn, Session, TableEntry } from '../../session/api';
-import { quoteParts } from '../../sql/quote';
+import { quoteParts } from '../../spec/quote';
 import type { CatalogView } from '../catalog/catalog.svelte';
 import { fullName, type Scope } from '../catalog/names';
 import type { Knowledge } from './suggestions';

@@ -1,7 +1,7 @@
 // What could be typed at the cursor. It knows nothing of the editor.
 import { METADATA_TABLE_NAMES } from '../../inspect/metadata-table-names';
 import type { JsonType, ResultColumn, TableEntry, TableSummary } from '../../session/api';
-import { quoteName, quoteString } from '../../sql/quote';
+import { quoteName, quoteString } from '../../spec/quote';
 import { allTables, expansions, findTable, sameName, sqlName, startsWithParts, type Scope } from '../catalog/names';
 import { formatInstant } from '../common/format';
 import { expectsTable, isName, syntaxOf, tableMentions, tokenize } from '../common/sql-tokens';

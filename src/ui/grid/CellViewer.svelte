@@ -4,7 +4,7 @@
   import type { Json, ResultColumn } from '../../session/api';
   import { copyText } from '../common/clipboard';
   import Dialog from '../common/Dialog.svelte';
-  import { formatCount } from '../common/format';
+  import { formatCount } from '../../spec/amounts';
   import { typeText } from '../common/type-text';
   import { cellText } from './cell-text';
 

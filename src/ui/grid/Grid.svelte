@@ -3,7 +3,7 @@
   import { innerWidth } from 'svelte/reactivity/window';
   import type { ResultColumn } from '../../session/api';
   import { hasMod } from '../common/keys';
-  import { formatCount } from '../common/format';
+  import { formatCount } from '../../spec/amounts';
   import { clamp, range } from '../common/numbers';
   import GridCell from './GridCell.svelte';
   import GridHeading from './GridHeading.svelte';

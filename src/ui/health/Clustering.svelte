@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Clustering } from '../../inspect/api/analysis';
   import Ranges from '../charts/Ranges.svelte';
-  import { formatCount, plural } from '../common/format';
+  import { formatCount, plural } from '../../spec/amounts';
   import Card from '../report/Card.svelte';
 
   const { columns }: { columns: Clustering[] } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Health } from '../../inspect/api/analysis';
   import Histogram from '../charts/Histogram.svelte';
-  import { plural } from '../common/format';
+  import { plural } from '../../spec/amounts';
   import Card from '../report/Card.svelte';
 
   const { load }: { load: Health['deleteLoad'] } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Health } from '../../inspect/api/analysis';
   import Histogram from '../charts/Histogram.svelte';
-  import { formatBytes, plural } from '../common/format';
+  import { formatBytes, plural } from '../../spec/amounts';
   import Card from '../report/Card.svelte';
 
   const { health }: { health: Health } = $props();

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Health } from '../../inspect/api/analysis';
-  import { plural } from '../common/format';
+  import { plural } from '../../spec/amounts';
   import FileLink from '../inspect/FileLink.svelte';
   import Card from '../report/Card.svelte';
   import Disclosure from '../report/Disclosure.svelte';

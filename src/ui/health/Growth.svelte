@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Health } from '../../inspect/api/analysis';
   import StepLine from '../charts/StepLine.svelte';
-  import { formatBytes, formatInstant, formatShortCount } from '../common/format';
+  import { formatBytes } from '../../spec/amounts';
+  import { formatInstant, formatShortCount } from '../common/format';
   import Segments from '../common/Segments.svelte';
   import Card from '../report/Card.svelte';
 

@@ -2,7 +2,8 @@
   import type { Health } from '../../inspect/api/analysis';
   import type { PartitionGroup } from '../../inspect/api/graph';
   import Bar from '../charts/Bar.svelte';
-  import { formatBytes, formatCount, formatShortCount, plural } from '../common/format';
+  import { formatBytes, formatCount, plural } from '../../spec/amounts';
+  import { formatShortCount } from '../common/format';
   import Card from '../report/Card.svelte';
   import Mark from '../report/Mark.svelte';
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import type { Problem } from '../../inspect/api/analysis';
-  import { quoteString } from '../../sql/quote';
-  import { formatCount, plural } from '../common/format';
+  import { quoteString } from '../../spec/quote';
+  import { formatCount, plural } from '../../spec/amounts';
   import FileLink from '../inspect/FileLink.svelte';
   import { Load } from '../inspect/load.svelte';
   import Loaded from '../inspect/Loaded.svelte';

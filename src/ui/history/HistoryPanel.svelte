@@ -2,7 +2,8 @@
   import Check from '@lucide/svelte/icons/check';
   import Trash from '@lucide/svelte/icons/trash-2';
   import X from '@lucide/svelte/icons/x';
-  import { formatDuration, plural } from '../common/format';
+  import { plural } from '../../spec/amounts';
+  import { formatDuration } from '../common/format';
   import { arrowKeys } from '../common/keys';
   import type { HistoryEntry, QueryHistory } from './history.svelte';
 

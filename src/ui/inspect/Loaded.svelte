@@ -2,7 +2,7 @@
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import type { Snippet } from 'svelte';
   import ErrorNotice from '../common/ErrorNotice.svelte';
-  import { formatBytes } from '../common/format';
+  import { formatBytes } from '../../spec/amounts';
   import type { Load } from './load.svelte';
 
   interface Props {

@@ -4,7 +4,7 @@
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Page } from '../../inspect/api/common';
-  import { formatCount } from '../common/format';
+  import { formatCount } from '../../spec/amounts';
   import { clamp } from '../common/numbers';
   import type { Paged } from './load.svelte';
 

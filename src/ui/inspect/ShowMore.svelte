@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { plural } from '../common/format';
+  import { plural } from '../../spec/amounts';
 
   /** For a list that is all in memory, of which the first `limit` are drawn. */
   let { limit = $bindable(), total, noun }: { limit: number; total: number; noun: string } = $props();

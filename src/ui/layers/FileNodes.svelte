@@ -2,7 +2,8 @@
   import { untrack } from 'svelte';
   import type { ErrorData } from '../../inspect/api/common';
   import type { FileNode, FilePage, FileScope } from '../../inspect/api/graph';
-  import { formatBytes, formatShortCount, plural } from '../common/format';
+  import { formatBytes, plural } from '../../spec/amounts';
+  import { formatShortCount } from '../common/format';
   import Faults from '../inspect/Faults.svelte';
   import { FILE_KINDS, shortFileName } from '../inspect/file-kinds';
   import { Load, Paged } from '../inspect/load.svelte';

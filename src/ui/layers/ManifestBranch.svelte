@@ -4,7 +4,7 @@
   import ChevronUp from '@lucide/svelte/icons/chevron-up';
   import type { Change, ErrorData } from '../../inspect/api/common';
   import type { ManifestNode } from '../../inspect/api/graph';
-  import { formatBytes, plural } from '../common/format';
+  import { formatBytes, plural } from '../../spec/amounts';
   import { FILE_KINDS, shortFileName } from '../inspect/file-kinds';
   import type { Graph } from './graph';
   import ManifestFiles from './ManifestFiles.svelte';

@@ -2,7 +2,7 @@
   import Folder from '@lucide/svelte/icons/folder';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import type { FileScope, PartitionGroup } from '../../inspect/api/graph';
-  import { formatBytes, plural } from '../common/format';
+  import { formatBytes, plural } from '../../spec/amounts';
   import FileNodes from './FileNodes.svelte';
   import type { Graph } from './graph';
   import Node from './Node.svelte';

@@ -3,7 +3,7 @@ import type { Change, TableFileRef } from '../../inspect/api/common';
 import type { LayerChanges, ManifestNode } from '../../inspect/api/graph';
 import type { Overview, SnapshotDetail } from '../../inspect/api/history';
 import type { Inspector } from '../../session/inspect-api';
-import { plural } from '../common/format';
+import { plural } from '../../spec/amounts';
 
 /** Up to this many files, reading every manifest costs next to nothing. */
 const SMALL_TABLE_FILES = 200;

@@ -1,6 +1,6 @@
 import type { TableEntry } from '../../session/api';
 import type { ErrorData } from '../../spec/errors';
-import { quoteParts, quoteString } from '../../sql/quote';
+import { quoteParts, quoteString } from '../../spec/quote';
 import { allTables, findTable, type Scope } from '../catalog/names';
 
 export interface Registration {

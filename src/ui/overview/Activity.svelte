@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Overview } from '../../inspect/api/history';
-  import { formatInstant, plural } from '../common/format';
+  import { plural } from '../../spec/amounts';
+  import { formatInstant } from '../common/format';
 
   const { activity }: { activity: Overview['activity'] } = $props();
   const most = $derived(Math.max(...activity.map(({ commits }) => commits)));

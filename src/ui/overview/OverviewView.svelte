@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { formatBytes, formatCount, formatInstant, plural } from '../common/format';
+  import { formatBytes, formatCount, plural } from '../../spec/amounts';
+  import { formatInstant } from '../common/format';
   import { fileName } from '../inspect/file-kinds';
   import FileLink from '../inspect/FileLink.svelte';
   import ShowMore from '../inspect/ShowMore.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ScanRef, VerdictFilter } from '../../inspect/api/trace';
-  import { formatBytes, formatCount, plural } from '../common/format';
+  import { formatBytes, formatCount, plural } from '../../spec/amounts';
   import FileLink from '../inspect/FileLink.svelte';
   import { Paged } from '../inspect/load.svelte';
   import Disclosure from '../report/Disclosure.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ScanTrace } from '../../inspect/api/trace';
-  import { plural } from '../common/format';
+  import { plural } from '../../spec/amounts';
   import Card from '../report/Card.svelte';
   import Mark from '../report/Mark.svelte';
 

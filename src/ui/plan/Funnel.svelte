@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { FunnelLevel } from '../../inspect/api/trace';
   import Bar from '../charts/Bar.svelte';
-  import { formatBytes, formatCount } from '../common/format';
+  import { formatBytes, formatCount } from '../../spec/amounts';
 
   /** `step` is the index of the last step that has been played. */
   const { levels, step }: { levels: FunnelLevel[]; step: number } = $props();

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { RequestEntry, RunTrace } from '../../inspect/api/trace';
-  import { formatBytes, formatCount, formatDuration, plural } from '../common/format';
+  import { formatBytes, formatCount, plural } from '../../spec/amounts';
+  import { formatDuration } from '../common/format';
   import { FILE_KINDS, shortFileName } from '../inspect/file-kinds';
   import FileKind from '../inspect/FileKind.svelte';
   import { Paged } from '../inspect/load.svelte';

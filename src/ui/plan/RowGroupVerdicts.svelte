@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ScanRef } from '../../inspect/api/trace';
   import type { Session } from '../../session/api';
-  import { formatCount } from '../common/format';
+  import { formatCount } from '../../spec/amounts';
   import { Paged } from '../inspect/load.svelte';
   import PagedTable from '../report/PagedTable.svelte';
   import Reason from './Reason.svelte';

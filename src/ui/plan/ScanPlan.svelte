@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ScanRef, ScanTrace } from '../../inspect/api/trace';
-  import { plural } from '../common/format';
+  import { plural } from '../../spec/amounts';
   import Segments from '../common/Segments.svelte';
   import FileLink from '../inspect/FileLink.svelte';
   import Card from '../report/Card.svelte';

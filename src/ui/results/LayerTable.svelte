@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { FileKind as Kind } from '../../inspect/api/common';
   import type { LayerChange, LayerChanges, LayerDelta } from '../../inspect/api/graph';
-  import { formatBytes, formatCount, plural } from '../common/format';
+  import { formatBytes, formatCount, plural } from '../../spec/amounts';
   import Faults from '../inspect/Faults.svelte';
   import FileKind from '../inspect/FileKind.svelte';
   import FileLink from '../inspect/FileLink.svelte';

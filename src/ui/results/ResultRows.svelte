@@ -3,7 +3,7 @@
   import { toBergyError } from '../../spec/errors';
   import { copyText } from '../common/clipboard';
   import ErrorNotice from '../common/ErrorNotice.svelte';
-  import { formatCount, plural } from '../common/format';
+  import { formatCount, plural } from '../../spec/amounts';
   import CellViewer from '../grid/CellViewer.svelte';
   import Grid from '../grid/Grid.svelte';
   import type { RowPages } from '../grid/row-pages.svelte';

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { formatBytes, formatCount, formatDuration, plural } from '../common/format';
+  import { formatBytes, formatCount, plural } from '../../spec/amounts';
+  import { formatDuration } from '../common/format';
   import type { Run } from './run.svelte';
 
   const { run }: { run: Run | undefined } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import { untrack } from 'svelte';
-  import { plural } from '../common/format';
+  import { plural } from '../../spec/amounts';
   import { Load } from '../inspect/load.svelte';
   import RefChip from '../table/RefChip.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';

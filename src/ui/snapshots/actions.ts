@@ -1,6 +1,6 @@
 // The statements that a snapshot's menu offers.
 import type { Overview, SnapshotNode } from '../../inspect/api/history';
-import { quoteName, quoteString } from '../../sql/quote';
+import { quoteName, quoteString } from '../../spec/quote';
 
 export interface Action {
   title: string;

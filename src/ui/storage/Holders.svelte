@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Storage } from '../../inspect/api/analysis';
-  import { formatBytes, formatCount } from '../common/format';
+  import { formatBytes, formatCount } from '../../spec/amounts';
   import Card from '../report/Card.svelte';
   import { bytesOf } from './bytes';
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Storage } from '../../inspect/api/analysis';
-  import { quoteParts } from '../../sql/quote';
+  import { quoteParts } from '../../spec/quote';
   import Bar from '../charts/Bar.svelte';
-  import { formatBytes, formatCount } from '../common/format';
+  import { formatBytes, formatCount } from '../../spec/amounts';
   import Card from '../report/Card.svelte';
   import RefChip from '../table/RefChip.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';

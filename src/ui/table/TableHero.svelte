@@ -2,7 +2,8 @@
   import type { SnapshotNode } from '../../inspect/api/history';
   import type { TableEntry } from '../../session/api';
   import Berg from '../common/Berg.svelte';
-  import { formatBytes, formatShortCount } from '../common/format';
+  import { formatBytes } from '../../spec/amounts';
+  import { formatShortCount } from '../common/format';
 
   /** A total is absent while it loads, and where the writer recorded none. */
   const { table, total }: { table: TableEntry; total: SnapshotNode['total'] } = $props();

@@ -6,7 +6,7 @@
   import { toBergyError, type ErrorData } from '../../spec/errors';
   import { download } from '../common/download';
   import ErrorNotice from '../common/ErrorNotice.svelte';
-  import { formatBytes } from '../common/format';
+  import { formatBytes } from '../../spec/amounts';
   import Scroller from '../common/Scroller.svelte';
   import Segments from '../common/Segments.svelte';
   import { fileName } from '../inspect/file-kinds';

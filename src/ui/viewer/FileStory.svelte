@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import type { TableFileRef } from '../../inspect/api/common';
   import type { DeleteLinkPage } from '../../inspect/api/graph';
-  import { formatCount, plural } from '../common/format';
+  import { formatCount, plural } from '../../spec/amounts';
   import Faults from '../inspect/Faults.svelte';
   import FileLink from '../inspect/FileLink.svelte';
   import { Load, Paged } from '../inspect/load.svelte';

@@ -3,7 +3,7 @@
   import type { FileRef } from '../../inspect/api/common';
   import type { LineOptions, LinePage } from '../../inspect/api/files';
   import ErrorNotice from '../common/ErrorNotice.svelte';
-  import { formatCount } from '../common/format';
+  import { formatCount } from '../../spec/amounts';
   import Scroller from '../common/Scroller.svelte';
   import { shortFileName } from '../inspect/file-kinds';
   import FileLink from '../inspect/FileLink.svelte';

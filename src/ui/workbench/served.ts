@@ -1,6 +1,6 @@
 // What the `bergy` command offers this page, and how the page takes it up.
 import type { Served } from '../../session/served';
-import { quoteName, quoteParts, quoteString } from '../../sql/quote';
+import { quoteName, quoteParts, quoteString } from '../../spec/quote';
 import { findTable } from '../catalog/names';
 import type { Workbench } from './workbench.svelte';
 

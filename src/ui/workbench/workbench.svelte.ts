@@ -1,6 +1,6 @@
 import type { StarterQuery } from '../../lessons/starter';
 import type { Session, TableEntry } from '../../session/api';
-import { quoteString } from '../../sql/quote';
+import { quoteString } from '../../spec/quote';
 import type { StatementRange } from '../../sql/split';
 import { CatalogView } from '../catalog/catalog.svelte';
 import { allTables, findTable, sqlName, tableKey } from '../catalog/names';

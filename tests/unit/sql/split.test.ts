@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseExpression, parseName, parseScript } from '../../../src/sql/parser/parse';
-import { quoteParts, quoteString } from '../../../src/sql/quote';
+import { quoteParts, quoteString } from '../../../src/spec/quote';
 import { splitStatements } from '../../../src/sql/split';
 
 const pieces = (text: string) => splitStatements(text).map(({ start, end }) => text.slice(start, end));

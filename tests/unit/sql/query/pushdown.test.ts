@@ -40,11 +40,10 @@ describe('a scan', () => {
   });
 
   it('reads only the columns that are used, through joins and WITH', async () => {
-    const { rows, stats } = await db.sql(
-      'EXPLAIN WITH t AS (SELECT * FROM a JOIN b USING (k)) SELECT sum(y) FROM t WHERE k = 3',
-    );
-    expect(rows.map(([table, columns]) => `${table} ${columns}`).sort()).toEqual(['test.db.a k', 'test.db.b k,y']);
-    expect(stats).toMatchObject({ filesTotal: 8, filesRead: 2 });
+    const { meter } = await db.run(1, 'WITH t AS (SELECT * FROM a JOIN b USING (k)) SELECT sum(y) FROM t WHERE k = 3');
+    const { scans } = await db.inspect.trace(1);
+    expect(scans.map(({ table, columns }) => `${table.name} ${columns}`).sort()).toEqual(['a k', 'b k,y']);
+    expect(meter).toMatchObject({ filesTotal: 8, filesRead: 2 });
   });
 
   it('fetches only the fields of a struct that are used', async () => {

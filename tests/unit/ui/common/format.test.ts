@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { formatBytes, formatDuration } from '../../../../src/ui/common/format';
+import { formatBytes } from '../../../../src/spec/amounts';
+import { formatDuration } from '../../../../src/ui/common/format';
 
 it('sizes and times roll over to the next unit before they round up to it', () => {
   expect([999, 1234, 99_960, 999_600].map(formatBytes)).toEqual(['999 B', '1.2 kB', '100 kB', '1.0 MB']);

@@ -1,1 +1,0 @@
-export { quoteName, quoteParts, quoteString } from '../spec/quote';
