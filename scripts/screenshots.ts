@@ -56,6 +56,9 @@ async function inspector(page: Page): Promise<void> {
   await button(view, 'Back to current').click();
   await open('Health');
   await save(page, 'health', view.getByRole('region', { name: 'Findings' }));
+  await open('Storage');
+  await button(view, 'Verify').click();
+  await save(page, 'storage', view.getByText('No problem'));
 
   await page.getByRole('treeitem', { name: 'orders' }).click();
   await open('Layers');

@@ -37,7 +37,7 @@
   }
 
   pre {
-    flex: 1 1 18rem;
+    flex: 1 1 24rem;
     padding: 0.375rem 0.5rem;
     white-space: pre-wrap;
   }
