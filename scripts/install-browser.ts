@@ -8,9 +8,10 @@ function run(command: string): boolean {
 }
 
 const canUseApt = process.getuid?.() === 0 && spawnSync('apt-get', ['--version']).status === 0;
+// The system's own package comes first, since a machine behind a package cache cannot reach Playwright's download.
 const INSTALLERS = [
-  `npx playwright-core install --no-shell ${canUseApt ? '--with-deps ' : ''}chromium`,
   ...(canUseApt ? ['apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium'] : []),
+  `npx playwright-core install --no-shell ${canUseApt ? '--with-deps ' : ''}chromium`,
 ];
 
 if (!findBrowser() && !INSTALLERS.some((command) => run(command) && findBrowser())) {

@@ -20,7 +20,7 @@ function install(name: string, listName: string, fill: (folder: string, list: st
   const [folder, list] = [path.join(HOME, name), path.resolve('tests/interop/peers', listName)];
   const [stamp, wanted] = [path.join(folder, 'installed.txt'), readFileSync(list, 'utf8')];
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
-  console.error(`Installing into ${folder}:\n${wanted}`);
+  console.error(`Installing ${listName} into ${folder}`);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   fill(folder, list);
