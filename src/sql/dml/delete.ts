@@ -1,12 +1,12 @@
 import { canDeleteByFilter, deleteByFilter } from '../../commit/actions/delete-by-filter';
 import { filter, TRUE } from '../../exec/plan/build';
 import { project } from '../../exec/plan/plan';
+import { plural } from '../../spec/amounts';
 import { analyseCondition } from '../analyse/expression';
 import type { Delete } from '../ast/dml';
 import type { StatementContext, StatementResult } from '../context';
 import { done } from '../result';
 import { withWrite } from '../tables';
-import { rowsText } from './message';
 import { RowChanger } from './row-change';
 
 export async function runDelete(statement: Delete, context: StatementContext): Promise<StatementResult> {
@@ -20,7 +20,7 @@ export async function runDelete(statement: Delete, context: StatementContext): P
     const { table, branch, wapId } = target;
     const pushed = changer.filterOf(condition);
     if (pushed.filter.op === 'false') {
-      message = `Deleted ${rowsText(0)}.`;
+      message = `Deleted ${plural(0, 'row')}.`;
       return undefined;
     }
     if (pushed.exact && (await canDeleteByFilter(table, pushed.filter, context.job, branch))) {
@@ -32,7 +32,7 @@ export async function runDelete(statement: Delete, context: StatementContext): P
     )) {
       count += batch.length;
     }
-    message = `Deleted ${rowsText(count)}.`;
+    message = `Deleted ${plural(count, 'row')}.`;
     return changer.write('delete', [], condition);
   });
   return done(message);

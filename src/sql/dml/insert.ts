@@ -10,6 +10,7 @@ import { VOID } from '../../exec/types';
 import type { Expression } from '../../expr/expression';
 import { currentSpec } from '../../spec/metadata';
 import type { NestedField } from '../../spec/types';
+import { plural } from '../../spec/amounts';
 import { analysisError, at } from '../analyse/errors';
 import { analyseCondition, analyseExpr, explicitCast } from '../analyse/expression';
 import { fieldIndex } from '../analyse/names';
@@ -24,7 +25,6 @@ import { scanFilter } from '../query/scan-filter';
 import { done } from '../result';
 import { withWrite, type WriteTarget } from '../tables';
 import { assign, isDefault, omitted, rowItems } from './assign';
-import { countRows, rowsText } from './message';
 
 /** Only format version 3 has other defaults than null. A column of the query that is named `default` is not one. */
 function withDefaults(query: Query): Query {
@@ -154,12 +154,12 @@ export async function runInsert(insert: Insert, context: StatementContext): Prom
     );
     const replaced = insert.overwrite && !isDynamic ? replacedRows(insert, target, constants, planner) : undefined;
     const files = await writeDataFiles(target.table, planner.stream(plan), context.job);
-    written = countRows(files);
+    written = files.reduce((sum, file) => sum + file.recordCount, 0);
     const { branch, wapId } = target;
     if (replaced) return overwriteByFilter(replaced, files, { branch, wapId });
     return (insert.overwrite ? replacePartitions : append)(files, { branch, wapId });
   });
-  return done(`${insert.overwrite ? 'Overwrote with' : 'Inserted'} ${rowsText(written)}.`);
+  return done(`${insert.overwrite ? 'Overwrote with' : 'Inserted'} ${plural(written, 'row')}.`);
 }
 
 export async function runMultiInsert({ inserts }: MultiInsert, context: StatementContext): Promise<StatementResult> {

@@ -1,6 +1,6 @@
 import type { Properties } from '../../spec/model';
+import { plural } from '../../spec/amounts';
 import type { MergeClause } from '../ast/dml';
-import { rowsText } from './message';
 
 const VERBS = { insert: 'inserted', 'insert-row': 'inserted', update: 'updated', delete: 'deleted' } as const;
 
@@ -20,7 +20,7 @@ export class MergeCounts {
 
   message(): string {
     const [inserted, updated, deleted] = [this.total('inserted'), this.total('updated'), this.total('deleted')];
-    return `Inserted ${rowsText(inserted)}, updated ${rowsText(updated)} and deleted ${rowsText(deleted)}.`;
+    return `Inserted ${plural(inserted, 'row')}, updated ${plural(updated, 'row')} and deleted ${plural(deleted, 'row')}.`;
   }
 
   /** For the snapshot, under Spark's keys. `copied` rows were written again only because their file was. */

@@ -1,13 +1,13 @@
 import type { Stream } from '../../exec/operators/stream';
 import { filter, TRUE } from '../../exec/plan/build';
 import { project } from '../../exec/plan/plan';
+import { plural } from '../../spec/amounts';
 import { analyseCondition } from '../analyse/expression';
 import type { Update } from '../ast/dml';
 import type { StatementContext, StatementResult } from '../context';
 import { done } from '../result';
 import { withWrite } from '../tables';
 import { applyAssignments, rowItems } from './assign';
-import { rowsText } from './message';
 import { RowChanger } from './row-change';
 
 export async function runUpdate(statement: Update, context: StatementContext): Promise<StatementResult> {
@@ -34,5 +34,5 @@ export async function runUpdate(statement: Update, context: StatementContext): P
     const changes = project(filter(plan, [condition]), [...changer.rowId, ...rowItems(fields, values)]);
     return changer.write('update', counted(changer.removing(changer.planner.stream(changes))), condition);
   });
-  return done(`Updated ${rowsText(count)}.`);
+  return done(`Updated ${plural(count, 'row')}.`);
 }
