@@ -94,10 +94,3 @@ export function stagedSnapshot(snapshots: readonly Snapshot[], wapId: string): S
   const known = snapshots.flatMap((snapshot) => snapshot.summary.get('wap.id') ?? []);
   throw new BergyError('NOT_FOUND', `No snapshot has wap.id ${wapId}.`, { hint: didYouMean(wapId, known) });
 }
-
-export function publishChanges(wapId: string): Action {
-  return {
-    name: 'publish',
-    apply: (context) => pick(context, stagedSnapshot(context.table.metadata.snapshots, wapId)),
-  };
-}

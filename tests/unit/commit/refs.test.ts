@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { Table } from '../../../src/catalog/table';
-import { cherryPick, publishChanges } from '../../../src/commit/actions/cherry-pick';
+import { cherryPick, stagedSnapshot } from '../../../src/commit/actions/cherry-pick';
 import { deleteByFilter } from '../../../src/commit/actions/delete-by-filter';
 import { fastForward } from '../../../src/commit/actions/fast-forward';
 import { dropRef, type RefDefinition, setRef } from '../../../src/commit/actions/manage-refs';
@@ -32,6 +32,12 @@ const tag = (name: string, more?: Partial<RefDefinition>) => branch(name, { type
 const overwrite = (rows: string, target?: WriteTarget) => async (table: Table) =>
   replacePartitions(await writeRows(table, rows), target);
 const B = { branch: 'b' };
+
+/** As the procedure does it. */
+const publishChanges =
+  (wapId: string): Change =>
+  (table) =>
+    cherryPick(stagedSnapshot(table.metadata.snapshots, wapId).snapshotId);
 
 describe('refs', () => {
   it('keep their retention through writes, and through a replace that does not restate it', async () => {
