@@ -10,16 +10,19 @@ function littleEndian(bytes: Uint8Array): number {
   return bytes.reduceRight((value, byte) => value * 256 + byte, 0);
 }
 
-/** fzstd allocates what a frame's header claims, so the claim is held against the blocks that follow. */
-function checkFrame(reader: ByteReader): void {
+/** Decoders allocate what a frame's header claims, so the claim is held against the blocks that follow. */
+function checkFrame(reader: ByteReader): number {
   const magic = littleEndian(reader.take(4));
-  if (magic >>> 4 === 0x184d2a5) return void reader.advance(littleEndian(reader.take(4)));
+  if (magic >>> 4 === 0x184d2a5) {
+    reader.advance(littleEndian(reader.take(4)));
+    return 0;
+  }
   if (magic !== 0xfd2fb528) throw new BergyError('CORRUPT', 'a block is not Zstandard');
   const flags = reader.byte();
   const singleSegment = (flags >> 5) & 1;
   const window = singleSegment ? 0 : 2 ** (10 + (reader.byte() >> 3));
   reader.advance([0, 1, 2, 4][flags & 3]);
-  const contentSize = littleEndian(reader.take([singleSegment, 2, 4, 8][flags >> 6]));
+  const contentSize = littleEndian(reader.take([singleSegment, 2, 4, 8][flags >> 6])) + (flags >> 6 === 1 ? 256 : 0);
   let blocks = 0;
   for (let last = 0; !last; blocks++) {
     const header = littleEndian(reader.take(3));
@@ -30,10 +33,18 @@ function checkFrame(reader: ByteReader): void {
   if (window > MAX_WINDOW || contentSize > blocks * MAX_BLOCK) {
     throw new BergyError('CORRUPT', 'a Zstandard frame claims more than it can hold');
   }
+  return contentSize;
+}
+
+/** The bytes that the frames say they hold. A frame that does not say counts as 0. */
+export function zstdContentSize(bytes: Uint8Array): number {
+  const reader = new ByteReader(bytes);
+  let size = 0;
+  while (reader.remaining > 0) size += checkFrame(reader);
+  return size;
 }
 
 export function decompressZstd(bytes: Uint8Array): Uint8Array {
-  const reader = new ByteReader(bytes);
-  while (reader.remaining > 0) checkFrame(reader);
+  zstdContentSize(bytes);
   return decompress(bytes);
 }
