@@ -26,6 +26,17 @@ export interface Meter {
   filesRead: number;
   bytesRead: number;
   requests: number;
+  /** Set by long work that files read do not measure, such as a procedure's. */
+  work?: Work;
+}
+
+/** One stage of long work. */
+export interface Work {
+  /** Such as `Rewriting rows`. */
+  readonly label: string;
+  done: number;
+  /** 0 if it is not known. */
+  readonly total: number;
 }
 
 /** What one statement's work runs under. */
@@ -39,6 +50,13 @@ export interface Job {
   readonly codecs: TaskRunner;
   /** Runs joins, aggregates and sorts. Apart from `codecs`, because a query waits for its scans. */
   readonly queries: TaskRunner;
+}
+
+/** Shows a stage of work in place of the last. The function that it returns counts units of it as done. */
+export function startWork({ meter }: Job, label: string, total: number): (units?: number) => void {
+  const work: Work = { label, done: 0, total };
+  meter.work = work;
+  return (units = 1) => void (work.done += units);
 }
 
 export function createMeter(): Meter {

@@ -1,5 +1,6 @@
 // The one API that the UI and `window.bergy` call. Everything here is plain data, as it crosses threads.
 import type { Json, JsonType, ResultColumn } from '../inspect/api/common';
+import type { Preview } from '../inspect/api/preview';
 import type { Meter } from '../runtime/job';
 import type { ErrorData } from '../spec/errors';
 import type { Inspector } from './inspect-api';
@@ -28,6 +29,8 @@ export interface HeldResult {
   elapsedMs: number;
   /** What a statement without rows did, in a sentence. */
   message?: string;
+  /** What a dry run would have done. */
+  preview?: Preview;
 }
 
 export interface TableEntry {

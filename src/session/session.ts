@@ -39,11 +39,10 @@ class Run {
   released: boolean = false;
 }
 
-interface Finished {
+interface Finished extends Pick<StatementResult, 'message' | 'preview'> {
   readonly output: Output;
   readonly meter: Meter;
   readonly elapsedMs: number;
-  readonly message?: string;
 }
 
 /** Calls run one after another, in the order that they were made. */
@@ -98,8 +97,8 @@ export function createSession(options: SessionOptions): Session {
       last = await runStatement(statement, contextOf(run));
     }
     if (!last) throw new BergyError('SYNTAX', 'There is no statement to run.', { position: { line: 1, column: 1 } });
-    const { meter } = run;
-    return { output: outputOf(last), meter: { ...meter }, elapsedMs: performance.now() - start, message: last.message };
+    const { message, preview } = last;
+    return { output: outputOf(last), meter: { ...run.meter }, elapsedMs: performance.now() - start, message, preview };
   }
 
   function execute<T>(text: string, run: Run, present: (finished: Finished) => T | Promise<T>): Promise<T> {

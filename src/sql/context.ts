@@ -4,6 +4,7 @@ import type { OnStep } from '../commit/steps';
 import type { Transaction } from '../commit/transaction';
 import type { Field } from '../exec/types';
 import type { Batch } from '../formats/columns/batch';
+import type { Preview } from '../inspect/api/preview';
 import type { RecordedScan } from '../inspect/trace/scan';
 import type { Job } from '../runtime/job';
 
@@ -39,4 +40,6 @@ export interface StatementResult {
   readonly batches: readonly Batch[];
   /** What a statement without rows did, in a sentence. */
   readonly message?: string;
+  /** What a dry run would have done. */
+  readonly preview?: Preview;
 }

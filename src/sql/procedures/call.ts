@@ -1,6 +1,8 @@
 import { typeName } from '../../exec/types';
+import { changesNothing } from '../../maintenance/preview';
 import { BergyError, hasCode } from '../../spec/errors';
 import { didYouMean } from '../../spec/suggest';
+import type { Value } from '../../spec/values';
 import type { Argument, CallProcedure } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
 import { catalogNamed } from '../names';
@@ -8,6 +10,7 @@ import { evaluateConstant } from '../query/constant';
 import { located } from '../tables';
 import type { CallContext, Parameter, Procedure } from './define';
 import { findProcedure } from './registry';
+import { spellValue } from './spell';
 
 function signature(name: string, { parameters }: Procedure): string {
   const each = Object.entries(parameters).map(([key, { optional }]) => (optional ? `[${key}]` : key));
@@ -39,7 +42,7 @@ async function evaluate(
   parameter: Parameter<unknown>,
   argument: Argument,
   context: CallContext,
-): Promise<unknown> {
+): Promise<{ value: Value; read: unknown }> {
   let value;
   try {
     ({ value } = evaluateConstant(argument.value, context, parameter.type));
@@ -49,7 +52,7 @@ async function evaluate(
     const hint = argument.value.kind === 'name' ? 'Put text in single quotes.' : undefined;
     throw new BergyError('ANALYSIS', message, { hint, cause });
   }
-  return value === null ? undefined : parameter.read(value, context);
+  return { value, read: value === null ? undefined : await parameter.read(value, context) };
 }
 
 export async function runCall(call: CallProcedure, context: StatementContext): Promise<StatementResult> {
@@ -62,10 +65,15 @@ export async function runCall(call: CallProcedure, context: StatementContext): P
   const procedure = findProcedure(name);
   const given = matchArguments(name, procedure, call.args);
   const args: Record<string, unknown> = {};
+  const spelled: string[] = [];
   for (const [key, parameter] of Object.entries(procedure.parameters)) {
     const argument = given.get(key);
-    args[key] =
+    const found =
       argument && (await located(argument.at, () => evaluate(key, parameter, argument, { ...context, catalog })));
+    args[key] = found?.read;
+    if (found && found.value !== null && key !== 'dry_run') {
+      spelled.push(`${key} => ${spellValue(parameter.type, parameter.inFull?.(found.read) ?? found.value)}`);
+    }
     if (args[key] === undefined && !parameter.optional) {
       const details = { hint: signature(name, procedure), position: argument?.at };
       throw new BergyError(
@@ -75,5 +83,7 @@ export async function runCall(call: CallProcedure, context: StatementContext): P
       );
     }
   }
-  return procedure.run(args, context);
+  const result = await procedure.run(args, context);
+  if (!result.preview || changesNothing(result.preview)) return result;
+  return { ...result, preview: { ...result.preview, statement: `CALL system.${name}(${spelled.join(', ')})` } };
 }

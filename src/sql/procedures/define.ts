@@ -1,11 +1,12 @@
 // What a procedure is, and the kinds of parameter that it can have.
 import type { Catalog } from '../../catalog/catalog';
-import { type DataType, LONG, mapOf, STRING, TIMESTAMP } from '../../exec/types';
+import { BOOLEAN, type DataType, INT, listOf, LONG, mapOf, STRING, TIMESTAMP } from '../../exec/types';
 import { BergyError } from '../../spec/errors';
+import { quoteParts } from '../../spec/quote';
 import { floorDiv } from '../../spec/text';
 import type { Value } from '../../spec/values';
 import type { StatementContext, StatementResult } from '../context';
-import { findCatalog, type TableAddress, tableAddress } from '../names';
+import { findCatalog, partsOf, type TableAddress, tableAddress } from '../names';
 import { parseName } from '../parser/parse';
 import { type NamedTable, resolveTable } from '../tables';
 
@@ -19,6 +20,8 @@ export interface Parameter<T> {
   readonly optional?: boolean;
   /** Gets a value of `type` that is not null. */
   read(value: Value, context: CallContext): T | Promise<T>;
+  /** Text to pass for the same argument, where the given text depends on the session's current namespace. */
+  inFull?(read: T): string;
 }
 
 export interface Procedure {
@@ -40,10 +43,36 @@ export function optional<T>(parameter: Parameter<T>): Parameter<T | undefined> {
 
 export const text: Parameter<string> = { type: STRING, read: (value) => value as string };
 export const bigint: Parameter<bigint> = { type: LONG, read: (value) => value as bigint };
+export const int: Parameter<number> = { type: INT, read: (value) => value as number };
+export const boolean: Parameter<boolean> = { type: BOOLEAN, read: (value) => value as boolean };
 export const timestampMs: Parameter<number> = {
   type: TIMESTAMP,
   read: (value) => Number(floorDiv(value as bigint, 1000n)),
 };
+
+/** `name` is the parameter's, for the error. */
+export function positiveInt(name: string): Parameter<number> {
+  return {
+    type: INT,
+    read(value) {
+      if ((value as number) < 1) throw new BergyError('ANALYSIS', `The argument ${name} must be above 0.`);
+      return value as number;
+    },
+  };
+}
+
+function arrayOf<T extends Value>(element: DataType): Parameter<T[]> {
+  return {
+    type: listOf(element),
+    read(value) {
+      if ((value as Value[]).includes(null)) throw new BergyError('ANALYSIS', 'This array cannot hold a null.');
+      return value as T[];
+    },
+  };
+}
+
+export const textArray: Parameter<string[]> = arrayOf(STRING);
+export const bigintArray: Parameter<bigint[]> = arrayOf(LONG);
 
 export const textMap: Parameter<Map<string, string>> = {
   type: mapOf(STRING, STRING),
@@ -70,17 +99,24 @@ function nameParts(name: string, { catalog, state }: CallContext, anyCatalog = f
   return catalog && !named ? [catalog.name, ...parts] : parts;
 }
 
+function nameInFull({ catalog, table }: NamedTable): string {
+  return quoteParts(partsOf(catalog, table.identifier));
+}
+
 export const existingTable: Parameter<NamedTable> = {
   type: STRING,
   read: (value, context) => resolveTable(nameParts(value as string, context), context),
+  inFull: nameInFull,
 };
 
 export const tableOfAnyCatalog: Parameter<NamedTable> = {
   type: STRING,
   read: (value, context) => resolveTable(nameParts(value as string, context, true), context),
+  inFull: nameInFull,
 };
 
 export const newTable: Parameter<TableAddress> = {
   type: STRING,
   read: (value, context) => tableAddress(nameParts(value as string, context), context.state),
+  inFull: ({ catalog, identifier }) => quoteParts(partsOf(catalog, identifier)),
 };

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { HadoopCatalog } from '../../../src/catalog/hadoop';
 import { MemoryIO } from '../../../src/io/memory';
@@ -8,10 +8,19 @@ import { STATEMENT_KINDS } from '../../../src/sql/run';
 import { serveFiles } from '../../support/http';
 import { openSession } from '../../support/session';
 
-const manual = readFileSync('docs/sql.md', 'utf8');
-const examples = [...manual.matchAll(/```sql\n([^]*?)```/g)].flatMap(([, block]) =>
-  [...block.matchAll(/\s*([^]*?);\n(?:--> (.*))?/g)].map(([, sql, answer]) => ({ sql, answer })),
-);
+const OPT_IN = '<!-- A test runs the SQL examples of this page. -->';
+
+const pages = readdirSync('docs')
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => ({ name, text: readFileSync(`docs/${name}`, 'utf8') }))
+  .filter(({ name, text }) => name === 'sql.md' || text.includes(OPT_IN))
+  .map(({ name, text }) => ({
+    name,
+    text,
+    examples: [...text.matchAll(/```sql\n([^]*?)```/g)].flatMap(([, block]) =>
+      [...block.matchAll(/\s*([^]*?);\n(?:--> (.*))?/g)].map(([, sql, answer]) => ({ sql, answer })),
+    ),
+  }));
 
 /** Stands in for the manual's remote host. */
 async function serveLake() {
@@ -21,7 +30,8 @@ async function serveLake() {
   return serveFiles(new Map([...io.files].map(([location, bytes]) => [location.replace('file:/w', ''), bytes])));
 }
 
-it('runs every example of the SQL manual, with the answer that it shows', async () => {
+it.each(pages)('runs every example of $name, with the answer that it shows', async ({ examples }) => {
+  expect(examples).not.toEqual([]);
   const [db, lake] = [openSession(), await serveLake()];
   for (const { sql: written, answer } of examples) {
     let sql = written.replaceAll('https://example.com', lake.url);
@@ -38,7 +48,8 @@ it('runs every example of the SQL manual, with the answer that it shows', async 
 });
 
 it('has an example of every statement, and names every procedure', () => {
+  const examples = pages.flatMap((page) => page.examples);
   const shown = new Set(examples.flatMap(({ sql }) => parseScript(sql)).map((statement) => statement.kind as string));
   expect(STATEMENT_KINDS.filter((kind) => !shown.has(kind))).toEqual([]);
-  expect([...PROCEDURES.keys()].filter((name) => !manual.includes(name))).toEqual([]);
+  expect([...PROCEDURES.keys()].filter((name) => !pages.some(({ text }) => text.includes(name)))).toEqual([]);
 });
