@@ -139,6 +139,8 @@ try {
     );
     await refusal(`DROP TABLE IF EXISTS ${table}`);
     if (errors.length > 0) await bench.open();
+    // Until the page has seen the drop, it may show this table's errors among the next one's.
+    await page.locator('[role="treeitem"]').getByText(table, { exact: true }).waitFor({ state: 'detached' });
   }
 } finally {
   await browser.close();

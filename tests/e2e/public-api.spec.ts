@@ -52,3 +52,14 @@ test('thousands of calls are drawn and saved in a few batches', async ({ bench, 
   await expect(bench.history.first()).toContainText('SELECT 1999');
   expect(await bench.history.count()).toBeLessThan(50);
 });
+
+test('a table that the user picks shows while a program keeps the session busy', async ({ bench, page }) => {
+  await bench.open();
+  await bench.sql('CREATE TABLE picked (id int)');
+  await page.evaluate(() => {
+    const again = () => (window as any).bergy.sql('SELECT 1').then(again);
+    again();
+  });
+  await bench.treeItem('picked').click();
+  await expect(bench.panel.getByText('Format v2')).toBeVisible();
+});

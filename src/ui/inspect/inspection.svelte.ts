@@ -56,8 +56,10 @@ export class Inspection {
 
   /** Turns to a table at a snapshot id or a ref. `refresh` then loads it. */
   turnTo(table: TableRef, version: string | undefined): void {
-    if (tableKey(table) !== this.#key) this.#forget();
-    this.#request++;
+    const isOther = tableKey(table) !== this.#key;
+    if (isOther) this.#forget();
+    // A refresh of the same version stays wanted, since the next one waits for programs to pause.
+    if (isOther || version !== this.#version) this.#request++;
     this.#key = tableKey(table);
     this.#version = version;
     if (version === undefined) this.picked = undefined;
