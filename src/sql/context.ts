@@ -7,6 +7,7 @@ import type { Batch } from '../formats/columns/batch';
 import type { Preview } from '../inspect/api/preview';
 import type { RecordedScan } from '../inspect/trace/scan';
 import type { Job } from '../runtime/job';
+import type { View } from './views/view';
 
 /** What lies between `BEGIN` and its `COMMIT` or `ROLLBACK`. */
 export interface OpenTransaction {
@@ -23,6 +24,8 @@ export interface SessionState {
   namespace: Namespace;
   /** Values given with `SET`. */
   readonly settings: Map<string, string>;
+  /** Temporary views, by `viewKey`. */
+  readonly views: Map<string, View>;
   transaction?: OpenTransaction;
 }
 

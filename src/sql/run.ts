@@ -21,11 +21,19 @@ import {
   useNamespace,
 } from './statements/namespaces';
 import { runReset, runSet } from './statements/settings';
-import { showCatalogs, showCurrentNamespace, showFunctions, showNamespaces, showTables } from './statements/show';
+import {
+  showCatalogs,
+  showCurrentNamespace,
+  showFunctions,
+  showNamespaces,
+  showTables,
+  showViews,
+} from './statements/show';
 import { showColumns, showCreateTable, showPartitions, showProperties } from './statements/show-table';
 import { dropTable, refreshTable, renameTable } from './statements/table-names';
 import { begin, commit, rollback } from './statements/transactions';
 import { runTruncate } from './statements/truncate';
+import { alterView, createView, dropView } from './statements/views';
 
 type Runner<S> = (statement: S, context: StatementContext) => StatementResult | Promise<StatementResult>;
 
@@ -45,6 +53,9 @@ const RUNNERS: { readonly [S in Statement as S['kind']]: Runner<S> } = {
   'drop-table': dropTable,
   'rename-table': renameTable,
   'refresh-table': refreshTable,
+  'create-view': createView,
+  'alter-view': alterView,
+  'drop-view': dropView,
   'create-namespace': createNamespace,
   'alter-namespace': alterNamespace,
   'drop-namespace': dropNamespace,
@@ -55,6 +66,7 @@ const RUNNERS: { readonly [S in Statement as S['kind']]: Runner<S> } = {
   'show-namespaces': showNamespaces,
   'show-current-namespace': showCurrentNamespace,
   'show-tables': showTables,
+  'show-views': showViews,
   'show-functions': showFunctions,
   'show-columns': showColumns,
   'show-create-table': showCreateTable,

@@ -11,5 +11,6 @@ export function createSessionState(catalogs: readonly Catalog[], namespace = DEF
     catalog: catalogs[0].name,
     namespace,
     settings: new Map(),
+    views: new Map(),
   };
 }

@@ -9,6 +9,7 @@ import type { TableName } from './ast/query';
 import type { SessionState, StatementContext } from './context';
 import { partsOf, type TableAddress, tableAddress, tableKey } from './names';
 import { headOf, snapshotAtTime, type Version, versionNamed, versionOfSnapshot, versionOfSuffix } from './versions';
+import { findTemporaryView, notATable } from './views/view';
 
 export interface NamedTable {
   readonly catalog: Catalog;
@@ -70,6 +71,7 @@ async function findTable(
   parts: readonly string[],
   context: StatementContext,
 ): Promise<NamedTable & { suffix?: string }> {
+  if (findTemporaryView(parts, context.state)) throw notATable(parts);
   const whole = tableAddress(parts, context.state);
   const parent = parts.length > 1 ? tableAddress(parts.slice(0, -1), context.state) : undefined;
   try {

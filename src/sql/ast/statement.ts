@@ -3,6 +3,7 @@ import type { AlterTable, CreateAs, CreateTable, PropertyChange } from './ddl';
 import type { Delete, Insert, Merge, MultiInsert, Update } from './dml';
 import type { Expr, Node } from './expression';
 import type { Query, TableName } from './query';
+import type { AlterView, CreateView, DropView } from './views';
 
 /** A catalog, a namespace or both, as written. */
 export interface NamespaceName extends Node {
@@ -49,6 +50,9 @@ export type Statement =
   | CreateTable
   | CreateAs
   | AlterTable
+  | CreateView
+  | AlterView
+  | DropView
   | CallProcedure
   | (Node &
       (
@@ -76,6 +80,7 @@ export type Statement =
         | { readonly kind: 'use'; readonly namespace: NamespaceName; readonly only?: 'catalog' | 'namespace' }
         | ({ readonly kind: 'show-namespaces' } & Listing)
         | ({ readonly kind: 'show-tables' } & Listing)
+        | ({ readonly kind: 'show-views' } & Listing)
         | {
             readonly kind: 'create-catalog';
             readonly name: string;

@@ -78,7 +78,7 @@ export function show(at: Position): Statement {
       on('PARTITIONS', () => ({ kind: 'show-partitions', at, table: tableName() })),
       ...['', 'ALL ', 'SYSTEM '].map((scope) => on(`${scope}FUNCTIONS`, () => functions(at, false))),
       on('USER FUNCTIONS', () => functions(at, true)),
-      lacking('VIEWS', 'views yet'),
+      on('VIEWS', () => ({ kind: 'show-views', at, namespace: within(), pattern: pattern() })),
       lacking('TABLE EXTENDED', 'SHOW TABLE EXTENDED', 'Use DESCRIBE EXTENDED.'),
       lacking('PROCEDURES', 'SHOW PROCEDURES'),
     ],

@@ -32,6 +32,7 @@ import { call, rollbackTable } from './procedures';
 import { describe, show } from './show';
 import { stringLiteral } from './strings';
 import { Bare, Numeral, QuotedName, Text } from './tokens';
+import { alterView, dropView, viewDefinition } from './views';
 
 /** The rest of the statement, as it was typed. */
 function remainder(): string {
@@ -118,24 +119,26 @@ function transaction(phrase: string, kind: 'begin' | 'commit' | 'rollback'): Alt
   });
 }
 
-/** `CREATE`, `REPLACE` and their variants, up to the word `TABLE`. */
+/** `CREATE`, `REPLACE` and their variants. */
 function create(): Statement {
   const at = here();
   const verb = choice(meanings({ 'CREATE OR REPLACE': 'create-or-replace', CREATE: 'create', REPLACE: 'replace' }));
-  accept('GLOBAL');
+  const scope = accept('GLOBAL') ? 'global' : 'local';
   const temporary = acceptAny(wordSet('TEMPORARY TEMP'));
   accept('EXTERNAL');
-  choice(
+  return choice<Statement>(
     [
-      on('TABLE', () => temporary !== undefined && unsupported('temporary tables', at)),
-      on('VIEW', () => unsupported('views yet', at, 'Use WITH, or CREATE TABLE … AS SELECT.')),
+      on('TABLE', () => {
+        if (temporary !== undefined) unsupported('temporary tables', at, 'Write CREATE TEMPORARY VIEW.');
+        return tableDefinition(at, verb);
+      }),
+      on('VIEW', () => viewDefinition(at, verb, temporary === undefined ? undefined : scope)),
       ...['MATERIALIZED VIEW', 'FUNCTION', 'INDEX'].map((object) =>
         on(object, () => unsupported(`CREATE ${object}`, at)),
       ),
     ],
-    'TABLE or NAMESPACE',
+    'TABLE, VIEW or NAMESPACE',
   );
-  return tableDefinition(at, verb);
 }
 
 const LACKING = [
@@ -182,8 +185,8 @@ export const statement = rule('statement', (): Statement => {
     on('DESC', describe),
     on('EXPLAIN', (at) => ({ kind: 'explain', at, mode: optionalChoice(EXPLAIN_MODES), statement: statement() })),
     ...LACKING.map((phrase) => lacking(phrase)),
-    lacking('ALTER VIEW', 'views yet'),
-    lacking('DROP VIEW', 'views yet'),
+    on('ALTER VIEW', alterView),
+    on('DROP VIEW', dropView),
     lacking('OPTIMIZE', 'compaction yet'),
     on('SET TIME ZONE', setTimeZone),
     on('SET', set),

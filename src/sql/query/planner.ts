@@ -8,20 +8,26 @@ import { runPlan } from '../../exec/query-task';
 import { TIMESTAMP } from '../../exec/types';
 import { valueAt, type Batch } from '../../formats/columns/batch';
 import type { MetadataTable } from '../../inspect/define';
+import { quoteParts } from '../../spec/quote';
 import { floorDiv } from '../../spec/text';
 import { constantIn } from '../analyse/constant';
 import type { Environment } from '../analyse/context';
 import { analysisError, at } from '../analyse/errors';
 import { analyseExpr, explicitCast } from '../analyse/expression';
-import { sameName } from '../analyse/scope';
+import { sameName, type Bound } from '../analyse/scope';
 import type { Call, Expr } from '../ast/expression';
 import type { TableName } from '../ast/query';
 import type { StatementContext } from '../context';
 import { tableKey } from '../names';
-import { openTableFunction, tableFunctionOf, type ComputedTarget } from '../table-functions/registry';
+import { openTableFunction, tableFunctionOf } from '../table-functions/registry';
 import { located, resolveRead, type ReadTarget } from '../tables';
+import { expandView } from '../views/expand';
+import { findTemporaryView, type View } from '../views/view';
 import { scanFragment } from './scan';
 import { Source } from './source';
+
+/** Spark's default for `spark.sql.view.maxNestedViewDepth`. */
+const MAX_VIEW_DEPTH = 100;
 
 /** Every table name in a syntax tree, and every call of a function that reads a table. One that another's `TIMESTAMP AS OF` reads comes before it. */
 function tableUses(node: unknown): (TableName | Call)[] {
@@ -41,15 +47,22 @@ function tableUses(node: unknown): (TableName | Call)[] {
 export class Planner {
   readonly env: Environment;
   readonly sources: Source[] = [];
-  private readonly targets = new Map<TableName | Call, PromiseSettledResult<ReadTarget & Partial<ComputedTarget>>>();
+  /** The views that analysis has expanded, at any depth. */
+  readonly viewsUsed = new Set<View>();
+  /** Each call of a value makes a new scan, or expands a view afresh. */
+  private readonly targets = new Map<TableName | Call, PromiseSettledResult<() => Bound>>();
+  /** By their names in full. */
+  private readonly views = new Map<string, View>();
+  /** The views that analysis is inside, outermost first. */
+  private readonly expanding: View[] = [];
   private readonly subqueryRows = new Map<number, Batch>();
 
   constructor(private readonly context: StatementContext) {
-    const scan = (name: TableName | Call): Source['bound'] => {
+    const scan = (name: TableName | Call): Bound => {
       const loaded = this.targets.get(name);
       if (!loaded) throw analysisError('This value must be a constant, so it cannot read a table.');
       if (loaded.status === 'rejected') throw loaded.reason;
-      return this.addSource(loaded.value, loaded.value.computed).bound;
+      return loaded.value();
     };
     this.env = {
       state: context.state,
@@ -75,18 +88,54 @@ export class Planner {
     // Each table is read at one version however often it is named, as it is in a transaction.
     const reads = new Map(known ? [[tableKey(known.catalog, known.table.identifier), known.table]] : []);
     const pinned = { ...context, state: { ...context.state, transaction: context.state.transaction ?? { reads } } };
-    for (const name of tableUses(syntax)) {
-      const load = async (): Promise<ReadTarget> =>
-        name.kind === 'call'
-          ? openTableFunction(name, (expr) => constantIn(planner.env, expr), pinned)
-          : resolveRead(
-              name,
-              name.asOf?.kind === 'timestamp' ? await planner.instant(name.asOf.expr) : undefined,
-              pinned,
-            );
-      planner.targets.set(name, (await Promise.allSettled([load()]))[0]);
-    }
+    await planner.load(syntax, pinned);
     return planner;
+  }
+
+  private async load(syntax: unknown, context: StatementContext): Promise<void> {
+    for (const name of tableUses(syntax))
+      this.targets.set(name, (await Promise.allSettled([this.open(name, context)]))[0]);
+  }
+
+  private async open(name: TableName | Call, context: StatementContext): Promise<() => Bound> {
+    if (name.kind === 'call') {
+      const target = await openTableFunction(name, (expr) => constantIn(this.env, expr), context);
+      return () => this.addSource(target, target.computed).bound;
+    }
+    const view = findTemporaryView(name.parts, context.state);
+    if (view && name.asOf) throw analysisError(`${quoteParts(name.parts)} is a view, so AS OF does not apply to it.`);
+    if (view) return this.openView(view, context);
+    const instant = name.asOf?.kind === 'timestamp' ? await this.instant(name.asOf.expr) : undefined;
+    const target = await resolveRead(name, instant, context);
+    return () => this.addSource(target).bound;
+  }
+
+  private async openView(found: View, context: StatementContext): Promise<() => Bound> {
+    const key = quoteParts(found.parts);
+    const view = this.views.get(key) ?? found;
+    if (!this.views.has(key)) {
+      this.views.set(key, view);
+      const { catalog, namespace, temporaries } = view;
+      const views = new Map([...this.context.state.views].filter(([each]) => temporaries.has(each)));
+      await this.load(view.query, { ...context, state: { ...context.state, catalog, namespace, views } });
+    }
+    return () => this.expand(view);
+  }
+
+  private expand(view: View): Bound {
+    const { expanding } = this;
+    if (expanding.includes(view)) {
+      const cycle = [...expanding.slice(expanding.indexOf(view)), view].map(({ parts }) => quoteParts(parts));
+      throw analysisError(`The views form a cycle: ${cycle.join(' reads ')}.`, 'Replace or drop one of them.');
+    }
+    if (expanding.length >= MAX_VIEW_DEPTH) throw analysisError(`Views are nested more than ${MAX_VIEW_DEPTH} deep.`);
+    this.viewsUsed.add(view);
+    expanding.push(view);
+    try {
+      return expandView(view, this.env);
+    } finally {
+      expanding.pop();
+    }
   }
 
   addSource(target: ReadTarget, computed?: MetadataTable): Source {

@@ -12,6 +12,7 @@ import { describeQuery } from '../query/run';
 import { quoteParts } from '../../spec/quote';
 import { rowsResult } from '../result';
 import { located, type ReadTarget, resolveRead, resolveTable } from '../tables';
+import { findTemporaryView } from '../views/view';
 import { shownProperties } from './properties';
 import { partitionTerms, termText } from './terms';
 import { timestampMsOf } from './times';
@@ -75,6 +76,8 @@ export async function describeTable(
   { table, extended }: StatementOf<'describe-table'>,
   context: StatementContext,
 ): Promise<StatementResult> {
+  const view = findTemporaryView(table.parts, context.state);
+  if (view) return rowsResult(COLUMNS, view.fields.map(columnRow));
   const target = await resolveRead(table, undefined, context);
   const more = target.metadataTable ? [] : [...partitionRows(target), ...(extended ? detailRows(target) : [])];
   return rowsResult(COLUMNS, [...columnsOf(target).map(columnRow), ...more]);

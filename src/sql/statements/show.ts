@@ -7,6 +7,7 @@ import type { StatementContext, StatementResult } from '../context';
 import { namespaceAddress } from '../names';
 import { quoteParts } from '../../spec/quote';
 import { rowsResult } from '../result';
+import { GLOBAL_TEMP } from '../views/view';
 
 /** Spark's patterns are regular expressions, in which `*` is any text. One that is not valid matches nothing. */
 function matching(names: Iterable<string>, pattern: string | undefined): string[] {
@@ -59,4 +60,19 @@ export async function showTables(
   );
   const rows = names.map((name) => [quoteParts(tables[0].identifier.namespace), name, false]);
   return rowsResult({ namespace: STRING, tableName: STRING, isTemporary: BOOLEAN }, rows);
+}
+
+export function showViews(
+  { namespace, pattern }: StatementOf<'show-views'>,
+  { state }: StatementContext,
+): StatementResult {
+  const rowsIn = (place: string): (string | boolean)[][] => {
+    const views = [...state.views.values()].filter(({ parts }) => (parts.at(-2) ?? '') === place);
+    return matching(
+      views.map(({ parts }) => parts.at(-1)!),
+      pattern,
+    ).map((name) => [place, name, true]);
+  };
+  const own = namespace?.parts[0].toLowerCase() === GLOBAL_TEMP ? rowsIn(GLOBAL_TEMP) : [];
+  return rowsResult({ namespace: STRING, viewName: STRING, isTemporary: BOOLEAN }, [...own, ...rowsIn('')]);
 }

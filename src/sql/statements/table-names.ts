@@ -1,17 +1,21 @@
 // Statements on a table's entry in its catalog.
 import { purgeTable } from '../../commit/purge';
 import { BergyError, hasCode } from '../../spec/errors';
+import { quoteParts } from '../../spec/quote';
 import type { StatementOf } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
 import { tableAddress, tableKey } from '../names';
 import { done } from '../result';
 import { located } from '../tables';
+import { dropTemporaryView } from '../views/temporary';
 import { checkNoTransaction } from './transactions';
 
 export async function dropTable(
   statement: StatementOf<'drop-table'>,
   context: StatementContext,
 ): Promise<StatementResult> {
+  const { parts } = statement.table;
+  if (dropTemporaryView(parts, context.state)) return done(`Dropped the temporary view ${quoteParts(parts)}.`);
   checkNoTransaction('drop a table', context);
   const { catalog, identifier } = tableAddress(statement.table.parts, context.state);
   const name = tableKey(catalog, identifier);

@@ -49,8 +49,6 @@ describe('a syntax error', () => {
   ])('in %j has a hint about %s', (text, topic) => expect(parseError(text).hint).toContain(topic));
 
   it.each([
-    ['CREATE OR REPLACE TEMP VIEW v AS SELECT 1', 'views'],
-    ['SHOW VIEWS', 'views'],
     ['ANALYZE TABLE t COMPUTE STATISTICS', 'ANALYZE TABLE'],
     [`ALTER TABLE t COMPACT 'major'`, 'compaction'],
     ['CREATE TABLE t (a INT) USING csv', 'csv'],

@@ -1,0 +1,67 @@
+// Puts a view's query in the place of its name, so that filters and columns reach the scans below it.
+import { everyPart, isDatetime, isNested, isString } from '../../exec/coercion';
+import { cast } from '../../exec/plan/build';
+import { itemOf, project } from '../../exec/plan/plan';
+import { column } from '../../exec/plan/scalar';
+import { type DataType, isIntegral, sameType, typeName } from '../../exec/types';
+import { BergyError } from '../../spec/errors';
+import { quoteParts } from '../../spec/quote';
+import type { Environment } from '../analyse/context';
+import { analysisError } from '../analyse/errors';
+import { analyseQuery } from '../analyse/query';
+import { type Bound, matchName, visible } from '../analyse/scope';
+import type { View } from './view';
+
+const WIDENING = ['byte', 'short', 'int', 'long', 'float', 'double'];
+const DIGITS = [3, 5, 10, 20];
+
+/** Spark's rule for a cast that loses nothing. */
+function canUpCast(from: DataType, to: DataType): boolean {
+  if (from.kind === 'unknown' || sameType(from, to)) return true;
+  if (isNested(from) || isNested(to)) return everyPart(from, to, canUpCast);
+  if (isString(to)) return true;
+  const [fromRank, toRank] = [WIDENING.indexOf(from.kind), WIDENING.indexOf(to.kind)];
+  if (to.kind === 'decimal') {
+    const whole = to.precision - to.scale;
+    if (from.kind === 'decimal') return to.scale >= from.scale && whole >= from.precision - from.scale;
+    return isIntegral(from) && whole >= DIGITS[fromRank];
+  }
+  if (from.kind === 'decimal') return isIntegral(to) && from.scale === 0 && from.precision < DIGITS[toRank];
+  if (isDatetime(from) && isDatetime(to)) return to.kind !== 'date' && !from.kind.endsWith('_ns');
+  return fromRank >= 0 && fromRank < toRank;
+}
+
+const REPLACE_HINT = 'Define it again with CREATE OR REPLACE VIEW.';
+
+function withFields({ plan, columns }: Bound, { fields, parts }: View): Bound {
+  const given = visible(columns);
+  const items = fields.map(({ name, type, source }, i) => {
+    const found = source === undefined ? given.slice(i, i + 1) : matchName(given, source);
+    if (found.length !== 1) throw analysisError(`Its query no longer gives one column for ${name}.`, REPLACE_HINT);
+    const [{ attribute }] = found;
+    if (canUpCast(attribute.type, type)) return itemOf(cast(column(attribute), type));
+    const types = `${typeName(type)}, but its query now gives ${typeName(attribute.type)}`;
+    throw analysisError(`Its column ${name} is ${types}.`, REPLACE_HINT);
+  });
+  return {
+    plan: project(plan, items),
+    columns: items.map(({ attribute }, i) => ({ name: fields[i].name, attribute, qualifier: parts })),
+  };
+}
+
+/** A position in the view's own text would point at the wrong place in the statement, so errors lose theirs. */
+export function inView<T>(parts: readonly string[], work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    if (!(cause instanceof BergyError)) throw cause;
+    const { code, message, hint, location } = cause;
+    const text = message.startsWith('In view ') ? message : `In view ${quoteParts(parts)}: ${message}`;
+    throw new BergyError(code, text, { hint, location, cause });
+  }
+}
+
+/** `env` is that of the whole statement: a view sees neither the `WITH` nor the columns around its name. */
+export function expandView(view: View, env: Environment): Bound {
+  return inView(view.parts, () => withFields(analyseQuery(view.query, env), view));
+}
