@@ -1,8 +1,9 @@
 // The lenient forms of dates and times that Spark's casts and literals take.
 import { MICROS_PER_DAY } from '../../spec/text';
+import { findZone } from '../../spec/zones';
 import { trimBlanks } from '../strings';
 import { validDate, validTime } from './calendar';
-import { findZone, toInstant } from './zones';
+import { toInstant } from './zones';
 
 const DATE = /^([+-]?\d{4,7})(?:-(\d\d?)(?:-(\d\d?)(?:[ T].*)?)?)?$/s;
 const TIMESTAMP = /^([+-]?\d{4,6})(?:-(\d\d?)(?:-(\d\d?)(?:[ T](.+))?)?)?$/s;

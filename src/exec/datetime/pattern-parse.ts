@@ -1,8 +1,9 @@
 // Reads a timestamp by a pattern, as strictly as Spark does: `MM` takes two digits, and no text may be left over.
 import { MICROS_PER_DAY, civilFromDays, daysFromCivil } from '../../spec/text';
+import { findZone } from '../../spec/zones';
 import { MONTH_NAMES, validDate, validTime } from './calendar';
 import { invalidPattern, tokenize, type Token } from './pattern';
-import { findZone, toInstant } from './zones';
+import { toInstant } from './zones';
 
 /** What the text says, by pattern letter. */
 type Fields = Partial<Record<string, number>>;
