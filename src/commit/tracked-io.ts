@@ -8,7 +8,8 @@ export class WrittenFiles {
   readonly #writes = new Map<string, Promise<void>>();
   #discarded = false;
 
-  constructor(inner: FileIO) {
+  /** `claim` is awaited before each write. */
+  constructor(inner: FileIO, claim?: (path: string) => Promise<void>) {
     this.#inner = inner;
     this.io = {
       read: (...args) => inner.read(...args),
@@ -19,7 +20,7 @@ export class WrittenFiles {
       write: (location, bytes, context) => {
         // A writer that runs on after its sibling has failed must not leave a file behind.
         if (this.#discarded) return Promise.reject(new DOMException('The write was given up.', 'AbortError'));
-        const write = inner.write(location, bytes, context);
+        const write = Promise.resolve(claim?.(location)).then(() => inner.write(location, bytes, context));
         this.#writes.set(location, write);
         return write;
       },

@@ -8,9 +8,11 @@ import type { Table, TableIdentifier } from '../catalog/table';
 import type { TableCommit, TableUpdate } from '../catalog/updates';
 import type { Job } from '../runtime/job';
 import { BergyError, hasCode, toBergyError } from '../spec/errors';
+import { snapshotById } from '../spec/metadata';
 import type { TableMetadata } from '../spec/model';
 import type { Action } from './action';
 import { checkRebase, checkWritable } from './guards';
+import { Holder } from './in-use';
 import { backoffMs, retryPolicyOf } from './retry';
 import type { CheckRecord, CommitStep, OnStep, StepDetail } from './steps';
 import { WrittenFiles } from './tracked-io';
@@ -62,6 +64,7 @@ export class Transaction {
   readonly #applied: Applied[] = [];
   readonly #statementFiles: WrittenFiles[] = [];
   readonly #steps: CommitStep[] = [];
+  readonly #holder = new Holder();
   #attempt = 0;
   #ended = false;
 
@@ -101,6 +104,7 @@ export class Transaction {
     } catch (error) {
       this.#staged.length = actions;
       await this.#discard(actions, statements, toBergyError(error).message, context);
+      if (this.#staged.length === 0) await this.#holder.release();
       throw error;
     }
   }
@@ -110,11 +114,14 @@ export class Transaction {
     this.#checkOpen();
     this.#ended = true;
     try {
+      await this.#holdHeads(context.job);
       if (last !== undefined) await this.#run(last, context);
       return await this.#commitWithRetries(context);
     } catch (error) {
       if (!hasCode(error, 'COMMIT_UNKNOWN')) await this.#discard(0, 0, toBergyError(error).message, context);
       throw error;
+    } finally {
+      await this.#holder.release();
     }
   }
 
@@ -123,6 +130,20 @@ export class Transaction {
     if (this.#ended) return;
     this.#ended = true;
     await this.#discard(0, 0, 'The transaction was rolled back.', context);
+    await this.#holder.release();
+  }
+
+  /** The statement reads a branch's head, which another tab may replace and expire meanwhile. */
+  #holdHeads(job: Job): Promise<void> {
+    const { metadata } = this.#base;
+    const branches = [...metadata.refs.values()].filter(({ type }) => type === 'branch');
+    const heads = branches.flatMap(({ snapshotId }) => snapshotById(metadata, snapshotId) ?? []);
+    return this.#holder.snapshots(this.#base, heads, job);
+  }
+
+  #newFiles(job: Job): WrittenFiles {
+    const base = this.#base;
+    return new WrittenFiles(base.io, (path) => this.#holder.file(base, path, job));
   }
 
   #checkOpen(): void {
@@ -134,7 +155,7 @@ export class Transaction {
     let actions: Actions;
     if (typeof change === 'function') {
       await this.#stepRead(table, context);
-      const files = new WrittenFiles(table.io);
+      const files = this.#newFiles(context.job);
       this.#statementFiles.push(files);
       actions = await change({ ...table, io: files.io });
       await this.#step({ kind: 'write', files: files.paths }, context);
@@ -149,7 +170,7 @@ export class Transaction {
   async #applyPending(job: Job, checks: CheckRecord[]): Promise<void> {
     const ownSnapshotIds = new Set(this.#staged.map((staged) => staged.snapshotId));
     for (const { action, read, snapshotId } of this.#staged.slice(this.#applied.length)) {
-      const manifests = new WrittenFiles(this.#base.io);
+      const manifests = this.#newFiles(job);
       const table = { ...this.table, io: manifests.io };
       const record = (check: CheckRecord): void => void checks.push(check);
       try {

@@ -20,6 +20,11 @@ export function delegatingIO(route: (location: string) => Target | Promise<Targe
       }),
     delete: (location) => via(location, (io, at) => io.delete(at)),
     list: (folder, context) => via(folder, (io, at) => io.list(at, context)),
+    inventory: (folder, context) =>
+      via(folder, async (io, at) => {
+        if (io.inventory) return io.inventory(at, context);
+        throw new BergyError('UNSUPPORTED', `The store of ${at} cannot list files with their times.`, { location: at });
+      }),
     serves: (location) => via(location, async (io, at) => (await io.serves?.(at)) ?? false),
   };
 }

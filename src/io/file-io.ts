@@ -1,6 +1,14 @@
 import type { Job } from '../runtime/job';
 
-export type IoContext = Partial<Pick<Job, 'signal' | 'meter' | 'log'>>;
+export type IoContext = Partial<Pick<Job, 'signal' | 'meter' | 'log' | 'clock'>>;
+
+/** A file in a listing. What the store does not tell is undefined. */
+export interface ListedFile {
+  readonly location: string;
+  readonly size?: number;
+  /** Local stores take it from the writer's clock. */
+  readonly modifiedMs?: number;
+}
 
 /** The end of a file, and the file's true length. */
 export interface Tail {
@@ -27,6 +35,8 @@ export interface FileIO {
   delete(location: string): Promise<void>;
   /** Every file below a folder, at any depth. Rejects with `UNSUPPORTED` where the store cannot list. */
   list(folder: string, context?: IoContext): Promise<string[]>;
+  /** The same files, with their sizes and times. */
+  inventory?(folder: string, context?: IoContext): Promise<ListedFile[]>;
   /** Whether the user gave an endpoint or credentials for a location's store, so that a table's paths may lead there. */
   serves?(location: string): Promise<boolean>;
 }

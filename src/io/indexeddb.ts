@@ -6,9 +6,9 @@ export function indexedDbStore(database: string): FileStore {
   const store = createStore(database, 'files');
   return {
     open: (location) => get<StoredFile>(location, store),
-    // A Blob is read in ranges, but some private windows refuse to store one.
+    // A File is read in ranges and has a time, but some private windows refuse to store one.
     put: (location, bytes) =>
-      set(location, new Blob([bytes as Uint8Array<ArrayBuffer>]), store).catch(() =>
+      set(location, new File([bytes as Uint8Array<ArrayBuffer>], ''), store).catch(() =>
         set(location, bytes.slice(), store),
       ),
     remove: (location) => del(location, store),

@@ -14,8 +14,9 @@ function via<T>(
 
 /** Records each call in the log that its context carries. */
 export function logged(io: FileIO): FileIO {
+  const plain = delegatingIO((location) => [io, location]);
   return {
-    ...delegatingIO((location) => [io, location]),
+    ...plain,
     read(at, context) {
       const measure = (bytes: Uint8Array): Outcome => ({ bytes: bytes.length });
       return via(context, 'read', at, () => io.read(at, context), measure);
@@ -33,6 +34,7 @@ export function logged(io: FileIO): FileIO {
     },
     exists: (at, context) => via(context, 'exists', at, () => io.exists(at, context)),
     list: (at, context) => via(context, 'list', at, () => io.list(at, context)),
+    inventory: (at, context) => via(context, 'list', at, () => plain.inventory!(at, context)),
     write(at, bytes, context) {
       const outcome = { bytes: bytes.length };
       const measure = (): Outcome => outcome;

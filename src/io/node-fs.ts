@@ -4,7 +4,7 @@ import path from 'node:path';
 import { randomIds } from '../runtime/ids';
 import { BergyError } from '../spec/errors';
 import { checkRange, fileNotFound } from './errors';
-import type { FileIO, IoContext } from './file-io';
+import type { FileIO, IoContext, ListedFile } from './file-io';
 import { asFolder } from './location';
 
 /** Takes `file:/a`, `file:///a` and `/a`. As in Hadoop, nothing in the path is escaped. */
@@ -115,4 +115,12 @@ export const nodeFileIO: FileIO = {
         .map((file) => asFolder(folder) + file.split(path.sep).join('/'))
         .sort();
     }),
+
+  async inventory(folder, context) {
+    const describe = async (location: string): Promise<ListedFile[]> => {
+      const status = await guarded(location, context, (file) => unlessMissing(stat(file)));
+      return status ? [{ location, size: status.size, modifiedMs: status.mtimeMs }] : [];
+    };
+    return (await Promise.all((await nodeFileIO.list(folder, context)).map(describe))).flat();
+  },
 };

@@ -1,5 +1,7 @@
+import pLimit from 'p-limit';
+import { systemClock } from '../runtime/clock';
 import { checkRange, fileNotFound, storageError } from './errors';
-import type { FileIO, IoContext } from './file-io';
+import type { FileIO, IoContext, ListedFile } from './file-io';
 import { asFolder } from './location';
 
 /** A file's content, which may still be on disk. */
@@ -24,6 +26,8 @@ async function cut(file: StoredFile, start: number, end: number): Promise<Uint8A
     : new Uint8Array(await file.slice(start, end).arrayBuffer());
 }
 
+const FILES_OPENED_AT_ONCE = 32;
+
 async function guarded<T>(location: string, context: IoContext | undefined, work: () => Promise<T>): Promise<T> {
   context?.signal?.throwIfAborted();
   try {
@@ -45,6 +49,14 @@ export function storedIO(store: FileStore): FileIO {
       if (!file) throw fileNotFound(location);
       return use(file);
     });
+  /** The browser dates a file by the system's clock, so the times of any other are kept here. */
+  const times = new Map<string, number>();
+  const list = async (folder: string): Promise<string[]> => (await store.list(asFolder(folder))).sort();
+  async function describe(location: string): Promise<ListedFile[]> {
+    const file = await store.open(location);
+    if (!file) return [];
+    return [{ location, size: sizeOf(file), modifiedMs: times.get(location) ?? (file as Partial<File>).lastModified }];
+  }
   return {
     read: (location, context) => withFile(location, context, (file) => cut(file, 0, sizeOf(file))),
     readRange: (location, start, end, context) =>
@@ -58,8 +70,15 @@ export function storedIO(store: FileStore): FileIO {
         return { bytes: await cut(file, Math.max(0, length - count), length), length };
       }),
     exists: (location, context) => guarded(location, context, async () => (await store.open(location)) !== undefined),
-    write: (location, bytes, context) => guarded(location, context, () => store.put(location, bytes)),
+    write(location, bytes, context) {
+      if (context?.clock && context.clock !== systemClock) times.set(location, context.clock.now());
+      return guarded(location, context, () => store.put(location, bytes));
+    },
     delete: (location) => guarded(location, undefined, () => store.remove(location)),
-    list: (folder, context) => guarded(folder, context, async () => (await store.list(asFolder(folder))).sort()),
+    list: (folder, context) => guarded(folder, context, () => list(folder)),
+    inventory: (folder, context) =>
+      guarded(folder, context, async () =>
+        (await pLimit(FILES_OPENED_AT_ONCE).map(await list(folder), describe)).flat(),
+      ),
   };
 }

@@ -1,3 +1,4 @@
+import type { Claims } from './claims';
 import type { RequestLog } from './request-log';
 import type { TaskRunner } from './task';
 
@@ -46,6 +47,8 @@ export interface Job {
   readonly log?: RequestLog;
   readonly clock: Clock;
   readonly ids: IdSource;
+  /** Shared with the other sessions of the warehouse. */
+  readonly claims?: Claims;
   /** Runs decoding and encoding. */
   readonly codecs: TaskRunner;
   /** Runs joins, aggregates and sorts. Apart from `codecs`, because a query waits for its scans. */

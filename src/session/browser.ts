@@ -6,6 +6,7 @@ import { relayingFetch } from '../io/http/relay';
 import { indexedDbStore } from '../io/indexeddb';
 import { openOpfsStore } from '../io/opfs';
 import { storedIO } from '../io/stored';
+import { lockClaims } from '../runtime/claims';
 import { WorkerPool } from '../runtime/pool';
 import type { WorkerHandle } from '../runtime/supervised';
 import { prepareGrammar } from '../sql/parser/grammar';
@@ -25,6 +26,7 @@ export function browserWarehouse(id: string): LocalWarehouse {
     files: delegatingIO(async (location) => [await files, location]),
     pointers: new IndexedDbPointerStore(),
     channel: new BroadcastChannel(`bergy-warehouse/${id}`),
+    claims: lockClaims(),
   });
 }
 

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { OnStep } from '../commit/steps';
 import { allFunctionNames } from '../sql/analyse/call';
+import { claimsDuring } from '../runtime/claims';
 import { systemClock } from '../runtime/clock';
 import { randomIds } from '../runtime/ids';
 import { createMeter, type Clock, type IdSource, type Job, type Meter } from '../runtime/job';
@@ -17,13 +18,15 @@ import { createInspector } from './inspector';
 import { columnsOf, countRows, encodeRows, outputOf, type Output } from './output';
 import { Recording, Recordings } from './traces';
 import { CatalogTree } from './tree';
-import type { Warehouse } from './warehouse';
+import { claimsOn, type Warehouse } from './warehouse';
 
 export interface SessionOptions {
   readonly warehouse: Warehouse;
   readonly clock?: Clock;
   readonly ids?: IdSource;
   readonly onStep?: OnStep;
+  /** Aborting it is what closing a tab is to other sessions: the files of its unfinished writes become orphans. */
+  readonly lifetime?: AbortSignal;
   /** Without runners, tasks run on this thread. */
   readonly codecs?: TaskRunner;
   readonly queries?: TaskRunner;
@@ -49,6 +52,8 @@ interface Finished extends Pick<StatementResult, 'message' | 'preview'> {
 export function createSession(options: SessionOptions): Session {
   const { warehouse, onStep, clock = systemClock, ids = randomIds } = options;
   const { codecs = inlineRunner, queries = inlineRunner } = options;
+  const shared = warehouse.claims ?? claimsOn(warehouse.catalog);
+  const claims = options.lifetime ? claimsDuring(options.lifetime, shared) : shared;
   const state = createSessionState([warehouse.catalog]);
   const tree = new CatalogTree();
   const inOrder = pLimit(1);
@@ -57,7 +62,15 @@ export function createSession(options: SessionOptions): Session {
 
   const recordings = new Recordings();
 
-  const jobOf = ({ cancel, meter }: Run): Job => ({ signal: cancel.signal, meter, clock, ids, codecs, queries });
+  const jobOf = ({ cancel, meter }: Run): Job => ({
+    signal: cancel.signal,
+    meter,
+    clock,
+    ids,
+    claims,
+    codecs,
+    queries,
+  });
 
   function contextOf(run: Run): StatementContext {
     const { scans, steps, log } = run.recording;

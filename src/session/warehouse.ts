@@ -7,10 +7,14 @@ import { MemoryIO } from '../io/memory';
 import { metered } from '../io/metered';
 import { remoteIO } from '../io/remote';
 import { routeByScheme } from '../io/router';
+import { type Claims, memoryClaims } from '../runtime/claims';
+import { memoize } from '../spec/memo';
 
 /** Where a session's tables are. Several sessions can share one. Any catalog will do: `{ catalog }`. */
 export interface Warehouse {
   readonly catalog: Catalog;
+  /** Unless given, the sessions that have the same catalog object know of each other's work. */
+  readonly claims?: Claims;
   /** Calls back after each change, whoever made it. */
   watch?(onChange: () => void): void;
 }
@@ -28,12 +32,16 @@ export interface LocalStorage {
   readonly pointers: PointerStore;
   /** Leads to the other tabs that use the same storage. */
   readonly channel?: BroadcastChannel;
+  readonly claims?: Claims;
 }
+
+/** The claims of this thread's sessions on one store. */
+export const claimsOn: (store: Catalog | PointerStore) => Claims = memoize(memoryClaims);
 
 /** The warehouse that the page opens. Stored locations carry this id, so it never changes. */
 export const DEFAULT_WAREHOUSE = 'local';
 
-export function localWarehouse({ id, files, pointers, channel }: LocalStorage): LocalWarehouse {
+export function localWarehouse({ id, files, pointers, channel, claims }: LocalStorage): LocalWarehouse {
   const watchers: (() => void)[] = [];
   const notify = (): void => watchers.forEach((watcher) => watcher());
   const onChange = (): void => {
@@ -44,6 +52,7 @@ export function localWarehouse({ id, files, pointers, channel }: LocalStorage): 
   const io = logged(routeByScheme({ bergy: metered(files) }, remoteIO()));
   return {
     io,
+    claims: claims ?? claimsOn(pointers),
     catalog: new LocalCatalog({ warehouse: id, io, store: pointers, onChange }),
     watch: (watcher) => void watchers.push(watcher),
   };

@@ -1,14 +1,25 @@
 // Listing a bucket, a page at a time.
+import type { ListedFile } from '../file-io';
+import { joinLocation } from '../location';
 import type { Address } from './address';
 import { strangeReply } from './errors';
 import { elements, textOf } from './xml';
 
 type Query = Record<string, string | undefined>;
 
+interface Entry extends Omit<ListedFile, 'location'> {
+  readonly key: string;
+}
+
+function entryOf(key = '', size = '', modified = ''): Entry {
+  const known = (value: number): number | undefined => (Number.isNaN(value) ? undefined : value);
+  return { key, size: known(Number.parseInt(size, 10)), modifiedMs: known(Date.parse(modified)) };
+}
+
 interface Dialect {
   query(prefix: string, token: string | undefined): Query;
   /** Undefined where the text is no whole page. */
-  parse(xml: string): { keys: string[]; next?: string } | undefined;
+  parse(xml: string): { entries: Entry[]; next?: string } | undefined;
 }
 
 /** ListObjectsV2, which Google Cloud Storage speaks too. */
@@ -18,10 +29,15 @@ const S3: Dialect = {
     const next = textOf(xml, 'NextContinuationToken') || undefined;
     const truncated = textOf(xml, 'IsTruncated') === 'true';
     if (!xml.includes('</ListBucketResult>') || (truncated && !next)) return undefined;
-    const keys = elements(xml, 'Contents').map((entry) => textOf(entry, 'Key') ?? '');
-    const decode = (key: string): string => new URLSearchParams(`key=${key.replaceAll('&', '%26')}`).get('key')!;
+    const entries = elements(xml, 'Contents').map((each) =>
+      entryOf(textOf(each, 'Key'), textOf(each, 'Size'), textOf(each, 'LastModified')),
+    );
+    const decode = (entry: Entry): Entry => ({
+      ...entry,
+      key: new URLSearchParams(`key=${entry.key.replaceAll('&', '%26')}`).get('key')!,
+    });
     return {
-      keys: textOf(xml, 'EncodingType') === 'url' ? keys.map(decode) : keys,
+      entries: textOf(xml, 'EncodingType') === 'url' ? entries.map(decode) : entries,
       next: truncated ? next : undefined,
     };
   },
@@ -32,29 +48,35 @@ const AZURE: Dialect = {
   parse(xml) {
     if (!xml.includes('</EnumerationResults>')) return undefined;
     const files = elements(xml, 'Blob').filter((blob) => textOf(blob, 'hdi_isfolder') !== 'true');
-    return { keys: files.map((blob) => textOf(blob, 'Name') ?? ''), next: textOf(xml, 'NextMarker') || undefined };
+    return {
+      entries: files.map((blob) =>
+        entryOf(textOf(blob, 'Name'), textOf(blob, 'Content-Length'), textOf(blob, 'Last-Modified')),
+      ),
+      next: textOf(xml, 'NextMarker') || undefined,
+    };
   },
 };
 
-/** The path of every file below a folder, from that folder. */
-export async function listPaths(
+/** Every file below a folder. */
+export async function listFiles(
   folder: string,
   { provider, key }: Address,
   fetchPage: (query: Query) => Promise<string>,
-): Promise<string[]> {
+): Promise<ListedFile[]> {
   const dialect = provider === 'azure' ? AZURE : S3;
   const prefix = key === '' || key.endsWith('/') ? key : `${key}/`;
-  const paths: string[] = [];
+  const files: ListedFile[] = [];
   const seen = new Set<string | undefined>();
   let token: string | undefined;
   do {
     const page = dialect.parse(await fetchPage(dialect.query(prefix, token)));
     if (!page || seen.has(page.next)) throw strangeReply(folder, 'a listing of a bucket');
     // A key that ends in a slash stands for a folder.
-    for (const each of page.keys)
-      if (each.startsWith(prefix) && !each.endsWith('/')) paths.push(each.slice(prefix.length));
+    for (const { key: each, ...rest } of page.entries)
+      if (each.startsWith(prefix) && !each.endsWith('/'))
+        files.push({ location: joinLocation(folder, each.slice(prefix.length)), ...rest });
     token = page.next;
     seen.add(token);
   } while (token !== undefined);
-  return paths.sort();
+  return files.sort((a, b) => (a.location < b.location ? -1 : 1));
 }

@@ -1,15 +1,14 @@
 import { randomIds } from '../../runtime/ids';
 import { BergyError, hasCode } from '../../spec/errors';
 import type { Properties } from '../../spec/model';
-import type { IoContext } from '../file-io';
+import type { IoContext, ListedFile } from '../file-io';
 import { HttpIO, type HttpOptions } from '../http';
 import { BlockedError } from '../http/errors';
 import type { HttpRequest, Reply, Signer, WireRequest } from '../http/transport';
-import { joinLocation } from '../location';
 import { addressOf, encodeKey, withQuery, type Address } from './address';
 import { DEFAULT_REGION, signerFor } from './credentials';
 import { storeError } from './errors';
-import { listPaths } from './listing';
+import { listFiles } from './listing';
 import { uploadInParts } from './multipart';
 import { numberSetting, overlayProperties } from './settings';
 
@@ -44,6 +43,10 @@ export class ObjectStoreIO extends HttpIO {
   }
 
   override async list(folder: string, context?: IoContext): Promise<string[]> {
+    return (await this.inventory(folder, context)).map(({ location }) => location);
+  }
+
+  async inventory(folder: string, context?: IoContext): Promise<ListedFile[]> {
     const fetchPage = async (query: Record<string, string | undefined>): Promise<string> => {
       const target = await this.target(folder);
       const reply = await this.call(target, { url: withQuery(target.bucketUrl, query) }, context);
@@ -53,7 +56,7 @@ export class ObjectStoreIO extends HttpIO {
       return new TextDecoder().decode(reply.body);
     };
     try {
-      return (await listPaths(folder, await this.target(folder), fetchPage)).map((path) => joinLocation(folder, path));
+      return await listFiles(folder, await this.target(folder), fetchPage);
     } catch (error) {
       throw error instanceof BlockedError ? cannotList(folder, error.hint) : error;
     }

@@ -2,7 +2,7 @@
 import { BergyError, hasCode } from '../../spec/errors';
 import type { Properties } from '../../spec/model';
 import { checkRange, rangeOutsideFile } from '../errors';
-import type { FileIO, IoContext, Tail } from '../file-io';
+import type { FileIO, IoContext, ListedFile, Tail } from '../file-io';
 import { statusError } from '../http/errors';
 import { Transport, type Reply, type Signer, type TransportOptions } from '../http/transport';
 import { asFolder } from '../location';
@@ -14,6 +14,7 @@ interface FileStatus {
   readonly pathSuffix: string;
   readonly type: string;
   readonly length: number;
+  readonly modificationTime?: number;
 }
 
 interface StatusReply {
@@ -54,17 +55,21 @@ export class WebHdfsIO implements FileIO {
   }
 
   async list(folder: string, context?: IoContext): Promise<string[]> {
+    return (await this.inventory(folder, context)).map(({ location }) => location).sort();
+  }
+
+  async inventory(folder: string, context?: IoContext): Promise<ListedFile[]> {
     const reply = await unlessMissing(this.json(folder, 'LISTSTATUS', context));
     const entries = reply ? reply.FileStatuses?.FileStatus : [];
     if (!Array.isArray(entries)) throw strangeReply(folder, 'a listing of WebHDFS');
     // A file lists itself, under an empty name.
     const below = entries
       .filter(({ pathSuffix }) => pathSuffix)
-      .map(async ({ pathSuffix, type }) => {
+      .map(async ({ pathSuffix, type, length: size, modificationTime: modifiedMs }) => {
         const location = asFolder(folder) + pathSuffix;
-        return type === 'DIRECTORY' ? this.list(location, context) : [location];
+        return type === 'DIRECTORY' ? this.inventory(location, context) : [{ location, size, modifiedMs }];
       });
-    return (await Promise.all(below)).flat().sort();
+    return (await Promise.all(below)).flat();
   }
 
   async serves(): Promise<boolean> {
