@@ -1,7 +1,10 @@
 // What work in progress needs of a table's storage. Whatever deletes files asks first.
+import type { Catalog } from '../catalog/catalog';
+import type { Table } from '../catalog/table';
 import type { TableFiles } from '../manifest/table-files';
 import type { Release } from '../runtime/claims';
 import type { Job } from '../runtime/job';
+import { snapshotById } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
 
 interface ClaimedSnapshot extends Pick<Snapshot, 'manifestList' | 'manifests'> {
@@ -32,6 +35,16 @@ export class Holder {
       manifests,
     }));
     return this.#hold({ table: nameOf(table), snapshots: claimed }, job);
+  }
+
+  /** All of a table's snapshots. Gives the version that it holds, which is a newer one if an expiry came first. */
+  async table(catalog: Catalog, table: Table, job: Job): Promise<Table> {
+    if (table.readOnly) return table;
+    const { snapshots } = table.metadata;
+    await this.snapshots(table, snapshots, job);
+    const latest = await catalog.loadTable(table.identifier, job);
+    const isWhole = snapshots.every(({ snapshotId }) => snapshotById(latest.metadata, snapshotId));
+    return isWhole ? table : this.table(catalog, latest, job);
   }
 
   async release(): Promise<void> {

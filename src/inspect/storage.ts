@@ -1,12 +1,12 @@
 // What takes up a table's storage, and what keeps it.
 import type { Table } from '../catalog/table';
-import { mapFiles } from '../manifest/read';
+import { type Visitor, walkSnapshots } from '../commit/reachable';
+import { isLive } from '../manifest/read';
 import type { Job } from '../runtime/job';
-import type { ManifestFile } from '../spec/files';
 import { MAIN_BRANCH } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
 import type { Storage, StorageUse } from './api/analysis';
-import { identityOf, isData, liveFilesIn, manifestsOf, sizeOf } from './contents';
+import { identityOf, isData, sizeOf } from './contents';
 import { Faults } from './faults';
 import { groupBy } from './subject';
 
@@ -41,24 +41,24 @@ export async function storageOf(
 ): Promise<Storage> {
   const faults = new Faults();
   const refsAt = groupBy(table.metadata.refs, ([, { snapshotId }]) => snapshotId);
-  const manifests = new Map<string, ManifestFile>();
   const holdings = new Map<string, Holding>();
-  await mapFiles(snapshots, job, async (snapshot) => {
-    const refs = (refsAt.get(snapshot.snapshotId) ?? []).map(([name]) => name);
-    for (const manifest of await manifestsOf(table, snapshot, job, faults)) {
-      manifests.set(manifest.manifestPath, manifest);
-      hold(holdings, manifest.manifestPath, { kind: 'manifestBytes', bytes: manifest.manifestLength, refs });
-    }
-  });
-  job.meter.manifestsTotal += manifests.size;
-  await mapFiles([...manifests.values()], job, async (manifest) => {
-    const { refs } = holdings.get(manifest.manifestPath)!;
-    for (const entry of await liveFilesIn(table, [manifest], job, faults)) {
-      const kind = isData(entry) ? 'dataBytes' : 'deleteBytes';
-      hold(holdings, identityOf(table, entry.dataFile), { kind, bytes: sizeOf(entry.dataFile), refs });
-    }
-    job.meter.manifestsRead++;
-  });
+  const visitor: Visitor = {
+    attempt: (reading) => faults.attempt(reading),
+    manifest({ manifestPath, manifestLength: bytes }, { snapshotId }) {
+      if (!holdings.has(manifestPath)) job.meter.manifestsTotal++;
+      const refs = (refsAt.get(snapshotId) ?? []).map(([name]) => name);
+      hold(holdings, manifestPath, { kind: 'manifestBytes', bytes, refs });
+    },
+    entries(entries, { manifestPath }) {
+      const { refs } = holdings.get(manifestPath)!;
+      for (const entry of entries.filter(isLive)) {
+        const kind = isData(entry) ? 'dataBytes' : 'deleteBytes';
+        hold(holdings, identityOf(table, entry.dataFile), { kind, bytes: sizeOf(entry.dataFile), refs });
+      }
+      job.meter.manifestsRead++;
+    },
+  };
+  await walkSnapshots(table, snapshots, visitor, job);
 
   const byClass = groupBy(holdings.values(), ({ refs }) =>
     refs.includes(MAIN_BRANCH) ? 'live' : refs.length > 0 ? 'pinned' : 'history',

@@ -7,7 +7,21 @@ import type { Argument, CallProcedure } from '../ast/statement';
 import { quoteParts } from '../../spec/quote';
 import { stringAt } from './calls';
 import { expression } from './expressions';
-import { action, choice, expect, here, list, on, optional, otherwise, parens, peek, sees, when } from './grammar';
+import {
+  action,
+  choice,
+  expect,
+  here,
+  list,
+  on,
+  optional,
+  optionalChoice,
+  otherwise,
+  parens,
+  peek,
+  sees,
+  when,
+} from './grammar';
 import { dottedName, identifier, tableName } from './names';
 import { longLiteral } from './numbers';
 import { singleString } from './strings';
@@ -56,7 +70,7 @@ function snapshotId(): Expr {
   return { kind: 'literal', at: here(), type: LONG, value: longLiteral() };
 }
 
-function refName(): Expr {
+function quoted(): Expr {
   return stringAt(here(), singleString());
 }
 
@@ -67,6 +81,30 @@ export function rollbackTable(at: Position): CallProcedure {
     on('SNAPSHOT', () => callOn(at, table, 'rollback_to_snapshot', { snapshot_id: snapshotId() })),
     on('TIMESTAMP', () => callOn(at, table, 'rollback_to_timestamp', { timestamp: expression() })),
   ]);
+}
+
+/** What follows `EXECUTE EXPIRE_SNAPSHOTS`. In its parentheses, Hive takes a time or a string of snapshot ids. */
+function expiry(at: Position): Record<string, Expr | undefined> {
+  const array = (args: Expr[]): Expr => ({ kind: 'call', at, name: ['array'], args });
+  const time = (): Expr => choice([otherwise(() => parens(expression)), otherwise(quoted)], 'a time');
+  const between = (): Record<string, Expr> => {
+    const from = time();
+    expect('AND');
+    return { created_between: array([from, time()]) };
+  };
+  const timeOrIds = (): Record<string, Expr> => {
+    const value = parens(expression);
+    return action((): Record<string, Expr> => {
+      const text =
+        value.kind === 'literal' && ['string', 'long'].includes(value.type.kind)
+          ? String(value.value as string | bigint)
+          : '';
+      if (!/^\s*\d+\s*(,\s*\d+\s*)*$/.test(text)) return { older_than: value };
+      return { snapshot_ids: array(text.split(',').map((id) => stringAt(value.at, id.trim()))) };
+    });
+  };
+  const retainLast = on<Record<string, Expr>>('RETAIN LAST', () => ({ retain_last: expression() }));
+  return optionalChoice([on('BETWEEN', between), retainLast, otherwise(timeOrIds)]) ?? {};
 }
 
 /** What follows Hive's `ALTER TABLE t EXECUTE`. */
@@ -80,11 +118,10 @@ export function execute(at: Position, table: TableName): CallProcedure {
     );
     return parens(() => choice([byId, otherwise(other)], "a snapshot's id"));
   };
-  const olderThan = (): Expr | undefined => optional(() => parens(expression));
   return choice(
     [
       on('FAST - FORWARD', () => {
-        const [first, second] = [refName(), optional(refName)];
+        const [first, second] = [quoted(), optional(quoted)];
         return run(
           'fast_forward',
           second ? { branch: first, to: second } : { branch: stringAt(at, 'main'), to: first },
@@ -95,12 +132,13 @@ export function execute(at: Position, table: TableName): CallProcedure {
         byIdOr('rollback_to_snapshot', () => run('rollback_to_timestamp', { timestamp: expression() })),
       ),
       on('SET_CURRENT_SNAPSHOT', () =>
-        byIdOr('set_current_snapshot', () => run('set_current_snapshot', { ref: refName() })),
+        byIdOr('set_current_snapshot', () => run('set_current_snapshot', { ref: quoted() })),
       ),
-      on('EXPIRE_SNAPSHOTS', () => run('expire_snapshots', { older_than: olderThan() })),
+      on('EXPIRE_SNAPSHOTS', () => run('expire_snapshots', expiry(at))),
+      on('REMOVE_ORPHAN_FILES', () => run('remove_orphan_files', { older_than: parens(expression) })),
       on('DELETE ORPHAN - FILES OLDER THAN', () => run('remove_orphan_files', { older_than: parens(expression) })),
       on('DELETE ORPHAN - FILES', () => run('remove_orphan_files', {})),
     ],
-    'FAST-FORWARD, CHERRY-PICK, ROLLBACK or SET_CURRENT_SNAPSHOT',
+    'FAST-FORWARD, CHERRY-PICK, ROLLBACK, SET_CURRENT_SNAPSHOT, EXPIRE_SNAPSHOTS or DELETE ORPHAN-FILES',
   );
 }

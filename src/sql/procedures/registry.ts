@@ -3,10 +3,12 @@ import { didYouMean } from '../../spec/suggest';
 import { ancestorsOfProcedure } from './ancestors-of';
 import { cherrypickSnapshotProcedure } from './cherrypick-snapshot';
 import type { Procedure } from './define';
+import { expireSnapshotsProcedure } from './expire-snapshots';
 import { fastForwardProcedure } from './fast-forward';
 import { mergeBranchProcedure } from './merge-branch';
 import { publishChangesProcedure } from './publish-changes';
 import { registerTableProcedure } from './register-table';
+import { removeOrphanFilesProcedure } from './remove-orphan-files';
 import { rollbackToSnapshotProcedure } from './rollback-to-snapshot';
 import { rollbackToTimestampProcedure } from './rollback-to-timestamp';
 import { setCurrentSnapshotProcedure } from './set-current-snapshot';
@@ -16,10 +18,12 @@ import { snapshotProcedure } from './snapshot';
 export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['ancestors_of', ancestorsOfProcedure],
   ['cherrypick_snapshot', cherrypickSnapshotProcedure],
+  ['expire_snapshots', expireSnapshotsProcedure],
   ['fast_forward', fastForwardProcedure],
   ['merge_branch', mergeBranchProcedure],
   ['publish_changes', publishChangesProcedure],
   ['register_table', registerTableProcedure],
+  ['remove_orphan_files', removeOrphanFilesProcedure],
   ['rollback_to_snapshot', rollbackToSnapshotProcedure],
   ['rollback_to_timestamp', rollbackToTimestampProcedure],
   ['set_current_snapshot', setCurrentSnapshotProcedure],
@@ -28,10 +32,8 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
 ]);
 
 /** Spark has these too, so a call to one is no typo. */
-const LACKING = `add_files compute_partition_stats compute_table_stats create_changelog_view expire_snapshots migrate
-  remove_orphan_files rewrite_data_files rewrite_manifests rewrite_position_delete_files rewrite_table_path`.split(
-  /\s+/,
-);
+const LACKING = `add_files compute_partition_stats compute_table_stats create_changelog_view migrate
+  rewrite_data_files rewrite_manifests rewrite_position_delete_files rewrite_table_path`.split(/\s+/);
 
 export function findProcedure(name: string): Procedure {
   const found = PROCEDURES.get(name);

@@ -1,4 +1,5 @@
 import type { Table } from '../../catalog/table';
+import { Holder } from '../../commit/in-use';
 import { BOOLEAN, INT, LONG } from '../../exec/types';
 import { isLive, liveFileCount, mapFiles, readManifest, readManifestList } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
@@ -53,8 +54,14 @@ export const snapshotProcedure = procedure(
         hint: "Name the local catalog, as in CALL test.system.snapshot('prod.db.trips', 'db.mine').",
       });
     }
-    const files = await countDataFiles(source.table, context.job);
-    await catalog.forkTable(identifier, { ...source, location, properties }, context.job);
-    return rowsResult({ imported_files_count: LONG }, [[BigInt(files)]]);
+    const holder = new Holder();
+    try {
+      const table = await holder.table(source.catalog, source.table, context.job);
+      const files = await countDataFiles(table, context.job);
+      await catalog.forkTable(identifier, { ...source, table, location, properties }, context.job);
+      return rowsResult({ imported_files_count: LONG }, [[BigInt(files)]]);
+    } finally {
+      await holder.release();
+    }
   },
 );

@@ -22,7 +22,8 @@ export async function dropTable(
   return located(statement.table.at, async () => {
     try {
       if (statement.purge) {
-        const files = await purgeTable(catalog, await catalog.loadTable(identifier, context.job), context.job);
+        const table = await catalog.loadTable(identifier, context.job);
+        const files = await purgeTable(catalog, table, context.job, [...context.state.catalogs.values()]);
         return done(`Dropped table ${name} and deleted ${files} ${files === 1 ? 'file' : 'files'}.`);
       }
       await catalog.dropTable(identifier);

@@ -40,6 +40,20 @@ describe('spellings of one statement', () => {
     ['ALTER TABLE t EXECUTE ROLLBACK(7)', 'ROLLBACK TABLE t TO SNAPSHOT 7'],
     [`ALTER TABLE t EXECUTE ROLLBACK('2024-01-01')`, `ROLLBACK TABLE t TO TIMESTAMP '2024-01-01'`],
     [`ALTER TABLE t EXECUTE FAST-FORWARD 'b'`, `CALL system.fast_forward(table => 't', branch => 'main', to => 'b')`],
+    ['ALTER TABLE t EXECUTE EXPIRE_SNAPSHOTS', `CALL system.expire_snapshots(table => 't')`],
+    [
+      'ALTER TABLE t EXECUTE expire_snapshots(now())',
+      `CALL system.expire_snapshots(table => 't', older_than => now())`,
+    ],
+    [
+      'ALTER TABLE t EXECUTE EXPIRE_SNAPSHOTS RETAIN LAST 3',
+      `CALL system.expire_snapshots(table => 't', retain_last => 3)`,
+    ],
+    ['ALTER TABLE t EXECUTE DELETE ORPHAN-FILES', `CALL system.remove_orphan_files(table => 't')`],
+    [
+      `ALTER TABLE t EXECUTE remove_orphan_files('2024-01-01')`,
+      `ALTER TABLE t EXECUTE DELETE ORPHAN-FILES OLDER THAN ('2024-01-01')`,
+    ],
     ['ALTER TABLE t EXECUTE CHERRY-PICK 7', `CALL system.cherrypick_snapshot(table => 't', snapshot_id => 7L)`],
   ])('%s is %s', (text, plain) => expect(tree(text)).toEqual(tree(plain)));
 });

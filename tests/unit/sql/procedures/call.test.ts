@@ -80,7 +80,6 @@ describe('procedures', () => {
 
   it.each([
     [`fast_foward('t')`, 'ANALYSIS', 'Did you mean fast_forward?'],
-    [`expire_snapshots('t')`, 'UNSUPPORTED', 'expire_snapshots'],
     [`ancestors_of('t', snapshot => 1)`, 'ANALYSIS', 'ancestors_of takes table, [snapshot_id].'],
     [`ancestors_of('t', 1, 2)`, 'ANALYSIS', 'only 2 parameters'],
     [`ancestors_of('t', table => 't')`, 'ANALYSIS', 'twice'],
