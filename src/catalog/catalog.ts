@@ -1,9 +1,11 @@
 import type { Job } from '../runtime/job';
 import type { Properties, SortField, Transform } from '../spec/model';
 import type { NestedField } from '../spec/types';
+import type { Metastore } from './hive/metastore';
 import type { Lenders } from './local/lenders';
 import type { Namespace, Table, TableIdentifier } from './table';
 import type { TableCommit } from './updates';
+import type { ViewCatalog } from './views';
 
 /** A column, from the top level down. A list's items are `element`, and a map has `key` and `value`. */
 export type ColumnPath = readonly string[];
@@ -41,6 +43,8 @@ export interface TableListing {
   readonly identifier: TableIdentifier;
   /** The URL that the table was registered from. */
   readonly source?: string;
+  /** A Hive table, which only the `metastore` loads. */
+  readonly hive?: boolean;
 }
 
 export interface PropertyChanges {
@@ -105,6 +109,10 @@ export interface Catalog {
   /** The tables that descend from one, and so may need its files. */
   forksOf?(table: Table, job: Job): Promise<Table[]>;
   readonly lenders?: Lenders;
+
+  /** Only the local catalog has Hive tables. They are listed, renamed and dropped as other tables are. */
+  readonly metastore?: Metastore;
+  readonly views?: ViewCatalog;
 
   /** A table that can be written to, but does not exist until a commit that asserts `assert-create`. */
   stageCreate(identifier: TableIdentifier, definition: TableDefinition, job: Job): Promise<Table>;

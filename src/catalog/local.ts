@@ -17,19 +17,25 @@ import type {
   TableListing,
 } from './catalog';
 import { newTableMetadata } from './definition';
+import { Metastore } from './hive/metastore';
 import * as names from './local/directory';
-import type { Directory, TableRecord } from './local/directory';
+import type { EntryKind, TableRecord } from './local/directory';
+import { Entries } from './local/entries';
 import { checkAtHome, forkMetadata, forkOf, forkPaths } from './local/fork';
 import { Lenders } from './local/lenders';
 import { checkLocations, defaultLocation, nextMetadataName } from './local/locations';
 import type { PointerStore, Swap } from './local/store';
+import { LocalViews } from './local/views';
 import { deleteUnloggedMetadata, encodeMetadata, readMetadata, sharingWith } from './metadata-file';
-import { displayName, isChild, partsOf } from './names';
+import { displayName, isChild } from './names';
 import { metadataFileLocation, withoutTrailingSlash } from './properties';
 import { openSource, reopenSource, type Version } from './registered';
 import { checkRequirements } from './requirements';
 import type { Namespace, Table, TableIdentifier } from './table';
 import type { TableCommit } from './updates';
+import type { ViewCatalog } from './views';
+
+const TABLES: EntryKind[] = ['table', 'hive'];
 
 export interface LocalCatalogOptions {
   readonly name?: string;
@@ -47,6 +53,9 @@ export class LocalCatalog implements Catalog {
   /** Long waits would only starve the loser: an attempt is cheap, and the winner does not wait at all. */
   readonly retryPolicy: RetryPolicy = { retries: Infinity, minWaitMs: 1, maxWaitMs: 8, totalTimeoutMs: 1_800_000 };
   readonly lenders: Lenders = new Lenders();
+  readonly metastore: Metastore;
+  readonly views: ViewCatalog;
+  readonly #entries: Entries;
   readonly #options: LocalCatalogOptions;
   readonly #root: string;
   /** By table id, the version last seen. A metadata file never changes, so its location tells if this is current. */
@@ -61,10 +70,13 @@ export class LocalCatalog implements Catalog {
     this.name = options.name ?? 'test';
     this.#options = options;
     this.#root = `bergy://${options.warehouse}`;
+    this.#entries = new Entries(options.warehouse, options.store, options.onChange);
+    this.metastore = new Metastore(this.#entries, this.#root, options.io);
+    this.views = new LocalViews(this.#entries, this.#root, options.io);
   }
 
   async listNamespaces(parent: Namespace = []): Promise<Namespace[]> {
-    const directory = await this.#directory();
+    const directory = await this.#entries.directory();
     const above = parent.length === 0 ? parent : names.namespaceIn(directory, parent).namespace;
     return directory.namespaces
       .map((record) => record.namespace)
@@ -73,37 +85,35 @@ export class LocalCatalog implements Catalog {
   }
 
   async loadNamespace(wanted: Namespace): Promise<NamespaceInfo> {
-    const { namespace, properties } = names.namespaceIn(await this.#directory(), wanted);
+    const { namespace, properties } = names.namespaceIn(await this.#entries.directory(), wanted);
     return { namespace, properties: new Map(properties) };
   }
 
   createNamespace(namespace: Namespace, properties: Properties = new Map()): Promise<void> {
-    return this.#edit((directory) => [names.withNamespace(directory, namespace, properties)]);
+    return this.#entries.edit((directory) => [names.withNamespace(directory, namespace, properties)]);
   }
 
   updateNamespace(namespace: Namespace, changes: PropertyChanges): Promise<void> {
-    return this.#edit((directory) => [names.withNamespaceChanges(directory, namespace, changes)]);
+    return this.#entries.edit((directory) => [names.withNamespaceChanges(directory, namespace, changes)]);
   }
 
   dropNamespace(namespace: Namespace): Promise<void> {
-    return this.#edit((directory) => [names.withoutNamespace(directory, namespace)]);
+    return this.#entries.edit((directory) => [names.withoutNamespace(directory, namespace)]);
   }
 
-  async listTables(wanted: Namespace): Promise<TableListing[]> {
-    const directory = await this.#directory();
-    const { namespace } = names.namespaceIn(directory, wanted);
-    return directory.tables
-      .filter((record) => isChild(partsOf(record.identifier), namespace))
-      .map(({ identifier, source }) => ({ identifier, source }))
-      .sort((a, b) => compareStrings(a.identifier.name, b.identifier.name));
+  async listTables(namespace: Namespace): Promise<TableListing[]> {
+    return names
+      .entriesIn(await this.#entries.directory(), namespace, TABLES)
+      .map(({ identifier, source, kind }) => ({ identifier, source, ...(kind === 'hive' && { hive: true }) }));
   }
 
   async tableExists(identifier: TableIdentifier): Promise<boolean> {
-    return names.findTable(await this.#directory(), identifier) !== undefined;
+    const record = names.findTable(await this.#entries.directory(), identifier);
+    return record !== undefined && record.kind !== 'view';
   }
 
   async loadTable(identifier: TableIdentifier, job: Job): Promise<Table> {
-    const [record, location] = await this.#lookUp(identifier);
+    const [record, location] = await this.#entries.lookUp(identifier, 'table');
     const cached = this.#versions.get(record.id);
     if (cached?.metadataLocation === location) return this.#table(record, cached, job);
     try {
@@ -115,32 +125,33 @@ export class LocalCatalog implements Catalog {
       );
     } catch (error) {
       // Another tab may have moved on and deleted that file meanwhile.
-      if (!hasCode(error, 'NOT_FOUND') || (await this.#lookUp(identifier))[1] === location) throw error;
+      if (!hasCode(error, 'NOT_FOUND') || (await this.#entries.lookUp(identifier, 'table'))[1] === location)
+        throw error;
       return this.loadTable(identifier, job);
     }
   }
 
   async refreshTable(identifier: TableIdentifier, job: Job): Promise<Table> {
-    const [record, location] = await this.#lookUp(identifier);
+    const [record, location] = await this.#entries.lookUp(identifier, 'table');
     if (record.source === undefined) return this.loadTable(identifier, job);
     const version = await reopenSource(this.#options.io, record.source, location, job);
     if (version.metadataLocation !== location)
-      await this.#swap([this.#move(record, location, version.metadataLocation)]);
+      await this.#entries.swap([this.#entries.move(record, location, version.metadataLocation)]);
     return this.#table(record, version, job);
   }
 
   async registerTable(wanted: TableIdentifier, { source, pathMap }: Registration, job: Job): Promise<Table> {
-    const identifier = names.freeName(await this.#directory(), wanted);
+    const identifier = names.freeName(await this.#entries.directory(), wanted);
     const version = await openSource(this.#options.io, source, job);
     job.signal.throwIfAborted();
     const record = { identifier, id: job.ids.uuid(), source, pathMap: [...(pathMap ?? [])], foundBy: version.foundBy };
-    await this.#add(record, version.metadataLocation);
+    await this.#entries.add(record, version.metadataLocation);
     return this.#table(record, version, job);
   }
 
   async forkTable(wanted: TableIdentifier, request: ForkRequest, job: Job): Promise<Table> {
     const { table: source, catalog, properties } = request;
-    const identifier = names.freeName(await this.#directory(), wanted);
+    const identifier = names.freeName(await this.#entries.directory(), wanted);
     const uuid = job.ids.uuid();
     const location = withoutTrailingSlash(request.location ?? defaultLocation(this.#root, identifier, uuid));
     // The caller may know this catalog through a wrapper.
@@ -156,33 +167,26 @@ export class LocalCatalog implements Catalog {
     const record = { identifier, id: job.ids.uuid(), fork };
     // A purge in another tab drops the source first, and then looks for its forks.
     const needs = isOwn ? source.identifier : undefined;
-    const version = await this.#publish(metadata, undefined, job, (file) => this.#add(record, file, needs));
+    const version = await this.#publish(metadata, undefined, job, (file) => this.#entries.add(record, file, needs));
     return this.#table(record, version, job);
   }
 
   async forksOf({ metadata: { tableUuid } }: Table, job: Job): Promise<Table[]> {
-    const { tables } = await this.#directory();
+    const { tables } = await this.#entries.directory();
     const forks = tables.filter(({ fork }) => fork?.ancestors.some((uuid) => uuid === tableUuid));
     return Promise.all(forks.map(({ identifier }) => this.loadTable(identifier, job)));
   }
 
   renameTable(from: TableIdentifier, to: TableIdentifier): Promise<void> {
-    return this.#edit((directory) => {
-      const record = names.tableIn(directory, from);
-      return [names.withTable(names.withoutTable(directory, record), { ...record, identifier: to })];
-    });
+    return this.#entries.amend(from, TABLES, (record) => ({ ...record, identifier: to }));
   }
 
-  dropTable(identifier: TableIdentifier): Promise<void> {
-    return this.#edit(async (directory) => {
-      const record = names.tableIn(directory, identifier);
-      this.#versions.delete(record.id);
-      return [names.withoutTable(directory, record), this.#move(record, await this.#pointer(record), undefined)];
-    });
+  async dropTable(identifier: TableIdentifier): Promise<void> {
+    this.#versions.delete((await this.#entries.remove(identifier, ...TABLES)).id);
   }
 
   async stageCreate(wanted: TableIdentifier, definition: TableDefinition, job: Job): Promise<Table> {
-    const identifier = names.freeName(await this.#directory(), wanted);
+    const identifier = names.freeName(await this.#entries.directory(), wanted);
     const uuid = job.ids.uuid();
     const location = definition.location ?? defaultLocation(this.#root, identifier, uuid);
     const metadata = newTableMetadata(definition, { uuid, location, nowMs: job.clock.now() });
@@ -195,10 +199,10 @@ export class LocalCatalog implements Catalog {
     if (commit.requirements.some(({ type }) => type === 'assert-create')) {
       const metadata = applyCommit(undefined, commit, job.clock.now());
       const record = { identifier: base.identifier, id: job.ids.uuid() };
-      const version = await this.#publish(metadata, undefined, job, (location) => this.#add(record, location));
+      const version = await this.#publish(metadata, undefined, job, (location) => this.#entries.add(record, location));
       return this.#table(record, version, job);
     }
-    const [record, current] = await this.#lookUp(base.identifier);
+    const [record, current] = await this.#entries.lookUp(base.identifier, 'table');
     if (record.source !== undefined) {
       throw new BergyError('READ_ONLY', `Table ${displayName(record.identifier)} is read-only.`);
     }
@@ -206,7 +210,8 @@ export class LocalCatalog implements Catalog {
     const metadata = applyCommit(base, commit, job.clock.now());
     if (record.fork) checkAtHome(record.fork, metadata);
     const version = await this.#publish(metadata, current, job, async (location) => {
-      if (!(await this.#swap([this.#move(record, current, location)]))) await this.#loseRace(base, commit, job);
+      if (!(await this.#entries.swap([this.#entries.move(record, current, location)])))
+        await this.#loseRace(base, commit, job);
     });
     const table = this.#table(record, version, job);
     await deleteUnloggedMetadata(base.metadata, table);
@@ -218,10 +223,10 @@ export class LocalCatalog implements Catalog {
    * each table's name and metadata location. They appear together, so an attempt that is cut short shows nothing.
    */
   async seedOnce(namespace: Namespace, writeFiles: () => Promise<Iterable<readonly [string, string]>>): Promise<void> {
-    const key = this.#key(`seeded/${namespace.join('.')}`);
+    const key = this.#entries.key(`seeded/${namespace.join('.')}`);
     if (await this.#options.store.get(key)) return;
     const tables = [...(await writeFiles())];
-    await this.#edit(async (directory) => {
+    await this.#entries.edit(async (directory) => {
       const expected = await this.#options.store.get(key);
       const seeded: Swap = { key, expected, value: 'true' };
       if (expected || names.findNamespace(directory, namespace)) return [directory, seeded];
@@ -229,7 +234,7 @@ export class LocalCatalog implements Catalog {
       const pointers = tables.map(([name, location]) => {
         const record = { identifier: { namespace, name }, id: [...namespace, name].join('.') };
         grown = names.withTable(grown, record);
-        return this.#move(record, undefined, location);
+        return this.#entries.move(record, undefined, location);
       });
       return [grown, seeded, ...pointers];
     });
@@ -274,64 +279,4 @@ export class LocalCatalog implements Catalog {
     const registered = source === undefined ? undefined : { source, foundBy };
     return { identifier, metadataLocation, metadata, readOnly: source !== undefined, registered, ...paths };
   }
-
-  #key(name: string): string {
-    return `${this.#options.warehouse}/${name}`;
-  }
-
-  async #directory(): Promise<Directory> {
-    return names.parseDirectory(await this.#options.store.get(this.#key('directory')));
-  }
-
-  #pointer(record: TableRecord): Promise<string | undefined> {
-    return this.#options.store.get(this.#key(`tables/${record.id}`));
-  }
-
-  async #lookUp(identifier: TableIdentifier): Promise<[record: TableRecord, metadataLocation: string]> {
-    const record = names.tableIn(await this.#directory(), identifier);
-    const location = await this.#pointer(record);
-    if (location !== undefined) return [record, location];
-    // It was dropped between the two reads, and its name may be in use again.
-    if (names.tableIn(await this.#directory(), identifier).id !== record.id) return this.#lookUp(identifier);
-    throw new BergyError('STORAGE', `The browser has lost the pointer of table ${displayName(identifier)}.`, {
-      hint: 'Drop the table.',
-    });
-  }
-
-  #move(record: TableRecord, expected: string | undefined, value: string | undefined): Swap {
-    return { key: this.#key(`tables/${record.id}`), expected, value };
-  }
-
-  #add(record: TableRecord, location: string, needs?: TableIdentifier): Promise<void> {
-    return this.#edit(async (directory) => {
-      if (needs) names.tableIn(directory, needs);
-      // A seeded id source repeats itself when a session starts again on the same warehouse.
-      if (directory.tables.some(({ id }) => id === record.id))
-        throw new BergyError('INTERNAL', 'A table id was reused.');
-      return [names.withTable(directory, record), this.#move(record, undefined, location)];
-    });
-  }
-
-  /** Changes the directory and a pointer together, starting again if another tab was quicker. */
-  async #edit(change: (directory: Directory) => Edited | Promise<Edited>): Promise<void> {
-    const key = this.#key('directory');
-    for (;;) {
-      const expected = await this.#options.store.get(key);
-      const [directory, ...pointers] = await change(names.parseDirectory(expected));
-      if (await this.#swap([{ key, expected, value: JSON.stringify(directory) }, ...pointers])) return;
-    }
-  }
-
-  async #swap(swaps: readonly Swap[]): Promise<boolean> {
-    const swapped = await this.#options.store.swap(swaps);
-    try {
-      if (swapped) this.#options.onChange?.();
-    } catch (error) {
-      // The change has happened, so it must not be reported as failed.
-      console.error(error);
-    }
-    return swapped;
-  }
 }
-
-type Edited = [Directory, ...Swap[]];

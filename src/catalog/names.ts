@@ -67,6 +67,12 @@ export function tableExistsAlready(identifier: TableIdentifier): BergyError {
   });
 }
 
+export function nameTaken(identifier: TableIdentifier): BergyError {
+  return new BergyError('ALREADY_EXISTS', `A view or table named ${displayName(identifier)} already exists.`, {
+    hint: 'Choose another name, or drop that one first.',
+  });
+}
+
 export function namespaceExistsAlready(namespace: Namespace): BergyError {
   return new BergyError('ALREADY_EXISTS', `Namespace ${dottedName(namespace)} already exists.`, {
     hint: 'Choose another name, or add IF NOT EXISTS.',

@@ -14,6 +14,7 @@ export function readOnlyCatalog(catalog: Catalog): Catalog {
     readOnly: true,
     io: { ...table.io, write: refuse, create: refuse, delete: refuse },
   });
+  const { views } = catalog;
   return {
     name: catalog.name,
     retryPolicy: catalog.retryPolicy,
@@ -31,5 +32,13 @@ export function readOnlyCatalog(catalog: Catalog): Catalog {
     dropTable: refuse,
     stageCreate: refuse,
     commitTable: refuse,
+    views: views && {
+      list: (namespace) => views.list(namespace),
+      find: (identifier, job) => views.find(identifier, job),
+      create: refuse,
+      change: refuse,
+      rename: refuse,
+      drop: refuse,
+    },
   };
 }

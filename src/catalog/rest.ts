@@ -9,15 +9,17 @@ import type { Properties } from '../spec/model';
 import type { Catalog, Registration, RetryPolicy, TableDefinition } from './catalog';
 import { newTableMetadata } from './definition';
 import * as names from './names';
-import { withoutTrailingSlash } from './properties';
+import { booleanProperty, withoutTrailingSlash } from './properties';
 import { DELEGATION, grantFromJson, type OpenStore, TableAccess } from './rest/access';
 import { isOk, isRefusal, RestClient, type RestReply } from './rest/client';
 import { commitToJson, creationToJson } from './rest/commit-json';
 import { hasLanded } from './rest/landed';
 import { RestNamespaces } from './rest/namespaces';
+import { RestViews } from './rest/views';
 import type { WireOptions } from './rest/wire';
 import type { Table, TableIdentifier } from './table';
 import type { TableCommit } from './updates';
+import type { ViewCatalog } from './views';
 
 export interface RestCatalogOptions extends WireOptions {
   readonly name: string;
@@ -31,6 +33,7 @@ const CHECK_WAITS_MS = [0, 500, 2000];
 export class RestCatalog extends RestNamespaces implements Catalog {
   readonly name: string;
   readonly retryPolicy: RetryPolicy = { retries: 4, minWaitMs: 100, maxWaitMs: 60_000, totalTimeoutMs: 1_800_000 };
+  readonly views?: ViewCatalog;
   readonly #openStore: OpenStore;
   /** By table UUID. */
   readonly #access = new Map<string | undefined, TableAccess>();
@@ -39,6 +42,10 @@ export class RestCatalog extends RestNamespaces implements Catalog {
     super(client);
     this.name = name;
     this.#openStore = openStore;
+    // As in Java, a server that lists no endpoints has views only if the user says so.
+    const listsViews = client.offers('GET /v1/{prefix}/namespaces/{namespace}/views');
+    if (listsViews || booleanProperty(client.properties, 'view-endpoints-supported', false))
+      this.views = new RestViews(client);
   }
 
   static async connect(options: RestCatalogOptions, context: IoContext): Promise<RestCatalog> {
@@ -152,7 +159,7 @@ export class RestCatalog extends RestNamespaces implements Catalog {
     if (wanted.namespace.length === 0) throw names.noSuchTable(wanted, []);
     let [identifier, reply] = [wanted, await send(wanted)];
     if (reply.status === 404) {
-      const known = await this.tablesAround(wanted.namespace);
+      const known = await this.around(wanted.namespace, 'tables');
       const found = names.findByName(known, names.partsOf, names.partsOf(wanted));
       if (!found) {
         const lacksNamespace = this.client.reasonOf(reply).type === 'NoSuchNamespaceException' && known.length === 0;

@@ -10,7 +10,7 @@ export function sameData(a: unknown, b: unknown): boolean {
   return Object.keys({ ...a, ...b }).every((key) => sameData(left[key], right[key]));
 }
 
-function nextId(ids: readonly number[], first: number): number {
+export function nextId(ids: readonly number[], first: number): number {
   return ids.reduce((next, id) => Math.max(next, id + 1), first);
 }
 

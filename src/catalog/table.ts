@@ -1,5 +1,6 @@
 import type { TableOrigin } from '../io/resolver';
 import type { TableFiles } from '../manifest/table-files';
+import type { HiveDefinition } from './hive/table';
 
 export type Namespace = readonly string[];
 
@@ -38,6 +39,8 @@ export interface Table extends TableFiles {
   /** How its paths resolve, where its metadata and that file's location do not say it all. */
   readonly origin?: TableOrigin;
   readonly fork?: Fork;
+  /** Present for a Hive table, which `loadTable` never gives. */
+  readonly hive?: HiveDefinition;
   /** Present for a table that was registered from a URL. */
   readonly registered?: { readonly source: string; readonly foundBy?: FoundBy };
 }

@@ -30,6 +30,7 @@ import {
   showViews,
 } from './statements/show';
 import { showColumns, showCreateTable, showPartitions, showProperties } from './statements/show-table';
+import { orView } from './statements/show-view';
 import { dropTable, refreshTable, renameTable } from './statements/table-names';
 import { begin, commit, rollback } from './statements/transactions';
 import { runTruncate } from './statements/truncate';
@@ -68,12 +69,12 @@ const RUNNERS: { readonly [S in Statement as S['kind']]: Runner<S> } = {
   'show-tables': showTables,
   'show-views': showViews,
   'show-functions': showFunctions,
-  'show-columns': showColumns,
-  'show-create-table': showCreateTable,
+  'show-columns': orView(showColumns),
+  'show-create-table': orView(showCreateTable),
   'show-partitions': showPartitions,
-  'show-properties': showProperties,
-  'describe-table': describeTable,
-  'describe-column': describeColumn,
+  'show-properties': orView(showProperties),
+  'describe-table': orView(describeTable),
+  'describe-column': orView(describeColumn),
   'describe-history': describeHistory,
   'describe-query': describeOutput,
   'describe-namespace': describeNamespace,

@@ -9,6 +9,7 @@ import type { TableName } from './ast/query';
 import type { SessionState, StatementContext } from './context';
 import { partsOf, type TableAddress, tableAddress, tableKey } from './names';
 import { headOf, snapshotAtTime, type Version, versionNamed, versionOfSnapshot, versionOfSuffix } from './versions';
+import { viewInstead } from './views/stored';
 import { findTemporaryView, notATable } from './views/view';
 
 export interface NamedTable {
@@ -138,7 +139,10 @@ export function resolveRead(
 /** Where a write would go, without starting one. */
 export function resolveWrite(parts: readonly string[], at: Position, context: StatementContext): Promise<WriteTarget> {
   return located(at, async () => {
-    const { suffix, ...named } = await findTable(parts, context);
+    const { suffix, ...named } = await findTable(parts, context).catch(async (error: unknown) => {
+      await viewInstead(error, parts, context);
+      throw notATable(parts);
+    });
     const target = select(named, suffix, context.state);
     const { table, branch } = target;
     if (target.metadataTable) throw new BergyError('READ_ONLY', `The metadata table ${suffix} cannot be written to.`);

@@ -1,9 +1,13 @@
 // A warehouse's names, as one value. Every rule about them is then kept by swapping that one value.
 import { BergyError } from '../../spec/errors';
 import type { Properties } from '../../spec/model';
+import { quoteString } from '../../spec/quote';
+import { compareStrings } from '../../spec/values';
 import type { PropertyChanges } from '../catalog';
 import {
   checkName,
+  displayName,
+  nameTaken,
   findByName,
   isChild,
   namespaceExistsAlready,
@@ -25,7 +29,11 @@ export interface NamespaceRecord {
   readonly properties: Pairs;
 }
 
+export type EntryKind = 'table' | 'hive' | 'view';
+
 export interface TableRecord {
+  /** Absent for an Iceberg table. */
+  readonly kind?: Exclude<EntryKind, 'table'>;
   readonly identifier: TableIdentifier;
   /** Names the table's pointer, and stays the same through a rename. */
   readonly id: string;
@@ -71,13 +79,38 @@ export function namespaceIn(directory: Directory, namespace: Namespace): Namespa
   );
 }
 
-export function tableIn(directory: Directory, identifier: TableIdentifier): TableRecord {
+export function kindOf(record: TableRecord): EntryKind {
+  return record.kind ?? 'table';
+}
+
+export function entryIn(directory: Directory, identifier: TableIdentifier, kinds: readonly EntryKind[]): TableRecord {
   const record = findTable(directory, identifier);
-  if (record) return record;
-  throw noSuchTable(
-    identifier,
-    directory.tables.map((each) => each.identifier),
-  );
+  if (!record)
+    throw noSuchTable(
+      identifier,
+      directory.tables.map((each) => each.identifier),
+    );
+  if (kinds.includes(kindOf(record))) return record;
+  const name = displayName(record.identifier);
+  if (record.kind === 'hive' && kinds.includes('table')) {
+    throw new BergyError(
+      'ANALYSIS',
+      `${name} is a Hive table, and this needs an Iceberg table's snapshots and manifests.`,
+      {
+        hint: `CALL system.migrate(${quoteString(name)}) turns it into one, and rewrites no data.`,
+      },
+    );
+  }
+  const [is, isNot] = record.kind === 'view' ? ['view', 'table'] : ['table', 'view'];
+  throw new BergyError('NOT_FOUND', `${name} is a ${is}, not a ${isNot}.`);
+}
+
+/** In the order of their names. */
+export function entriesIn(directory: Directory, wanted: Namespace, kinds: readonly EntryKind[]): TableRecord[] {
+  const { namespace } = namespaceIn(directory, wanted);
+  return directory.tables
+    .filter((record) => kinds.includes(kindOf(record)) && isChild(partsOf(record.identifier), namespace))
+    .sort((a, b) => compareStrings(a.identifier.name, b.identifier.name));
 }
 
 /** The name for a new table, with its namespace spelled as the catalog spells it. */
@@ -85,7 +118,7 @@ export function freeName(directory: Directory, identifier: TableIdentifier): Tab
   checkName(partsOf(identifier));
   const { namespace } = namespaceIn(directory, identifier.namespace);
   const taken = findTable(directory, identifier);
-  if (taken) throw tableExistsAlready(taken.identifier);
+  if (taken) throw (taken.kind === 'view' ? nameTaken : tableExistsAlready)(taken.identifier);
   return { namespace, name: identifier.name };
 }
 

@@ -14,7 +14,10 @@ export function defaultLocation(root: string, { namespace, name }: TableIdentifi
 }
 
 /** Refuses a table that would write outside its warehouse. */
-export function checkLocations(root: string, { location, properties }: TableMetadata): void {
+export function checkLocations(
+  root: string,
+  { location, properties }: Pick<TableMetadata, 'location' | 'properties'>,
+): void {
   for (const path of [location, properties.get('write.data.path'), properties.get('write.metadata.path')]) {
     if (path === undefined || (path.startsWith(`${root}/`) && !/\/\.\.?(\/|$)/.test(path))) continue;
     throw new BergyError('UNSUPPORTED', `A table of the local catalog cannot keep its files at ${path}.`, {

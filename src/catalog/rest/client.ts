@@ -149,8 +149,8 @@ export class RestClient {
     return this.url(`namespaces/${this.encodeNamespace(namespace)}`);
   }
 
-  tableUrl({ namespace, name }: TableIdentifier): string {
-    return `${this.namespaceUrl(namespace)}/tables/${encodeName(name)}`;
+  tableUrl({ namespace, name }: TableIdentifier, kind: 'tables' | 'views' = 'tables'): string {
+    return `${this.namespaceUrl(namespace)}/${kind}/${encodeName(name)}`;
   }
 
   /** For a request that changes nothing, and so is repeated after a passing fault. */

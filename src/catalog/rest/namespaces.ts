@@ -7,6 +7,8 @@ import * as names from '../names';
 import type { Namespace, TableIdentifier } from '../table';
 import type { RestClient } from './client';
 
+type Kind = 'tables' | 'views';
+
 function namespaceFromJson(node: JsonNode): Namespace {
   return node.items().map((part) => part.string());
 }
@@ -66,7 +68,7 @@ export class RestNamespaces {
   }
 
   async listTables(wanted: Namespace): Promise<TableListing[]> {
-    const tables = await this.inNamespace(wanted, (namespace) => this.#tables(namespace));
+    const tables = await this.inNamespace(wanted, (namespace) => this.identifiers(namespace, 'tables'));
     return tables.map((identifier) => ({ identifier }));
   }
 
@@ -84,10 +86,10 @@ export class RestNamespaces {
     }
   }
 
-  /** The tables of the namespace that is spelled like this one. */
-  protected async tablesAround(wanted: Namespace): Promise<TableIdentifier[]> {
+  /** The tables or views of the namespace that is spelled like this one. */
+  protected async around(wanted: Namespace, kind: Kind): Promise<TableIdentifier[]> {
     const { found } = await this.#spell(wanted);
-    return found?.length ? orNothing(this.#tables(found)) : [];
+    return found?.length ? orNothing(this.identifiers(found, kind)) : [];
   }
 
   async #spell(wanted: Namespace): Promise<{ found?: Namespace; known: Namespace[] }> {
@@ -108,8 +110,8 @@ export class RestNamespaces {
     return all.filter((namespace) => names.isChild(namespace, parent));
   }
 
-  #tables(namespace: Namespace): Promise<TableIdentifier[]> {
-    return this.client.list(`${this.client.namespaceUrl(namespace)}/tables`, 'identifiers', (node) => ({
+  protected identifiers(namespace: Namespace, kind: Kind): Promise<TableIdentifier[]> {
+    return this.client.list(`${this.client.namespaceUrl(namespace)}/${kind}`, 'identifiers', (node) => ({
       namespace: namespaceFromJson(node.get('namespace')),
       name: node.get('name').string(),
     }));

@@ -22,6 +22,7 @@ import { tableKey } from '../names';
 import { openTableFunction, tableFunctionOf } from '../table-functions/registry';
 import { located, resolveRead, type ReadTarget } from '../tables';
 import { expandView } from '../views/expand';
+import { viewInstead, viewOf } from '../views/stored';
 import { findTemporaryView, type View } from '../views/view';
 import { scanFragment } from './scan';
 import { Source } from './source';
@@ -102,16 +103,18 @@ export class Planner {
       const target = await openTableFunction(name, (expr) => constantIn(this.env, expr), context);
       return () => this.addSource(target, target.computed).bound;
     }
-    const view = findTemporaryView(name.parts, context.state);
-    if (view && name.asOf) throw analysisError(`${quoteParts(name.parts)} is a view, so AS OF does not apply to it.`);
-    if (view) return this.openView(view, context);
+    const temporary = findTemporaryView(name.parts, context.state);
+    if (temporary) return this.openView(temporary, name, context);
     const instant = name.asOf?.kind === 'timestamp' ? await this.instant(name.asOf.expr) : undefined;
-    const target = await resolveRead(name, instant, context);
-    return () => this.addSource(target).bound;
+    return resolveRead(name, instant, context).then(
+      (target) => () => this.addSource(target).bound,
+      async (error: unknown) => this.openView(viewOf(await viewInstead(error, name.parts, context)), name, context),
+    );
   }
 
-  private async openView(found: View, context: StatementContext): Promise<() => Bound> {
+  private async openView(found: View, name: TableName, context: StatementContext): Promise<() => Bound> {
     const key = quoteParts(found.parts);
+    if (name.asOf) throw analysisError(`${key} is a view, so AS OF does not apply to it.`);
     const view = this.views.get(key) ?? found;
     if (!this.views.has(key)) {
       this.views.set(key, view);

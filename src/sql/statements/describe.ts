@@ -12,20 +12,19 @@ import { describeQuery } from '../query/run';
 import { quoteParts } from '../../spec/quote';
 import { rowsResult } from '../result';
 import { located, type ReadTarget, resolveRead, resolveTable } from '../tables';
-import { findTemporaryView } from '../views/view';
 import { shownProperties } from './properties';
 import { partitionTerms, termText } from './terms';
 import { timestampMsOf } from './times';
 
 type Row = readonly Value[];
 
-const COLUMNS = { col_name: STRING, data_type: STRING, comment: STRING };
+export const COLUMNS = { col_name: STRING, data_type: STRING, comment: STRING };
 
 export function columnsOf(target: ReadTarget): readonly NestedField[] {
   return target.metadataTable ? metadataTable(target.table, target.metadataTable)!.fields : target.schema.fields;
 }
 
-function columnRow({ name, type, doc }: Field & { doc?: string }): Row {
+export function columnRow({ name, type, doc }: Field & { doc?: string }): Row {
   return [name, typeName(type), doc ?? null];
 }
 
@@ -76,11 +75,17 @@ export async function describeTable(
   { table, extended }: StatementOf<'describe-table'>,
   context: StatementContext,
 ): Promise<StatementResult> {
-  const view = findTemporaryView(table.parts, context.state);
-  if (view) return rowsResult(COLUMNS, view.fields.map(columnRow));
   const target = await resolveRead(table, undefined, context);
   const more = target.metadataTable ? [] : [...partitionRows(target), ...(extended ? detailRows(target) : [])];
   return rowsResult(COLUMNS, [...columnsOf(target).map(columnRow), ...more]);
+}
+
+export function columnDetails(name: string, { type, doc }: Field & { doc?: string }): StatementResult {
+  return rowsResult({ info_name: STRING, info_value: STRING }, [
+    ['col_name', name],
+    ['data_type', typeName(type)],
+    ['comment', doc ?? 'NULL'],
+  ]);
 }
 
 export async function describeColumn(
@@ -88,11 +93,7 @@ export async function describeColumn(
   context: StatementContext,
 ): Promise<StatementResult> {
   const { field, name } = columnAt({ fields: columnsOf(await resolveRead(table, undefined, context)) }, column);
-  return rowsResult({ info_name: STRING, info_value: STRING }, [
-    ['col_name', name],
-    ['data_type', typeName(field.type)],
-    ['comment', field.doc ?? 'NULL'],
-  ]);
+  return columnDetails(name, field);
 }
 
 export async function describeOutput(

@@ -58,6 +58,7 @@ export async function alterNamespace(
 }
 
 async function dropContents(catalog: Catalog, namespace: Namespace): Promise<void> {
+  for (const identifier of (await catalog.views?.list(namespace)) ?? []) await catalog.views!.drop(identifier);
   for (const { identifier } of await catalog.listTables(namespace)) await catalog.dropTable(identifier);
   for (const child of await catalog.listNamespaces(namespace)) {
     await dropContents(catalog, child);

@@ -12,7 +12,7 @@ import type { StatementContext, StatementResult } from '../context';
 import { tableKey } from '../names';
 import { quoteName, quoteString } from '../../spec/quote';
 import { rowsResult } from '../result';
-import { located, resolveRead, resolveTable } from '../tables';
+import { located, type NamedTable, resolveRead, resolveTable } from '../tables';
 import { columnsOf } from './describe';
 import { shownProperties } from './properties';
 import { partitionTerms, termText } from './terms';
@@ -28,16 +28,19 @@ export async function showColumns(
   );
 }
 
+type Pairs = readonly (readonly [string, string])[];
+
+export function propertiesResult(owner: string, all: Pairs, key: string | undefined): StatementResult {
+  const rows = key === undefined ? all : [[key, new Map(all).get(key) ?? `${owner} does not have property: ${key}`]];
+  return rowsResult({ key: STRING, value: STRING }, rows);
+}
+
 export async function showProperties(
   { table: name, key }: StatementOf<'show-properties'>,
   context: StatementContext,
 ): Promise<StatementResult> {
   const { catalog, table } = await located(name.at, () => resolveTable(name.parts, context));
-  const all = shownProperties(table.metadata);
-  const columns = { key: STRING, value: STRING };
-  if (key === undefined) return rowsResult(columns, all);
-  const missing = `Table ${tableKey(catalog, table.identifier)} does not have property: ${key}`;
-  return rowsResult(columns, [[key, new Map(all).get(key) ?? missing]]);
+  return propertiesResult(`Table ${tableKey(catalog, table.identifier)}`, shownProperties(table.metadata), key);
 }
 
 function typeText(type: Type): string {
@@ -54,24 +57,34 @@ function columnText({ name, type, required, doc }: NestedField, separator: strin
   return `${quoteName(name)}${separator}${typeText(type)}${required ? ' NOT NULL' : ''}${comment}`;
 }
 
-export async function showCreateTable(
-  { table: name }: StatementOf<'show-create-table'>,
-  context: StatementContext,
-): Promise<StatementResult> {
-  const { catalog, table } = await located(name.at, () => resolveTable(name.parts, context));
+export function block(lines: readonly string[]): string {
+  return `(\n  ${lines.join(',\n  ')})`;
+}
+
+export function createText({ catalog, table }: NamedTable, provider: string, properties: Pairs): string {
   const { metadata } = table;
-  const block = (lines: readonly string[]): string => `(\n  ${lines.join(',\n  ')})`;
   const terms = partitionTerms(metadata).map(termText);
   const comment = metadata.properties.get('comment');
   const lines = [
     `CREATE TABLE ${tableKey(catalog, table.identifier)} ${block(currentSchema(metadata).fields.map((field) => columnText(field, ' ')))}`,
-    'USING iceberg',
+    provider,
     ...(terms.length > 0 ? [`PARTITIONED BY (${terms.join(', ')})`] : []),
     ...(comment === undefined ? [] : [`COMMENT ${quoteString(comment)}`]),
     `LOCATION ${quoteString(metadata.location)}`,
-    `TBLPROPERTIES ${block(shownProperties(metadata).map((pair) => pair.map(quoteString).join(' = ')))}`,
+    ...(properties.length > 0
+      ? [`TBLPROPERTIES ${block(properties.map((pair) => pair.map(quoteString).join(' = ')))}`]
+      : []),
   ];
-  return rowsResult({ createtab_stmt: STRING }, [[`${lines.join('\n')}\n`]]);
+  return `${lines.join('\n')}\n`;
+}
+
+export async function showCreateTable(
+  { table: name }: StatementOf<'show-create-table'>,
+  context: StatementContext,
+): Promise<StatementResult> {
+  const named = await located(name.at, () => resolveTable(name.parts, context));
+  const text = createText(named, 'USING iceberg', shownProperties(named.table.metadata));
+  return rowsResult({ createtab_stmt: STRING }, [[text]]);
 }
 
 /** Hive's statement: the partitions that have data files, each under the spec that they were written with. */

@@ -1,6 +1,6 @@
 // Listings of what a session can name.
 import { BOOLEAN, STRING } from '../../exec/types';
-import { compareStrings } from '../../spec/values';
+import { compareStrings, type Value } from '../../spec/values';
 import { allFunctionNames } from '../analyse/call';
 import type { Statement, StatementOf } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
@@ -62,17 +62,26 @@ export async function showTables(
   return rowsResult({ namespace: STRING, tableName: STRING, isTemporary: BOOLEAN }, rows);
 }
 
-export function showViews(
-  { namespace, pattern }: StatementOf<'show-views'>,
+/** Temporary views come last, whichever namespace is asked for. */
+export async function showViews(
+  { namespace: given, pattern }: StatementOf<'show-views'>,
   { state }: StatementContext,
-): StatementResult {
-  const rowsIn = (place: string): (string | boolean)[][] => {
+): Promise<StatementResult> {
+  const temporary = (place: string): Value[][] => {
     const views = [...state.views.values()].filter(({ parts }) => (parts.at(-2) ?? '') === place);
     return matching(
       views.map(({ parts }) => parts.at(-1)!),
       pattern,
     ).map((name) => [place, name, true]);
   };
-  const own = namespace?.parts[0].toLowerCase() === GLOBAL_TEMP ? rowsIn(GLOBAL_TEMP) : [];
-  return rowsResult({ namespace: STRING, viewName: STRING, isTemporary: BOOLEAN }, [...own, ...rowsIn('')]);
+  const stored = async (): Promise<Value[][]> => {
+    const { catalog, namespace } = namespaceAddress(given?.parts ?? [state.catalog, ...state.namespace], state);
+    const views = (namespace.length > 0 && (await catalog.views?.list(namespace))) || [];
+    return matching(
+      views.map(({ name }) => name),
+      pattern,
+    ).map((name) => [quoteParts(views[0].namespace), name, false]);
+  };
+  const own = given?.parts[0].toLowerCase() === GLOBAL_TEMP ? temporary(GLOBAL_TEMP) : await stored();
+  return rowsResult({ namespace: STRING, viewName: STRING, isTemporary: BOOLEAN }, [...own, ...temporary('')]);
 }

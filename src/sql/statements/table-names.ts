@@ -1,13 +1,16 @@
 // Statements on a table's entry in its catalog.
+import type { TableIdentifier } from '../../catalog/table';
 import { purgeTable } from '../../commit/purge';
 import { BergyError, hasCode } from '../../spec/errors';
 import { quoteParts } from '../../spec/quote';
+import type { TableName } from '../ast/query';
 import type { StatementOf } from '../ast/statement';
-import type { StatementContext, StatementResult } from '../context';
-import { tableAddress, tableKey } from '../names';
+import type { SessionState, StatementContext, StatementResult } from '../context';
+import { type TableAddress, tableAddress, tableKey } from '../names';
 import { done } from '../result';
 import { located } from '../tables';
 import { dropTemporaryView } from '../views/temporary';
+import { findTemporaryView, notATable } from '../views/view';
 import { checkNoTransaction } from './transactions';
 
 export async function dropTable(
@@ -35,22 +38,26 @@ export async function dropTable(
   });
 }
 
+/** The new name is read from where the table or view is, not from the current namespace. */
+export function renamedTo({ catalog, identifier }: TableAddress, to: TableName, state: SessionState): TableIdentifier {
+  const target = tableAddress(to.parts, { ...state, catalog: catalog.name, namespace: identifier.namespace });
+  if (target.catalog === catalog) return target.identifier;
+  throw new BergyError('ANALYSIS', `A name cannot move from catalog ${catalog.name} to ${target.catalog.name}.`, {
+    hint: 'Copy it with CREATE … AS SELECT.',
+    position: to.at,
+  });
+}
+
 export async function renameTable(
   { table, to }: StatementOf<'rename-table'>,
   context: StatementContext,
 ): Promise<StatementResult> {
   checkNoTransaction('rename a table', context);
+  if (findTemporaryView(table.parts, context.state)) throw notATable(table.parts);
   const { catalog, identifier } = tableAddress(table.parts, context.state);
-  // The new name is read from where the table is, not from the current namespace.
-  const target = tableAddress(to.parts, { ...context.state, catalog: catalog.name, namespace: identifier.namespace });
-  if (target.catalog !== catalog) {
-    throw new BergyError('ANALYSIS', `A table cannot move from catalog ${catalog.name} to ${target.catalog.name}.`, {
-      hint: 'Copy it with CREATE TABLE … AS SELECT.',
-      position: to.at,
-    });
-  }
-  await catalog.renameTable(identifier, target.identifier);
-  return done(`Renamed table ${tableKey(catalog, identifier)} to ${tableKey(catalog, target.identifier)}.`);
+  const target = renamedTo({ catalog, identifier }, to, context.state);
+  await catalog.renameTable(identifier, target);
+  return done(`Renamed table ${tableKey(catalog, identifier)} to ${tableKey(catalog, target)}.`);
 }
 
 export async function refreshTable(

@@ -4,13 +4,11 @@ import { cast } from '../../exec/plan/build';
 import { itemOf, project } from '../../exec/plan/plan';
 import { column } from '../../exec/plan/scalar';
 import { type DataType, isIntegral, sameType, typeName } from '../../exec/types';
-import { BergyError } from '../../spec/errors';
-import { quoteParts } from '../../spec/quote';
 import type { Environment } from '../analyse/context';
 import { analysisError } from '../analyse/errors';
 import { analyseQuery } from '../analyse/query';
 import { type Bound, matchName, visible } from '../analyse/scope';
-import type { View } from './view';
+import { inView, type View } from './view';
 
 const WIDENING = ['byte', 'short', 'int', 'long', 'float', 'double'];
 const DIGITS = [3, 5, 10, 20];
@@ -47,18 +45,6 @@ function withFields({ plan, columns }: Bound, { fields, parts }: View): Bound {
     plan: project(plan, items),
     columns: items.map(({ attribute }, i) => ({ name: fields[i].name, attribute, qualifier: parts })),
   };
-}
-
-/** A position in the view's own text would point at the wrong place in the statement, so errors lose theirs. */
-export function inView<T>(parts: readonly string[], work: () => T): T {
-  try {
-    return work();
-  } catch (cause) {
-    if (!(cause instanceof BergyError)) throw cause;
-    const { code, message, hint, location } = cause;
-    const text = message.startsWith('In view ') ? message : `In view ${quoteParts(parts)}: ${message}`;
-    throw new BergyError(code, text, { hint, location, cause });
-  }
 }
 
 /** `env` is that of the whole statement: a view sees neither the `WITH` nor the columns around its name. */

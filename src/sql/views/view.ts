@@ -41,3 +41,15 @@ export function notATable(parts: readonly string[]): BergyError {
     hint: 'Name the table that the view reads.',
   });
 }
+
+/** A position in the view's own text would point at the wrong place in the statement, so errors lose theirs. */
+export function inView<T>(parts: readonly string[], work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    if (!(cause instanceof BergyError)) throw cause;
+    const { code, message, hint, location } = cause;
+    const text = message.startsWith('In view ') ? message : `In view ${quoteParts(parts)}: ${message}`;
+    throw new BergyError(code, text, { hint, location, cause });
+  }
+}
