@@ -26,7 +26,7 @@ import {
   sees,
 } from './grammar';
 import { identifier, tableName } from './names';
-import { execute } from './procedures';
+import { compact, execute } from './procedures';
 import { stringLiteral } from './strings';
 
 export function setProperties(): PropertyChange {
@@ -110,7 +110,6 @@ const tableChange = rule('tableChange', (): TableChange =>
     on('UNSET TBLPROPERTIES', unsetProperties),
     on('SET LOCATION', () => ({ kind: 'set-location', location: stringLiteral() })),
     lacking('ADD PARTITION (', 'ADD PARTITION', 'Iceberg makes a partition when rows are written to it.'),
-    lacking('COMPACT', 'compaction yet'),
     ...schemaChanges(),
     ...refChanges(),
   ]),
@@ -122,6 +121,7 @@ export function alterTable(at: Position): Statement {
   return choice<Statement>(
     [
       on('RENAME TO', () => ({ kind: 'rename-table', at, table, to: tableName() })),
+      on('COMPACT', () => compact(at, table)),
       on('EXECUTE', () => execute(at, table)),
       on('DROP IF EXISTS PARTITION', () => dropPartitions(at, table)),
       on(

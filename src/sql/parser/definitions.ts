@@ -18,6 +18,7 @@ import {
   refuse,
   repeat,
   rule,
+  sees,
   unsupported,
 } from './grammar';
 import { dottedName, identifier } from './names';
@@ -97,6 +98,30 @@ function sortTerm(): SortTerm {
 export const sortOrder = rule('sortOrder', (): SortTerm[] =>
   choice([otherwise(() => parenList(sortTerm)), otherwise(() => list(sortTerm))], 'a column'),
 );
+
+/** The `sort_order` of a rewrite. `zOrder` is the columns of its `zorder(…)` terms. */
+export interface RewriteOrder {
+  readonly terms: readonly SortTerm[];
+  readonly zOrder: readonly string[][];
+}
+
+function rewriteTerm(): RewriteOrder {
+  const zOrder = (): RewriteOrder => {
+    const columns = parenList(dottedName);
+    // Spark takes a direction here, and ignores it.
+    ordering();
+    return { terms: [], zOrder: columns };
+  };
+  return choice(
+    [on('ZORDER', zOrder, () => sees('(', 2)), otherwise(() => ({ terms: [sortTerm()], zOrder: [] }))],
+    'a column',
+  );
+}
+
+export function rewriteOrder(): RewriteOrder {
+  const parts = choice([otherwise(() => parenList(rewriteTerm)), otherwise(() => list(rewriteTerm))], 'a column');
+  return action(() => ({ terms: parts.flatMap((part) => part.terms), zOrder: parts.flatMap((part) => part.zOrder) }));
+}
 
 export function propertyKey(): string {
   const dotted = (): string => list(identifier, '.').join('.');

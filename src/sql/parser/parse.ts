@@ -2,6 +2,7 @@ import type { DataType } from '../../exec/types';
 import { BergyError } from '../../spec/errors';
 import type { Expr } from '../ast/expression';
 import type { Statement } from '../ast/statement';
+import { type RewriteOrder, rewriteOrder } from './definitions';
 import { expression } from './expressions';
 import { entry, type Outcome, prepareGrammar } from './grammar';
 import { dottedName } from './names';
@@ -16,6 +17,7 @@ const STATEMENT = entry('statement', statement);
 const EXPRESSION = entry('expression', expression);
 const TYPE = entry('type', dataType);
 const FIELDS = entry('fields', fieldList);
+const ORDER = entry('rewriteOrder', rewriteOrder);
 const NAME = entry('name', dottedName);
 
 /** A worker's stack is small, and may end before the limit on nesting does. */
@@ -62,6 +64,10 @@ export function parseType(text: string): DataType {
     if (!/^\s*(`[^`]*`|\w+)[\s:]+\w/.test(text)) throw error;
     return parseOne(FIELDS, 'type', text);
   }
+}
+
+export function parseRewriteOrder(text: string): RewriteOrder {
+  return parseOne(ORDER, 'sort order', text);
 }
 
 /** The parts of a dotted name, such as a procedure's `table` argument. */

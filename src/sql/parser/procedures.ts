@@ -1,5 +1,5 @@
 // `CALL`, and the statements that are other spellings of a call.
-import { LONG } from '../../exec/types';
+import { INT, LONG } from '../../exec/types';
 import type { Position } from '../../spec/errors';
 import type { Expr } from '../ast/expression';
 import type { TableName } from '../ast/query';
@@ -8,7 +8,9 @@ import { quoteParts } from '../../spec/quote';
 import { stringAt } from './calls';
 import { expression } from './expressions';
 import {
+  accept,
   action,
+  refuse,
   choice,
   expect,
   here,
@@ -23,7 +25,7 @@ import {
   when,
 } from './grammar';
 import { dottedName, identifier, tableName } from './names';
-import { longLiteral } from './numbers';
+import { intLiteral, longLiteral } from './numbers';
 import { singleString } from './strings';
 import { Numeral } from './tokens';
 
@@ -105,6 +107,25 @@ function expiry(at: Position): Record<string, Expr | undefined> {
   };
   const retainLast = on<Record<string, Expr>>('RETAIN LAST', () => ({ retain_last: expression() }));
   return optionalChoice([on('BETWEEN', between), retainLast, otherwise(timeOrIds)]) ?? {};
+}
+
+/** What follows `OPTIMIZE TABLE`, in Impala's spelling or Hive's. */
+export function optimizeTable(at: Position): CallProcedure {
+  const table = tableName();
+  const megabytes = (): Expr => {
+    expect('FILE_SIZE_THRESHOLD_MB =');
+    return { kind: 'literal', at: here(), type: INT, value: intLiteral() };
+  };
+  accept('REWRITE DATA');
+  return callOn(at, table, 'optimize_table', { file_size_threshold_mb: optional(() => parens(megabytes)) });
+}
+
+/** What follows Hive's `ALTER TABLE t COMPACT`. */
+export function compact(at: Position, table: TableName): CallProcedure {
+  const [kindAt, kind] = [here(), singleString()];
+  accept('AND WAIT');
+  action(() => /^(major|minor)$/i.test(kind) || refuse('ANALYSIS', "A compaction is 'major' or 'minor'.", kindAt));
+  return action(() => callOn(at, table, kind.toLowerCase() === 'major' ? 'optimize_table' : 'rewrite_data_files', {}));
 }
 
 /** What follows Hive's `ALTER TABLE t EXECUTE`. */

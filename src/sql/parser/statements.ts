@@ -28,7 +28,7 @@ import {
 import { wordSet } from './lookahead';
 import { optionalTableWord, tableName, unticked } from './names';
 import { namespaceStatements } from './namespaces';
-import { call, rollbackTable } from './procedures';
+import { call, optimizeTable, rollbackTable } from './procedures';
 import { describe, show } from './show';
 import { stringLiteral } from './strings';
 import { Bare, Numeral, QuotedName, Text } from './tokens';
@@ -187,7 +187,7 @@ export const statement = rule('statement', (): Statement => {
     ...LACKING.map((phrase) => lacking(phrase)),
     on('ALTER VIEW', alterView),
     on('DROP VIEW', dropView),
-    lacking('OPTIMIZE', 'compaction yet'),
+    on('OPTIMIZE TABLE', optimizeTable),
     on('SET TIME ZONE', setTimeZone),
     on('SET', set),
     on('RESET', reset),

@@ -50,7 +50,6 @@ describe('a syntax error', () => {
 
   it.each([
     ['ANALYZE TABLE t COMPUTE STATISTICS', 'ANALYZE TABLE'],
-    [`ALTER TABLE t COMPACT 'major'`, 'compaction'],
     ['CREATE TABLE t (a INT) USING csv', 'csv'],
     ['SELECT a COLLATE UTF8_LCASE', 'UTF8_LCASE'],
   ])('is not what valid SQL such as %s gets', (text, feature) => {
