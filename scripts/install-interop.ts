@@ -1,4 +1,4 @@
-// Installs Spark, Iceberg's runtime, PyIceberg and an S3 server into .interop/, with pip, Maven and micromamba as this
+// Installs Spark, Iceberg's runtime, PyIceberg, HDFS, and S3 and REST servers into .interop/, with pip, Maven and micromamba as this
 // machine has them set up.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -38,9 +38,11 @@ install('jars', 'jars.txt', (folder, list) => {
   }
 });
 
-install('rest', 'rest/pom.xml', (folder, list) => {
-  run('mvn', '-q', '-B', '-f', list, `${COPY_GOAL}-dependencies`, `-DoutputDirectory=${folder}`);
-});
+for (const name of ['rest', 'hdfs']) {
+  install(name, `${name}/pom.xml`, (folder, list) => {
+    run('mvn', '-q', '-B', '-f', list, `${COPY_GOAL}-dependencies`, `-DoutputDirectory=${folder}`);
+  });
+}
 
 install('conda', 'conda.txt', (folder, list) => {
   const channel = ['--override-channels', '-c', 'conda-forge'];

@@ -33,6 +33,13 @@ async function open(name: string, properties: Properties, job: Job): Promise<Cat
   throw new BergyError('ANALYSIS', "A catalog needs 'type' = 'rest' or 'type' = 'hadoop'.");
 }
 
+const connections = new WeakMap<Catalog, Properties>();
+
+/** The properties that a catalog was created with, secrets included. */
+export function connectionOf(catalog: Catalog): Properties | undefined {
+  return connections.get(catalog);
+}
+
 export async function connectCatalog(name: string, properties: Properties, job: Job): Promise<Catalog> {
   for (const [key, value] of properties) {
     if (value !== HIDDEN) continue;
@@ -44,6 +51,8 @@ export async function connectCatalog(name: string, properties: Properties, job: 
   if (readOnly !== 'true' && readOnly !== 'false') {
     throw new BergyError('ANALYSIS', "The property 'read-only' must be 'true' or 'false'.");
   }
-  const catalog = await open(name, properties, job);
-  return readOnly === 'true' ? readOnlyCatalog(catalog) : catalog;
+  const opened = await open(name, properties, job);
+  const catalog = readOnly === 'true' ? readOnlyCatalog(opened) : opened;
+  connections.set(catalog, properties);
+  return catalog;
 }

@@ -3,9 +3,9 @@ import type { Dirent } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import path from 'node:path';
+import { FOLDER_ENDPOINT } from '../session/served';
 import { decodedPath, findFile, refuse, sendFile } from './files';
 
-export const FOLDER_ENDPOINT = '/_bergy';
 export const FOLDER_BUCKET = 'folder';
 export const FOLDER_PATH = `${FOLDER_ENDPOINT}/${FOLDER_BUCKET}`;
 

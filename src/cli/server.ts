@@ -3,9 +3,9 @@ import { readFile, realpath } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import path from 'node:path';
 import { RELAY_PATH } from '../io/http/relay';
-import type { Served } from '../session/served';
+import { FOLDER_ENDPOINT, type Served } from '../session/served';
 import { decodedPath, findFile, refuse, sendFile } from './files';
-import { answerFolder, FOLDER_BUCKET, FOLDER_ENDPOINT, FOLDER_PATH, type Folder } from './folder';
+import { answerFolder, FOLDER_BUCKET, FOLDER_PATH, type Folder } from './folder';
 import { answerRelay } from './relay';
 
 export const HOST = '127.0.0.1';

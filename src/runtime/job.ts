@@ -1,3 +1,4 @@
+import type { Overrun, ReadBudget } from './budget';
 import type { Claims } from './claims';
 import type { RequestLog } from './request-log';
 import type { TaskRunner } from './task';
@@ -29,6 +30,8 @@ export interface Meter {
   requests: number;
   /** Set by long work that files read do not measure, such as a procedure's. */
   work?: Work;
+  /** Set while the statement waits for leave to read past its budget. */
+  overrun?: Overrun;
 }
 
 /** One stage of long work. */
@@ -45,6 +48,8 @@ export interface Job {
   readonly signal: AbortSignal;
   readonly meter: Meter;
   readonly log?: RequestLog;
+  /** Only where there is a user to ask. */
+  readonly budget?: ReadBudget;
   readonly clock: Clock;
   readonly ids: IdSource;
   /** Shared with the other sessions of the warehouse. */

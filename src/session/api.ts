@@ -76,6 +76,8 @@ export interface Session extends Bergy {
   /** The counters of a run that has not ended. */
   progress(runId: number): Promise<Meter | undefined>;
   cancel(runId: number): Promise<void>;
+  /** Lets a run go on that waits with an `overrun` in its progress. Calls of `sql` and `arrow` never wait. */
+  allow(runId: number): Promise<void>;
   rows(runId: number, start: number, end: number): Promise<Json[][]>;
   release(runId: number): Promise<void>;
   catalogs(): Promise<CatalogEntry[]>;

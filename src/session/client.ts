@@ -57,6 +57,7 @@ export function connect(
     run: (runId, text) => call((host) => host.run(runId, text)),
     progress: (runId) => call((host) => host.progress(runId)),
     cancel: (runId) => call((host) => host.cancel(runId)),
+    allow: (runId) => call((host) => host.allow(runId)),
     rows: (runId, start, end) => call((host) => host.rows(runId, start, end)),
     release: (runId) => call((host) => host.release(runId)),
     catalogs: () => call((host) => host.catalogs()),

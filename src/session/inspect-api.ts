@@ -5,6 +5,7 @@ import type * as files from '../inspect/api/files';
 import type * as graph from '../inspect/api/graph';
 import type * as history from '../inspect/api/history';
 import type * as trace from '../inspect/api/trace';
+import type { SparkJob } from './spark/script';
 
 /**
  * No call waits for a running statement. A call that cannot answer at all rejects with a `BergyError`. Where one
@@ -72,4 +73,7 @@ export interface Inspector {
   health(table: TableRef, snapshotId?: bigint, runId?: number): Promise<analysis.Health>;
   /** What `CALL system.verify_table` reports, with links. */
   verify(table: TableRef, runId?: number): Promise<analysis.Verification>;
+
+  /** A PySpark script that runs these statements, which name these tables, with this session's catalogs. */
+  sparkJob(text: string, tables: TableRef[]): Promise<SparkJob>;
 }

@@ -152,5 +152,8 @@ export function createInspector(state: SessionState, recordings: Recordings, wit
       const verification = await about(ref, verifyTable, runId);
       return { ...verification, problems: verification.problems.slice(0, LISTED_PROBLEMS) };
     },
+
+    sparkJob: (text, tables) =>
+      withJob(undefined, async (job) => (await import('./spark/job')).sparkJob(text, tables, state, job)),
   };
 }

@@ -1,3 +1,5 @@
+export const FOLDER_ENDPOINT = '/_bergy';
+
 /** What the `bergy` command offers the page that it serves. Paths start at the page's origin. */
 export interface Served {
   readonly relay?: { readonly path: string; readonly origins: readonly string[] };

@@ -2,6 +2,8 @@ import pLimit from 'p-limit';
 import type { OnStep } from '../commit/steps';
 import { allFunctionNames } from '../sql/analyse/call';
 import { claimsDuring } from '../runtime/claims';
+import { unlessAborted } from '../runtime/abort';
+import { ReadBudget, type Overrun } from '../runtime/budget';
 import { systemClock } from '../runtime/clock';
 import { randomIds } from '../runtime/ids';
 import { createMeter, type Clock, type IdSource, type Job, type Meter } from '../runtime/job';
@@ -12,6 +14,7 @@ import { catalogNamed } from '../sql/names';
 import { parseScript } from '../sql/parser/parse';
 import { runStatement } from '../sql/run';
 import { createSessionState } from '../sql/state';
+import { readBudget } from '../sql/statements/settings';
 import type { Session } from './api';
 import { summarise } from './browse';
 import { createInspector } from './inspector';
@@ -40,6 +43,17 @@ class Run {
   readonly recording: Recording = new Recording();
   started: boolean = false;
   released: boolean = false;
+  /** Whether a user watches it, who can be asked. */
+  attended: boolean = false;
+  allow?: () => void;
+
+  /** Resolves once the user allows the statement to go on. */
+  async ask(overrun: Overrun): Promise<void> {
+    const { meter, cancel } = this;
+    meter.overrun = overrun;
+    await unlessAborted(new Promise<void>((resolve) => (this.allow = resolve)), cancel.signal);
+    delete meter.overrun;
+  }
 }
 
 interface Finished extends Pick<StatementResult, 'message' | 'preview'> {
@@ -74,9 +88,10 @@ export function createSession(options: SessionOptions): Session {
 
   function contextOf(run: Run): StatementContext {
     const { scans, steps, log } = run.recording;
+    const budget = run.attended ? new ReadBudget(readBudget(state), (overrun) => run.ask(overrun)) : undefined;
     return {
       state,
-      job: { ...jobOf(run), log },
+      job: { ...jobOf(run), log, budget },
       onScan: (scan) => void scans.push(scan),
       onStep(step) {
         steps.push(step);
@@ -146,6 +161,7 @@ export function createSession(options: SessionOptions): Session {
 
     run(runId, text) {
       const run = new Run();
+      run.attended = true;
       running.set(runId, run);
       recordings.keep(runId, run.recording);
       return execute(text, run, ({ output, ...rest }) => {
@@ -157,6 +173,8 @@ export function createSession(options: SessionOptions): Session {
     progress: async (runId) => structuredClone(running.get(runId)?.meter),
 
     cancel: async (runId) => running.get(runId)?.cancel.abort(),
+
+    allow: async (runId) => running.get(runId)?.allow?.(),
 
     async rows(runId, start, end) {
       const output = held.get(runId);

@@ -3,12 +3,21 @@ import { cpus, loadavg, totalmem } from 'node:os';
 import { commits } from './scenarios/commits';
 import { inspect } from './scenarios/inspect';
 import { operators } from './scenarios/operators';
+import { roundTrips } from './scenarios/round-trips';
 import { scan } from './scenarios/scan';
 import { startUp } from './scenarios/start-up';
 import { write } from './scenarios/write';
 import type { Scenario } from './support/figures';
 
-const SCENARIOS: Record<string, Scenario> = { 'start-up': startUp, scan, commits, write, operators, inspect };
+const SCENARIOS: Record<string, Scenario> = {
+  'start-up': startUp,
+  scan,
+  commits,
+  write,
+  operators,
+  inspect,
+  'round-trips': roundTrips,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENARIOS);
 const unknown = names.find((name) => !Object.hasOwn(SCENARIOS, name));

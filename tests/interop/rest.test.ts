@@ -1,11 +1,10 @@
 // Bergy and Spark as clients of Iceberg's reference REST server.
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { RestCatalog } from '../../src/catalog/rest';
-import type { OnStep } from '../../src/commit/steps';
 import { nodeFileIO } from '../../src/io/node-fs';
 import { createSession } from '../../src/session/session';
 import { type Engine, freshNamespace, openSpark, ROOT, unordered } from './support/engines';
-import { startRestServer } from './support/rest';
+import { addSparkCatalog, startRestServer } from './support/rest';
 
 let server: Awaited<ReturnType<typeof startRestServer>>;
 let spark: Engine;
@@ -15,27 +14,20 @@ beforeAll(async () => {
     startRestServer(`${ROOT}/rest-${freshNamespace()}`),
     openSpark(freshNamespace()),
   ]);
-  await spark.sql('SET spark.sql.catalog.rest = org.apache.iceberg.spark.SparkCatalog');
-  const settings = {
-    type: 'rest',
-    uri: server.uri,
-    'cache-enabled': false,
-    'io-impl': 'org.apache.iceberg.hadoop.HadoopFileIO',
-  };
-  for (const [key, value] of Object.entries(settings))
-    await spark.sql(`SET \`spark.sql.catalog.rest.${key}\` = ${value}`);
+  const io = 'org.apache.iceberg.hadoop.HadoopFileIO';
+  await addSparkCatalog(spark, 'rest', { type: 'rest', uri: server.uri, 'io-impl': io });
 });
 
 afterAll(() => server?.stop());
 
 /** The warehouse is a folder, which no page could reach, so the catalog is given its store. */
-async function openBergy(onStep?: OnStep) {
+async function openBergy() {
   const properties = new Map([
     ['uri', server.uri],
     ['rest-page-size', '2'],
   ]);
   const catalog = await RestCatalog.connect({ name: 'rest', properties, openStore: () => nodeFileIO }, {});
-  const session = createSession({ warehouse: { catalog }, onStep });
+  const session = createSession({ warehouse: { catalog } });
   const sql = async (text: string) => (await session.sql(text)).rows;
   return { sql, codeOf: (text: string) => sql(text).catch((error) => error.code) };
 }
@@ -84,29 +76,4 @@ it('creates, evolves and registers a table that Spark then reads', async () => {
   expect(await spark.sql("SELECT max(id) FROM rest.e.u VERSION AS OF 'first'")).toEqual([[3]]);
   await sql('CREATE OR REPLACE TABLE u AS SELECT 5 AS k');
   expect(await spark.sql('SELECT k FROM rest.e.u')).toEqual([[5]]);
-});
-
-it('loses nothing when Bergy and Spark commit to one table 50 times each, at the same time', async () => {
-  const numbers = Array.from({ length: 50 }, (_, i) => i);
-  let sparksNext: Promise<unknown> | undefined;
-  let lostRaces = 0;
-  const { sql } = await openBergy(async (step) => {
-    if (step.kind === 'swap' && step.outcome === 'lost') lostRaces++;
-    // Bergy is the quicker, so it lets Spark's insert finish first. Its retry then races with Spark's next.
-    if (step.kind === 'prepare' && step.attempt === 1) await sparksNext;
-  });
-  await sql(`CREATE NAMESPACE race; CREATE TABLE race.t (who string, n int)
-    TBLPROPERTIES ('commit.retry.num-retries' = '50', 'commit.retry.min-wait-ms' = '10', 'commit.retry.max-wait-ms' = '200')`);
-  const insertAll = async (insert: (n: number) => Promise<unknown>) => {
-    for (const n of numbers) await insert(n);
-  };
-  await Promise.all([
-    insertAll((n) => (sparksNext = spark.sql(`INSERT INTO rest.race.t VALUES ('Spark', ${n})`))),
-    insertAll((n) => sql(`INSERT INTO race.t VALUES ('Bergy', ${n})`)),
-  ]);
-  const expected = unordered(['Bergy', 'Spark'].flatMap((who) => numbers.map((n) => [who, n])));
-  expect(unordered(await sql('SELECT * FROM race.t'))).toEqual(expected);
-  expect(unordered(await spark.sql('SELECT * FROM rest.race.t'))).toEqual(expected);
-  expect(await spark.sql('SELECT count(*) FROM rest.race.t.history WHERE is_current_ancestor')).toEqual([['100']]);
-  expect(lostRaces).toBeGreaterThan(0);
 });

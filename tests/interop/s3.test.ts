@@ -1,17 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import type { AddressInfo } from 'node:net';
-import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { BROWSER_ARGS, findBrowser } from '../../scripts/browser';
+import { afterAll, beforeAll, expect, it } from 'vitest';
 import { HadoopCatalog } from '../../src/catalog/hadoop';
 import { LocalCatalog } from '../../src/catalog/local';
 import { MemoryPointerStore } from '../../src/catalog/local/store';
-import { HOST, serveFolder } from '../../src/cli/server';
 import type { FileIO } from '../../src/io/file-io';
 import { remoteIO, type RemoteOptions } from '../../src/io/remote';
 import { manualClock } from '../../src/runtime/clock';
-import { DIST } from '../e2e/support/servers';
 import { openSession } from '../support/session';
+import { createCatalog, openPage } from './support/page';
 import { BUCKET, PUBLIC_BUCKET, startS3, type S3Server } from './support/s3';
 
 let s3: S3Server;
@@ -137,22 +133,14 @@ it('gives the right rows, and commits exactly once, with a fifth of the requests
 });
 
 it.each(['direct', 'relayed'])('is written and read from Chromium, %s', async (route) => {
-  const site = await serveFolder(DIST, 0, { relayed: route === 'relayed' ? [s3.endpoint] : [] });
-  onTestFinished(() => site.close().closeAllConnections());
+  const { site, bench } = await openPage(route === 'relayed' ? [s3.endpoint] : []);
   let relayed = false;
   site.on('request', ({ method }) => (relayed ||= method === 'PUT'));
-  const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_ARGS] });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto(`http://${HOST}:${(site.address() as AddressInfo).port}/`);
-
   const warehouse = `s3://${BUCKET}/${route}`;
-  const properties = [...s3.properties].map(([key, value]) => `'${key}' = '${value}'`).join(', ');
-  const script = `
-    CREATE CATALOG lake WITH ('type' = 'hadoop', 'warehouse' = '${warehouse}', 'read-only' = 'false', ${properties});
+  const rows = await bench.sql(`
+    ${createCatalog('lake', { type: 'hadoop', warehouse, 'read-only': 'false', ...Object.fromEntries(s3.properties) })};
     CREATE TABLE lake.db.t PARTITIONED BY (p) AS SELECT 'a b+%=я' AS p;
-    SELECT p FROM lake.db.t`;
-  const { rows } = await page.evaluate((sql) => (window as any).bergy.sql(sql), script);
+    SELECT p FROM lake.db.t`);
   expect(rows).toEqual([['a b+%=я']]);
   expect(await hadoop(warehouse, connect()).rows('SELECT p FROM db.t')).toEqual(rows);
   expect(relayed).toBe(route === 'relayed');

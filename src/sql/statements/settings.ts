@@ -3,16 +3,18 @@ import { STRING } from '../../exec/types';
 import { BergyError } from '../../spec/errors';
 import { didYouMean } from '../../spec/suggest';
 import type { StatementOf } from '../ast/statement';
-import type { StatementContext, StatementResult } from '../context';
+import type { SessionState, StatementContext, StatementResult } from '../context';
 import { done, rowsResult } from '../result';
 import { sortedByKey } from './properties';
 
 export const OVERWRITE_MODE = 'spark.sql.sources.partitionOverwriteMode';
+const READ_BUDGET = 'bergy.read-budget';
 
 /** The settings that Bergy knows, and the values that it can honour, with the default first. Empty means any. */
 const KNOWN = new Map<string, readonly string[]>([
   ['spark.wap.branch', []],
   ['spark.wap.id', []],
+  [READ_BUDGET, ['2g']],
   [OVERWRITE_MODE, ['STATIC', 'DYNAMIC']],
   ['spark.sql.session.timeZone', ['UTC', 'Etc/UTC', 'GMT', 'Etc/GMT', 'Z', '+00:00']],
   ['spark.sql.ansi.enabled', ['true']],
@@ -38,6 +40,19 @@ const TUNING = new RegExp(
   ].join('|')})(\\.|$)`,
 );
 
+/** A size as Spark spells one, in which a `k` is 1,024. */
+function bytesOf(text: string): number {
+  const [, count, unit] = /^(\d+) *([kmgtp]?)(?:i?b)?$/i.exec(text) ?? [];
+  if (count) return Number(count) * 1024 ** (unit ? 'kmgtp'.indexOf(unit.toLowerCase()) + 1 : 0);
+  throw new BergyError('ANALYSIS', `${READ_BUDGET} is a size, and not ${text}.`, {
+    hint: 'Write it like 500m or 10g.',
+  });
+}
+
+export function readBudget({ settings }: SessionState): number {
+  return bytesOf(settings.get(READ_BUDGET) ?? KNOWN.get(READ_BUDGET)![0]);
+}
+
 function checkedValue(key: string, text: string): string {
   const allowed = KNOWN.get(key);
   if (!allowed) {
@@ -49,6 +64,7 @@ function checkedValue(key: string, text: string): string {
   }
   // Spark keeps quotes as part of a value. No value of these settings is meant to have them.
   const value = /^(['"])(.*)\1$/s.exec(text)?.[2] ?? text;
+  if (key === READ_BUDGET) return (bytesOf(value), value);
   if (allowed.length === 0 || allowed.some((each) => each.toLowerCase() === value.toLowerCase())) return value;
   if (key === OVERWRITE_MODE) throw new BergyError('ANALYSIS', `${key} is static or dynamic, and not ${value}.`);
   throw new BergyError('UNSUPPORTED', `Bergy always runs with ${key} = ${allowed[0]}, and cannot honour ${value}.`);

@@ -1,6 +1,7 @@
 <script lang="ts">
   import FastForward from '@lucide/svelte/icons/fast-forward';
   import Play from '@lucide/svelte/icons/play';
+  import Server from '@lucide/svelte/icons/server';
   import Square from '@lucide/svelte/icons/square';
   import { onMount, tick } from 'svelte';
   import { splitStatements, type StatementRange } from '../../sql/split';
@@ -14,9 +15,11 @@
     tabs: Tabs;
     knowledge: Knowledge;
     onrun: (tab: Tab, range?: StatementRange) => void;
+    /** Absent where there is no table that Spark could reach. */
+    onhandoff?: (sql: string) => void;
   }
 
-  const { tabs, knowledge, onrun }: Props = $props();
+  const { tabs, knowledge, onrun, onhandoff }: Props = $props();
   const id = $props.id();
   let parent: HTMLElement;
   let editor = $state.raw<SqlEditor>();
@@ -51,9 +54,18 @@
     editor?.focus(offset);
   }
 
+  function rangeToRun(): StatementRange | undefined {
+    return editor ? editor.rangeToRun() : statements[0];
+  }
+
   function run(): void {
-    const range = editor ? editor.rangeToRun() : statements[0];
+    const range = rangeToRun();
     if (range && !busy) onrun(tab, range);
+  }
+
+  function handOff(): void {
+    const range = rangeToRun();
+    if (range) onhandoff?.(tab.text.slice(range.start, range.end));
   }
 
   function runAll(): void {
@@ -75,6 +87,9 @@
   <div class="panel-bar">
     <TabStrip {tabs} panelId={id} onadd={add} />
     <span class="push"></span>
+    {#if onhandoff}
+      <button class="button icon" aria-label="Run on Spark" title="Run on Spark…" onclick={handOff}><Server /></button>
+    {/if}
     {#if statements.length > 1}
       <button class="button quiet" title="Run every statement ({MOD}+Shift+Enter)" onclick={runAll}>
         <FastForward />Run all

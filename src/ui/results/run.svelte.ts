@@ -3,6 +3,7 @@ import type { HeldResult, Session } from '../../session/api';
 import { toBergyError, type ErrorData } from '../../spec/errors';
 import { nextRunId } from '../common/run-ids';
 import { RowPages } from '../grid/row-pages.svelte';
+import { handoff } from '../handoff/handoff.svelte';
 
 /** The part of a script that is run. */
 export interface Source {
@@ -26,6 +27,7 @@ export class Run {
   error = $state.raw<ErrorData>();
   readonly id = nextRunId();
   readonly #session: Session;
+  #answers = 0;
 
   constructor(
     session: Session,
@@ -44,6 +46,13 @@ export class Run {
     this.#session.cancel(this.id).catch(() => {});
   }
 
+  /** Lets it read past the budget. */
+  allow(): void {
+    handoff.asking = undefined;
+    this.#answers++;
+    this.#session.allow(this.id).catch(() => {});
+  }
+
   /** Frees the rows that the session holds. */
   release(): void {
     this.ended.then(() => this.#session.release(this.id)).catch(() => {});
@@ -56,8 +65,11 @@ export class Run {
       this.elapsedMs = performance.now() - startedAt;
       if (polling) return;
       polling = true;
+      const answers = this.#answers;
       this.meter = (await this.#session.progress(this.id).catch(() => undefined)) ?? this.meter;
       polling = false;
+      // A reply that was under way while the user answered is stale.
+      if (this.meter?.overrun && answers === this.#answers && !this.cancelling && !this.result) handoff.asking = this;
     }, POLL_MS);
     try {
       const result = await this.#session.run(this.id, this.sql);
@@ -70,6 +82,7 @@ export class Run {
       this.error = toBergyError(error);
     }
     clearInterval(timer);
+    if (handoff.asking === this) handoff.asking = undefined;
     this.elapsedMs = this.result?.elapsedMs ?? performance.now() - startedAt;
   }
 }

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
   import CatalogTree from '../catalog/CatalogTree.svelte';
+  import { allTables } from '../catalog/names';
   import Dialog from '../common/Dialog.svelte';
   import { MOD } from '../common/keys';
   import Lazy from '../common/Lazy.svelte';
@@ -8,6 +9,7 @@
   import EditorPane from '../editor/EditorPane.svelte';
   import { sessionKnowledge } from '../editor/knowledge';
   import ExampleList from '../examples/ExampleList.svelte';
+  import { handoff } from '../handoff/handoff.svelte';
   import HistoryPanel from '../history/HistoryPanel.svelte';
   import OpenTableDialog from '../open/OpenTableDialog.svelte';
   import ResultPane from '../results/ResultPane.svelte';
@@ -22,6 +24,9 @@
   const layout = $state(rememberedLayout());
   const knowledge = $derived(sessionKnowledge(bench.session, bench.catalog));
   const inspecting = $derived(bench.inspection.view !== undefined);
+  const hasRemote = $derived(
+    bench.catalog.scope.catalogs.length > 1 || allTables(bench.catalog.scope).some(({ source }) => source),
+  );
   let usualEditorHeight = 2 * LOW_EDITOR;
   let editor: EditorPane;
   let drop: FileDrop;
@@ -71,7 +76,13 @@
     {/if}
     <div class="column centre" hidden={inspecting}>
       <div class="slot" style:--size="{layout.editorHeight}dvh">
-        <EditorPane bind:this={editor} tabs={bench.tabs} {knowledge} onrun={(tab, range) => bench.run(tab, range)} />
+        <EditorPane
+          bind:this={editor}
+          tabs={bench.tabs}
+          {knowledge}
+          onhandoff={hasRemote ? (sql) => (handoff.sql = sql) : undefined}
+          onrun={(tab, range) => bench.run(tab, range)}
+        />
       </div>
       <Splitter label="Height of the editor" axis="y" min={LOW_EDITOR} max={70} bind:size={layout.editorHeight} />
       <ResultPane
@@ -109,6 +120,18 @@
 <FileDrop bind:this={drop} {bench} />
 {#if bench.inspection.trail.length > 0}
   <Lazy load={() => import('../viewer/FileViewer.svelte')} props={{ bench }} />
+{/if}
+
+{#if handoff.asking?.meter?.overrun && !handoff.asking.cancelling}
+  <Lazy
+    load={() => import('../handoff/BudgetQuestion.svelte')}
+    props={{ run: handoff.asking, overrun: handoff.asking.meter.overrun }}
+  />
+{:else if handoff.sql}
+  <Lazy
+    load={() => import('../handoff/SparkDialog.svelte')}
+    props={{ bench, sql: handoff.sql, onclose: () => (handoff.sql = undefined) }}
+  />
 {/if}
 
 {#if bench.openRequest}

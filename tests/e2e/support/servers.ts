@@ -14,14 +14,25 @@ export interface TestServer {
   close(): void;
 }
 
+interface ServeOptions {
+  base?: string;
+  cors?: boolean;
+  /** Awaited before each answer, a preflight's too. */
+  before?: (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+}
+
 /** The `bergy` command's server, under a sub-path and with a log. */
-export async function serve(folder: string, { base = '/', cors = false } = {}): Promise<TestServer> {
+export async function serve(
+  folder: string,
+  { base = '/', cors = false, before }: ServeOptions = {},
+): Promise<TestServer> {
   const server = await serveFolder(folder, 0);
   const origin = `http://${HOST}:${(server.address() as AddressInfo).port}`;
   const served: TestServer = { url: origin + base, requests: [], close: () => server.close().closeAllConnections() };
   const [answer] = server.listeners('request') as RequestListener[];
-  server.removeAllListeners('request').on('request', (request, response) => {
+  server.removeAllListeners('request').on('request', async (request, response) => {
     served.requests.push(origin + request.url);
+    if (before) await before(request, response);
     if (cors) {
       for (const name of ['Allow-Origin', 'Allow-Headers', 'Expose-Headers']) {
         response.setHeader(`Access-Control-${name}`, '*');

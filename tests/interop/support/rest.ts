@@ -1,26 +1,25 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
-import path from 'node:path';
-import { createInterface } from 'node:readline';
+import type { Engine } from './engines';
+import { startJavaPeer } from './peer';
 
-/** Starts peers/rest/RestServer.java, which keeps its database and its warehouse in `folder`. */
-export async function startRestServer(folder: string) {
-  mkdirSync(folder, { recursive: true });
-  const source = path.resolve('tests/interop/peers/rest/RestServer.java');
-  const options = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-cp', path.resolve('.interop/rest/*')];
-  const server = spawn('java', [...options, source, folder], {
-    env: { ...process.env, AWS_EC2_METADATA_DISABLED: 'true' },
-    stdio: ['pipe', 'pipe', 'inherit'],
-  });
-  const exited = once(server, 'exit');
-  const uri = await new Promise<string>((resolve, reject) => {
-    createInterface(server.stdout).on('line', (line) => line.startsWith('http://') && resolve(line));
-    exited.then(([code]) => reject(new Error(`The REST server ended with code ${code} before it was ready.`)), reject);
-  });
-  const stop = async () => {
-    server.stdin.end();
-    await exited;
+/** Starts the reference REST server: over a JDBC catalog on SQLite in `folder`, unless the properties say otherwise. */
+export async function startRestServer(folder: string, properties: Record<string, string> = {}) {
+  const hive = properties.type === 'hive';
+  const jdbc = {
+    type: 'jdbc',
+    uri: `jdbc:sqlite:${folder}/catalog.db`,
+    warehouse: `file:${folder}/warehouse`,
+    'jdbc.schema-version': 'V1',
+    // SQLite has one writer at a time.
+    clients: '1',
   };
-  return { uri, stop };
+  const args = Object.entries(hive ? properties : { ...jdbc, ...properties }).map((pair) => pair.join('='));
+  const { ready, stop } = await startJavaPeer('rest/RestServer', args, folder, { hive });
+  return { uri: ready[0], stop };
+}
+
+export async function addSparkCatalog(spark: Engine, name: string, properties: Record<string, string>) {
+  await spark.sql(`SET spark.sql.catalog.${name} = org.apache.iceberg.spark.SparkCatalog`);
+  for (const [key, value] of Object.entries({ 'cache-enabled': 'false', ...properties })) {
+    await spark.sql(`SET \`spark.sql.catalog.${name}.${key}\` = ${value}`);
+  }
 }

@@ -1,7 +1,10 @@
 import java.net.InetSocketAddress;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.rest.RESTCatalogAdapter;
 import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.eclipse.jetty.server.Server;
@@ -10,22 +13,16 @@ import org.eclipse.jetty.servlet.ServletContextHandler;
 import org.eclipse.jetty.servlet.ServletHolder;
 
 /**
- * Iceberg's reference REST servlet over a JDBC catalog on SQLite, on a loopback port. Usage: RestServer FOLDER
+ * Iceberg's reference REST servlet on a loopback port. Usage: RestServer KEY=VALUE...
  *
- * <p>Prints its URL once it is ready, and runs until its input closes.
+ * <p>The arguments are the properties of the catalog behind it. Prints its URL once it is ready, and runs until its
+ * input closes.
  */
 public class RestServer {
   public static void main(String[] args) throws Exception {
-    JdbcCatalog catalog = new JdbcCatalog();
-    catalog.setConf(new Configuration());
-    catalog.initialize(
-        "jdbc",
-        Map.of(
-            "uri", "jdbc:sqlite:" + args[0] + "/catalog.db",
-            "warehouse", "file:" + args[0] + "/warehouse",
-            "jdbc.schema-version", "V1",
-            // SQLite has one writer at a time.
-            "clients", "1"));
+    Map<String, String> properties =
+        Arrays.stream(args).map(arg -> arg.split("=", 2)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+    Catalog catalog = CatalogUtil.buildIcebergCatalog("backend", properties, new Configuration());
 
     ServletContextHandler context = new ServletContextHandler();
     context.addServlet(new ServletHolder(new RESTCatalogServlet(new RESTCatalogAdapter(catalog))), "/*");
