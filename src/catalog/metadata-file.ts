@@ -46,9 +46,12 @@ export function sharingWith(earlier: TableMetadata | undefined, metadata: TableM
   return { ...metadata, snapshots };
 }
 
-export async function encodeMetadata(metadata: TableMetadata): Promise<{ bytes: Uint8Array; extension: string }> {
+export async function encodeMetadata(
+  metadata: TableMetadata,
+  gzip: boolean = metadata.properties.get('write.metadata.compression-codec')?.toLowerCase() === 'gzip',
+): Promise<{ bytes: Uint8Array; extension: string }> {
   const bytes = new TextEncoder().encode(serializeTableMetadata(metadata));
-  return metadata.properties.get('write.metadata.compression-codec')?.toLowerCase() === 'gzip'
+  return gzip
     ? { bytes: await through(new CompressionStream('gzip'), bytes), extension: '.gz.metadata.json' }
     : { bytes, extension: '.metadata.json' };
 }

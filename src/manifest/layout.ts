@@ -47,6 +47,12 @@ export class Layout {
     return field && ((record[field.name] ?? undefined) as T | undefined);
   }
 
+  /** Does nothing for a field that the file lacks. */
+  set(record: AvroRecord, name: string, value: unknown): void {
+    const field = this.fields.get(name);
+    if (field) record[field.name] = value;
+  }
+
   require<T>(record: AvroRecord, name: string): T {
     const value = this.get<T>(record, name);
     if (value === undefined) throw new BergyError('CORRUPT', `a record has no ${name}`);

@@ -1,5 +1,6 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Namespace, Table } from '../catalog/table';
+import type { Holder } from '../commit/in-use';
 import type { OnStep } from '../commit/steps';
 import type { Transaction } from '../commit/transaction';
 import type { Field } from '../exec/types';
@@ -13,6 +14,8 @@ import type { View } from './views/view';
 export interface OpenTransaction {
   /** Each table as it was first read, by `tableKey`, so that reads repeat and validation starts from there. */
   readonly reads: Map<string, Table>;
+  /** Keeps an expiry in another tab from deleting their files. */
+  readonly holder?: Holder;
   /** Set by the first change. */
   writes?: Transaction;
 }

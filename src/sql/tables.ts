@@ -49,10 +49,10 @@ export async function loadTable(address: TableAddress, { state, job }: Statement
   const { catalog, identifier } = address;
   const latest = await catalog.loadTable(identifier, job);
   if (!state.transaction) return { catalog, table: latest };
-  const { reads, writes } = state.transaction;
+  const { reads, writes, holder } = state.transaction;
   const key = tableKey(catalog, latest.identifier);
   if (writes && tableKey(writes.catalog, writes.table.identifier) === key) return { catalog, table: writes.table };
-  const table = reads.get(key) ?? latest;
+  const table = reads.get(key) ?? (await holder?.table(catalog, latest, job)) ?? latest;
   reads.set(key, table);
   return { catalog, table };
 }

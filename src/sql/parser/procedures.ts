@@ -87,12 +87,17 @@ export function rollbackTable(at: Position): CallProcedure {
 
 /** What follows `EXECUTE EXPIRE_SNAPSHOTS`. In its parentheses, Hive takes a time or a string of snapshot ids. */
 function expiry(at: Position): Record<string, Expr | undefined> {
-  const array = (args: Expr[]): Expr => ({ kind: 'call', at, name: ['array'], args });
+  const apply = (name: string, args: Expr[]): Expr => ({ kind: 'call', at, name: [name], args });
+  const array = (type: string, items: Expr[]): Expr =>
+    apply(
+      'array',
+      items.map((item) => apply(type, [item])),
+    );
   const time = (): Expr => choice([otherwise(() => parens(expression)), otherwise(quoted)], 'a time');
   const between = (): Record<string, Expr> => {
     const from = time();
     expect('AND');
-    return { created_between: array([from, time()]) };
+    return { created_between: array('timestamp', [from, time()]) };
   };
   const timeOrIds = (): Record<string, Expr> => {
     const value = parens(expression);
@@ -102,7 +107,12 @@ function expiry(at: Position): Record<string, Expr | undefined> {
           ? String(value.value as string | bigint)
           : '';
       if (!/^\s*\d+\s*(,\s*\d+\s*)*$/.test(text)) return { older_than: value };
-      return { snapshot_ids: array(text.split(',').map((id) => stringAt(value.at, id.trim()))) };
+      return {
+        snapshot_ids: array(
+          'bigint',
+          text.split(',').map((id) => stringAt(value.at, id.trim())),
+        ),
+      };
     });
   };
   const retainLast = on<Record<string, Expr>>('RETAIN LAST', () => ({ retain_last: expression() }));

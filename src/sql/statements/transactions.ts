@@ -1,3 +1,4 @@
+import { Holder } from '../../commit/in-use';
 import { BergyError, hasCode, toBergyError } from '../../spec/errors';
 import type { Statement } from '../ast/statement';
 import type { OpenTransaction, StatementContext, StatementResult } from '../context';
@@ -16,7 +17,7 @@ export function begin(_: Statement, { state }: StatementContext): StatementResul
   if (state.transaction) {
     throw new BergyError('ANALYSIS', 'A transaction is already open.', { hint: 'COMMIT or ROLLBACK it first.' });
   }
-  state.transaction = { reads: new Map() };
+  state.transaction = { reads: new Map(), holder: new Holder() };
   return done('Began a transaction. Nobody else sees its changes before COMMIT.');
 }
 
@@ -28,8 +29,9 @@ function close(verb: string, { state }: StatementContext): OpenTransaction {
 }
 
 export async function commit(_: Statement, context: StatementContext): Promise<StatementResult> {
-  const { writes } = close('commit', context);
-  const result = await writes?.commit(context).catch((error: unknown) => {
+  const { writes, holder } = close('commit', context);
+  const committing = Promise.resolve(writes?.commit(context)).finally(() => holder?.release());
+  const result = await committing.catch((error: unknown) => {
     if (hasCode(error, 'COMMIT_UNKNOWN')) throw error;
     const { code, message, ...details } = toBergyError(error).toData();
     throw new BergyError(code, `${message} The transaction was rolled back.`, { ...details, cause: error });
@@ -39,6 +41,8 @@ export async function commit(_: Statement, context: StatementContext): Promise<S
 }
 
 export async function rollback(_: Statement, context: StatementContext): Promise<StatementResult> {
-  await close('roll back', context).writes?.rollback(context);
+  const { writes, holder } = close('roll back', context);
+  await writes?.rollback(context);
+  await holder?.release();
   return done('Rolled back the transaction.');
 }
