@@ -1,4 +1,5 @@
 import type { Job } from '../runtime/job';
+import type { RequestLog } from '../runtime/request-log';
 import type { Properties, SortField, Transform } from '../spec/model';
 import type { NestedField } from '../spec/types';
 import type { Metastore } from './hive/metastore';
@@ -57,6 +58,8 @@ export interface Registration {
   readonly source: string;
   /** From recorded path prefixes to where those files are now. */
   readonly pathMap?: ReadonlyMap<string, string>;
+  /** The endpoint and credentials of its store. */
+  readonly properties?: Properties;
 }
 
 export interface ForkRequest {
@@ -82,6 +85,9 @@ export interface Catalog {
   readonly name: string;
   /** How to retry a lost race, where the table's `commit.retry.*` properties do not say. */
   readonly retryPolicy: RetryPolicy;
+
+  /** Where to record the requests of calls that have no job, while a statement runs. */
+  logTo?(log: RequestLog | undefined): void;
 
   /** The namespaces directly inside `parent`, or at the top level. */
   listNamespaces(parent?: Namespace): Promise<Namespace[]>;

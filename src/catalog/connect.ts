@@ -1,6 +1,5 @@
 // From the properties of `CREATE CATALOG` to a catalog. No error here quotes a value, as it may be a secret.
-import { logged } from '../io/logged';
-import { remoteIO } from '../io/remote';
+import { openRemote } from '../io/remote';
 import type { Job } from '../runtime/job';
 import { BergyError } from '../spec/errors';
 import type { Properties } from '../spec/model';
@@ -13,12 +12,15 @@ import { HIDDEN, mayShow } from './secrets';
 
 async function open(name: string, properties: Properties, job: Job): Promise<Catalog> {
   const { clock } = job;
-  const openStore: OpenStore = (settings, hooks) => logged(remoteIO(settings, { ...hooks, clock }));
+  const openStore: OpenStore = (settings, hooks) => openRemote(settings, { ...hooks, clock });
   const type = properties.get('type')?.toLowerCase();
   if (type === 'rest') return RestCatalog.connect({ name, properties, openStore, clock }, job);
   if (type === 'hadoop') {
     const warehouse = properties.get('warehouse') ?? '';
-    if (!/^(https?|s3[an]?|gcs|gs|abfss?|wasbs?|hdfs):\/\//i.test(warehouse) || !mayShow('warehouse', warehouse)) {
+    if (
+      !/^(https?|s3[an]?|gcs|gs|abfss?|wasbs?|hdfs|local):\/\//i.test(warehouse) ||
+      !mayShow('warehouse', warehouse)
+    ) {
       throw new BergyError('ANALYSIS', "A Hadoop catalog needs a 'warehouse': a URL with no query and no password.", {
         hint: "Name the folder that holds its namespaces, such as 's3://bucket/warehouse'.",
       });

@@ -7,6 +7,7 @@ import type { Properties, TableMetadata } from '../spec/model';
 import { applyCommit } from './apply';
 import type { Catalog, NamespaceInfo, RetryPolicy, TableDefinition, TableListing } from './catalog';
 import { newTableMetadata } from './definition';
+import { NAMESPACE_MARKER, Surveyor, type Survey } from './hadoop/survey';
 import { deleteUnloggedMetadata, encodeMetadata, readMetadata } from './metadata-file';
 import * as names from './names';
 import { withoutTrailingSlash } from './properties';
@@ -23,9 +24,6 @@ export interface HadoopCatalogOptions {
   readonly io: FileIO;
 }
 
-/** A `FileIO` has no empty folders, so this file stands for a namespace that holds nothing yet. */
-const NAMESPACE_MARKER = '.namespace';
-
 function unsupported(what: string): BergyError {
   return new BergyError('UNSUPPORTED', `A Hadoop catalog cannot ${what}.`);
 }
@@ -35,11 +33,13 @@ export class HadoopCatalog implements Catalog {
   readonly retryPolicy: RetryPolicy = { retries: 4, minWaitMs: 100, maxWaitMs: 60_000, totalTimeoutMs: 1_800_000 };
   readonly #io: FileIO;
   readonly #root: string;
+  readonly #surveyor: Surveyor;
 
   constructor({ name = 'test', warehouse, io }: HadoopCatalogOptions) {
     this.name = name;
     this.#io = io;
     this.#root = withoutTrailingSlash(warehouse);
+    this.#surveyor = new Surveyor(io);
   }
 
   async listNamespaces(parent: Namespace = []): Promise<Namespace[]> {
@@ -107,6 +107,7 @@ export class HadoopCatalog implements Catalog {
     const [identifier] = await this.#lookUp(wanted, {});
     const files = await this.#io.list(this.#folder(names.partsOf(identifier)));
     await Promise.all(files.map((file) => this.#io.delete(file)));
+    this.#surveyor.forget(this.#folder(names.partsOf(identifier)));
     if (identifier.namespace.length === 0 || (await this.#io.list(this.#folder(identifier.namespace))).length > 0)
       return;
     await this.createNamespace(identifier.namespace);
@@ -172,7 +173,7 @@ export class HadoopCatalog implements Catalog {
   }
 
   #table(identifier: TableIdentifier, metadataLocation: string, metadata: TableMetadata): Table {
-    const paths = tablePaths(this.#io, { metadataLocation, location: metadata.location });
+    const paths = tablePaths(this.#io, { metadataLocation, location: metadata.location }, metadata);
     return { identifier, metadata, metadataLocation, readOnly: false, ...paths };
   }
 
@@ -198,6 +199,7 @@ export class HadoopCatalog implements Catalog {
   async #find(wanted: TableIdentifier, context: IoContext): Promise<[TableIdentifier, string] | undefined> {
     const exact = await this.#current(wanted, context);
     if (exact !== undefined) return [wanted, exact];
+    this.#surveyor.forget(this.#folder(names.partsOf(wanted)));
     const tables = await this.#tablesAround(wanted.namespace);
     const identifier = names.findByName(tables, names.partsOf, names.partsOf(wanted));
     const location = identifier && (await this.#current(identifier, context));
@@ -226,24 +228,9 @@ export class HadoopCatalog implements Catalog {
     return survey.namespaces.length > 0 ? survey : this.#survey([]);
   }
 
-  async #survey(below: Namespace): Promise<Survey> {
-    const files = await this.#io.list(this.#folder(below));
-    const distinct = (all: string[][]): string[][] =>
-      [...new Set(all.map((parts) => parts.join('/')))].sort().map((path) => path.split('/'));
-    const folders = (pattern: RegExp, up: number): string[][] =>
-      distinct(files.filter((file) => pattern.test(file)).map((file) => this.#partsOf(file).slice(0, -up)));
-    const tables = folders(/\/metadata\/[^/.][^/]*\.metadata\.json(\.gz)?$/, 2);
-    const inner = [...tables.map((parts) => parts.slice(0, -1)), ...folders(/\/\.namespace$/, 1)];
-    return {
-      tables: tables.map((parts) => ({ namespace: parts.slice(0, -1), name: parts.at(-1)! })),
-      namespaces: distinct(inner.flatMap((parts) => parts.map((_, i) => parts.slice(0, i + 1)))),
-    };
+  #survey(below: Namespace): Promise<Survey> {
+    return this.#surveyor.survey(below, this.#folder(below));
   }
-}
-
-interface Survey {
-  readonly namespaces: Namespace[];
-  readonly tables: TableIdentifier[];
 }
 
 function lostRace(winner: string): BergyError {

@@ -18,6 +18,7 @@ import type {
 } from './catalog';
 import { newTableMetadata } from './definition';
 import { Metastore } from './hive/metastore';
+import { Stores } from './local/access';
 import * as names from './local/directory';
 import type { EntryKind, TableRecord } from './local/directory';
 import { Entries } from './local/entries';
@@ -56,6 +57,7 @@ export class LocalCatalog implements Catalog {
   readonly metastore: Metastore;
   readonly views: ViewCatalog;
   readonly #entries: Entries;
+  readonly #stores: Stores;
   readonly #options: LocalCatalogOptions;
   readonly #root: string;
   /** By table id, the version last seen. A metadata file never changes, so its location tells if this is current. */
@@ -71,6 +73,7 @@ export class LocalCatalog implements Catalog {
     this.#options = options;
     this.#root = `bergy://${options.warehouse}`;
     this.#entries = new Entries(options.warehouse, options.store, options.onChange);
+    this.#stores = new Stores(options.io);
     this.metastore = new Metastore(this.#entries, this.#root, options.io);
     this.views = new LocalViews(this.#entries, this.#root, options.io);
   }
@@ -117,7 +120,7 @@ export class LocalCatalog implements Catalog {
     const cached = this.#versions.get(record.id);
     if (cached?.metadataLocation === location) return this.#table(record, cached, job);
     try {
-      const metadata = await readMetadata(this.#options.io, location, job);
+      const metadata = await readMetadata(this.#stores.of(record.access), location, job);
       return this.#table(
         record,
         { metadataLocation: location, metadata: sharingWith(cached?.metadata, metadata) },
@@ -134,19 +137,29 @@ export class LocalCatalog implements Catalog {
   async refreshTable(identifier: TableIdentifier, job: Job): Promise<Table> {
     const [record, location] = await this.#entries.lookUp(identifier, 'table');
     if (record.source === undefined) return this.loadTable(identifier, job);
-    const version = await reopenSource(this.#options.io, record.source, location, job);
+    const version = await reopenSource(this.#stores.of(record.access), record.source, location, job);
     if (version.metadataLocation !== location)
       await this.#entries.swap([this.#entries.move(record, location, version.metadataLocation)]);
-    return this.#table(record, version, job);
+    return this.#table(record, { ...version, checkedMs: job.clock.now() }, job);
   }
 
-  async registerTable(wanted: TableIdentifier, { source, pathMap }: Registration, job: Job): Promise<Table> {
-    const identifier = names.freeName(await this.#entries.directory(), wanted);
-    const version = await openSource(this.#options.io, source, job);
+  async registerTable(wanted: TableIdentifier, registration: Registration, job: Job): Promise<Table> {
+    const prepared = this.#stores.prepare(registration);
+    const { source, pathMap, access, store } = prepared;
+    const directory = await this.#entries.directory();
+    // Secrets last only as long as the page, and tokens expire, so a table can be given them again.
+    const known = access && names.findTable(directory, wanted);
+    const renewed = known?.source === source ? known : undefined;
+    const identifier = renewed?.identifier ?? names.freeName(directory, wanted);
+    const version = await openSource(store, source, job);
     job.signal.throwIfAborted();
-    const record = { identifier, id: job.ids.uuid(), source, pathMap: [...(pathMap ?? [])], foundBy: version.foundBy };
+    const record = { identifier, id: job.ids.uuid(), source, pathMap, access, foundBy: version.foundBy };
+    if (renewed && !registration.pathMap)
+      record.pathMap = Array.from(renewed.pathMap ?? [], ([from, to]) => [from, to]);
+    if (renewed) await this.dropTable(identifier);
+    this.#stores.keep(prepared);
     await this.#entries.add(record, version.metadataLocation);
-    return this.#table(record, version, job);
+    return this.#table(record, { ...version, checkedMs: job.clock.now() }, job);
   }
 
   async forkTable(wanted: TableIdentifier, request: ForkRequest, job: Job): Promise<Table> {
@@ -156,7 +169,7 @@ export class LocalCatalog implements Catalog {
     const location = withoutTrailingSlash(request.location ?? defaultLocation(this.#root, identifier, uuid));
     // The caller may know this catalog through a wrapper.
     const isOwn = catalog.name === this.name;
-    const fork = forkOf(source, location, isOwn ? undefined : catalog.name);
+    const fork = { access: source.registered?.access, ...forkOf(source, location, isOwn ? undefined : catalog.name) };
     const metadata = forkMetadata(source.metadata, { uuid, location, properties, nowMs: job.clock.now() });
     checkLocations(this.#root, metadata);
     checkAtHome(fork, metadata);
@@ -269,14 +282,19 @@ export class LocalCatalog implements Catalog {
 
   #table(record: TableRecord, version: Version, job: Job): Table {
     this.#versions.set(record.id, version);
-    const { metadataLocation, metadata } = version;
-    const { identifier, source, foundBy, fork, pathMap } = record;
+    const { metadataLocation, metadata, checkedMs } = version;
+    const { identifier, source, foundBy, fork, pathMap, access } = record;
     const { io } = this.#options;
     const origin = { metadataLocation, location: metadata.location, pathMap };
     const paths = fork
-      ? { fork, ...forkPaths(io, fork, async () => (fork.lender ? this.lenders.storeOf(fork.lender, job) : io)) }
-      : { origin, ...tablePaths(io, origin) };
-    const registered = source === undefined ? undefined : { source, foundBy };
+      ? {
+          fork,
+          ...forkPaths(io, fork, async () =>
+            fork.lender ? this.lenders.storeOf(fork.lender, job) : this.#stores.of(fork.access),
+          ),
+        }
+      : { origin, ...tablePaths(this.#stores.of(access), origin, source === undefined ? undefined : metadata) };
+    const registered = source === undefined ? undefined : { source, foundBy, access, checkedMs };
     return { identifier, metadataLocation, metadata, readOnly: source !== undefined, registered, ...paths };
   }
 }

@@ -18,6 +18,7 @@ export function readOnlyCatalog(catalog: Catalog): Catalog {
   return {
     name: catalog.name,
     retryPolicy: catalog.retryPolicy,
+    logTo: (log) => catalog.logTo?.(log),
     listNamespaces: (parent) => catalog.listNamespaces(parent),
     loadNamespace: (namespace) => catalog.loadNamespace(namespace),
     listTables: (namespace) => catalog.listTables(namespace),

@@ -3,18 +3,17 @@ import type { FileIO, IoContext } from '../io/file-io';
 import { joinLocation, splitQuery } from '../io/location';
 import { BergyError, hasCode } from '../spec/errors';
 import type { TableMetadata } from '../spec/model';
+import { diagnosing } from './diagnose';
 import { readMetadata } from './metadata-file';
 import type { FoundBy } from './table';
-import { fileNameOf, hadoopVersionOf, MetadataFolder, VERSION_HINT } from './versions';
+import { fileNameOf, hadoopVersionOf, isMetadataFile, MetadataFolder, VERSION_HINT } from './versions';
 
 export interface Version {
   readonly metadataLocation: string;
   readonly metadata: TableMetadata;
   readonly foundBy?: FoundBy;
-}
-
-function isMetadataFile(source: string): boolean {
-  return /\.json(\.gz)?$/i.test(fileNameOf(source));
+  /** When it was found to be the newest. */
+  readonly checkedMs?: number;
 }
 
 function folderOf(file: string): string {
@@ -36,10 +35,9 @@ async function locate(io: FileIO, source: string, context: IoContext): Promise<[
     const current = await folder.current();
     if (current !== undefined) return [current, folder.foundBy];
   }
-  const hint = `Give the location of a *.metadata.json file. A table's root works if it has metadata/${VERSION_HINT}.`;
   const { denied } = folders[0];
   if (denied) throw denied;
-  throw new BergyError('NOT_FOUND', `There is no table metadata under ${source}.`, { location: source, hint });
+  throw new BergyError('NOT_FOUND', `There is no table metadata under ${source}.`, { location: source });
 }
 
 async function versionAt(io: FileIO, metadataLocation: string, context: IoContext): Promise<Version> {
@@ -47,9 +45,11 @@ async function versionAt(io: FileIO, metadataLocation: string, context: IoContex
 }
 
 /** The version that a metadata file names, or the current one under a table's root. */
-export async function openSource(io: FileIO, source: string, context: IoContext): Promise<Version> {
-  const [location, foundBy] = await locate(io, source, context);
-  return { ...(await versionAt(io, location, context)), foundBy };
+export function openSource(io: FileIO, source: string, context: IoContext): Promise<Version> {
+  return diagnosing(io, source, context, async (watched) => {
+    const [location, foundBy] = await locate(io, source, watched);
+    return { ...(await versionAt(io, location, watched)), foundBy };
+  });
 }
 
 /** The newest version that can be found, given the file that the table was last at. */
@@ -60,7 +60,12 @@ export async function reopenSource(io: FileIO, source: string, known: string, co
     // Old versions may have been deleted, so the hint can lie beyond a gap.
     const newest = [await folder.current(), await folder.newestFrom(known)].filter((file) => file !== undefined);
     const byVersion = newest.toSorted((a, b) => (hadoopVersionOf(b) ?? -1) - (hadoopVersionOf(a) ?? -1));
-    return versionAt(io, byVersion[0], context);
+    // A table that was dropped and written again may not have come as far.
+    return versionAt(io, byVersion[0], context).catch((error: unknown) =>
+      hasCode(error, 'NOT_FOUND') && byVersion.length > 1
+        ? versionAt(io, byVersion[1], context)
+        : Promise.reject(error),
+    );
   }
   const last = await versionAt(io, known, context).catch((error: unknown) =>
     hasCode(error, 'NOT_FOUND') ? error : Promise.reject(error),

@@ -2,6 +2,8 @@
 import type { IoContext } from '../io/file-io';
 import { tablePaths } from '../io/resolver';
 import type { Job } from '../runtime/job';
+import type { RequestLog } from '../runtime/request-log';
+import { splitToken } from '../spec/url-secrets';
 import { BergyError, hasCode } from '../spec/errors';
 import type { JsonNode } from '../spec/json';
 import { tableMetadataFromJson } from '../spec/metadata-json';
@@ -52,6 +54,10 @@ export class RestCatalog extends RestNamespaces implements Catalog {
     return new RestCatalog(await RestClient.connect(options.properties, options, context), options);
   }
 
+  logTo(log: RequestLog | undefined): void {
+    this.client.log = log;
+  }
+
   async tableExists(wanted: TableIdentifier): Promise<boolean> {
     const method = this.client.offers('HEAD /v1/{prefix}/namespaces/{namespace}/tables/{table}') ? 'HEAD' : 'GET';
     try {
@@ -73,6 +79,11 @@ export class RestCatalog extends RestNamespaces implements Catalog {
 
   async registerTable({ namespace: wanted, name }: TableIdentifier, registration: Registration): Promise<Table> {
     if (registration.pathMap?.size) throw new BergyError('UNSUPPORTED', 'A REST catalog cannot keep a path_map.');
+    if (registration.properties?.size || splitToken(registration.source)[1] !== undefined) {
+      throw new BergyError('UNSUPPORTED', "A REST catalog reads a table's files with its own credentials.", {
+        hint: 'Leave out io_properties, and any token in the URL.',
+      });
+    }
     return this.inNamespace(wanted, async (namespace) => {
       const body = { name, 'metadata-location': registration.source };
       const url = `${this.client.namespaceUrl(namespace)}/register`;
@@ -198,6 +209,6 @@ export class RestCatalog extends RestNamespaces implements Catalog {
     // A catalog's paths are true wherever its metadata file lies, so nothing is mapped onto that file's folder.
     const origin = { location, metadataLocation: `${withoutTrailingSlash(location)}/metadata/` };
     const store = access?.store ?? this.#openStore(this.client.properties, {});
-    return { identifier, metadata, metadataLocation, readOnly: false, origin, ...tablePaths(store, origin) };
+    return { identifier, metadata, metadataLocation, readOnly: false, origin, ...tablePaths(store, origin, metadata) };
   }
 }

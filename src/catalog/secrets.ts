@@ -1,13 +1,12 @@
 // Which of a catalog's properties may be shown.
 
-/** Stands in for a secret. */
-export const HIDDEN = '…';
+export { HIDDEN } from '../spec/url-secrets';
 
 const SECRET_KEY =
-  /(^|[.-])(token|credential|password|secret|access-key(-id)?|(sse|account)\.key)$|^adls\.(sas-token|connection-string)\.|^header\.(?!x-iceberg-)/i;
+  /(^|[.-])(token|credential|password|secret|access-key(-id)?|(sse|account|secret|access)\.key)$|^adls\.(sas-token|connection-string)\.|^header\.(?!x-iceberg-)/i;
 
 const PLAIN_KEY =
-  /^(type|warehouse|prefix|scope|audience|resource|read-only|rest-page-size|rest\.auth\.type|rest\.signing-name|s3\.path-style-access|gcs\.service\.host)$|(^|[.-])(uri|endpoint|region|enabled)$/;
+  /^(type|warehouse|prefix|scope|audience|resource|read-only|rest-page-size|rest\.auth\.type|rest\.signing-name|s3\.path-style-access|webhdfs\.user|gcs\.service\.host)$|(^|[.-])(uri|endpoint|region|enabled)$/;
 
 export function isSecretKey(key: string): boolean {
   return SECRET_KEY.test(key);

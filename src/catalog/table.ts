@@ -12,6 +12,13 @@ export interface TableIdentifier {
 /** How a table that no catalog owns came to be at its metadata file. */
 export type FoundBy = 'url' | 'version-hint' | 'listing' | 'probing';
 
+/** How a registered table reaches its store. It is stored as JSON, and holds no secret. */
+export interface Access {
+  readonly source: string;
+  readonly properties: readonly (readonly [string, string])[];
+  readonly hasSecrets: boolean;
+}
+
 /** A fork's source in another catalog. */
 export interface Lender {
   readonly catalog: string;
@@ -30,6 +37,7 @@ export interface Fork {
   /** How the first of them resolved its paths. */
   readonly origin: TableOrigin;
   readonly lender?: Lender;
+  readonly access?: Access;
 }
 
 /** One version of a table. It never changes, so a reader keeps its snapshot. */
@@ -42,5 +50,11 @@ export interface Table extends TableFiles {
   /** Present for a Hive table, which `loadTable` never gives. */
   readonly hive?: HiveDefinition;
   /** Present for a table that was registered from a URL. */
-  readonly registered?: { readonly source: string; readonly foundBy?: FoundBy };
+  readonly registered?: {
+    readonly source: string;
+    readonly foundBy?: FoundBy;
+    readonly access?: Access;
+    /** When this page last found that version to be the newest. */
+    readonly checkedMs?: number;
+  };
 }

@@ -2,7 +2,6 @@
 import type { FileIO, IoContext } from '../io/file-io';
 import { joinLocation, splitQuery } from '../io/location';
 import { BergyError, hasCode } from '../spec/errors';
-import { isGzip } from './metadata-file';
 import type { FoundBy } from './table';
 
 export const VERSION_HINT = 'version-hint.text';
@@ -13,6 +12,10 @@ const CATALOG_NAME = /^(\d+)(?:-[^/]*)?\.metadata\.json(?:\.gz)?$/;
 
 export function fileNameOf(location: string): string {
   return splitQuery(location)[0].split('/').at(-1)!;
+}
+
+export function isMetadataFile(source: string): boolean {
+  return /\.json(\.gz)?$/i.test(fileNameOf(source));
 }
 
 /** The N of `vN.metadata.json`. */
@@ -56,7 +59,7 @@ export class MetadataFolder {
     let version = hadoopVersionOf(location);
     if (version === undefined) return location;
     for (let newest = location; ;) {
-      const next = await this.#named(`v${++version}`, true);
+      const next = await this.#named(`v${++version}`);
       if (next === undefined) return newest;
       newest = next;
     }
@@ -73,21 +76,14 @@ export class MetadataFolder {
     }
   }
 
-  /** Some hosts answer every unknown path with their home page. */
-  async #isWebPage(location: string): Promise<boolean> {
-    const bytes = await this.#io.read(location, this.#context);
-    return !isGzip(bytes) && /^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 256)));
+  async #has(location: string): Promise<boolean> {
+    return (await this.#unlessMissing(this.#io.exists(location, this.#context))) ?? false;
   }
 
-  async #has(location: string, isGuess: boolean): Promise<boolean> {
-    if (!(await this.#unlessMissing(this.#io.exists(location, this.#context)))) return false;
-    return !isGuess || !(await this.#isWebPage(location));
-  }
-
-  async #named(stem: string, isGuess: boolean): Promise<string | undefined> {
+  async #named(stem: string): Promise<string | undefined> {
     const [plain, ...packed] = EXTENSIONS.map((extension) => joinLocation(this.#folder, stem + extension));
-    if (await this.#has(plain, isGuess)) return plain;
-    const found = await Promise.all(packed.map((location) => this.#has(location, isGuess)));
+    if (await this.#has(plain)) return plain;
+    const found = await Promise.all(packed.map((location) => this.#has(location)));
     return packed[found.indexOf(true)];
   }
 
@@ -96,8 +92,8 @@ export class MetadataFolder {
     const line = new TextDecoder().decode(bytes?.subarray(0, 2048)).trim().split(/\r?\n/)[0];
     const hint = line.split('/').at(-1)!;
     if (!/^\w[\w.-]*$/.test(hint)) return undefined;
-    if (/^\d+$/.test(hint)) return (await this.#named(`v${Number(hint)}`, false)) ?? this.#named(hint, true);
-    return this.#named(hint.replace(/(\.gz)?\.metadata\.json(\.gz)?$/, ''), false);
+    if (/^\d+$/.test(hint)) return (await this.#named(`v${Number(hint)}`)) ?? this.#named(hint);
+    return this.#named(hint.replace(/(\.gz)?\.metadata\.json(\.gz)?$/, ''));
   }
 
   async #listed(): Promise<string | undefined> {
@@ -107,7 +103,7 @@ export class MetadataFolder {
       files = await this.#io.list(this.#folder, this.#context);
       this.#foundBy = 'listing';
     } catch (error) {
-      if (hasCode(error, 'UNSUPPORTED', 'ACCESS_DENIED')) return this.#named('v1', true);
+      if (hasCode(error, 'UNSUPPORTED', 'ACCESS_DENIED')) return this.#named('v1');
       throw error;
     }
     const inFolder = files.filter((file) => file === joinLocation(this.#folder, fileNameOf(file)));

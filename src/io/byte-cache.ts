@@ -21,6 +21,10 @@ export class ByteCache {
     this.size += bytes.length;
   }
 
+  deleteWhere(matches: (key: string) => boolean): void {
+    for (const key of this.files.keys()) if (matches(key)) this.delete(key);
+  }
+
   private delete(key: string): void {
     this.size -= this.files.get(key)?.length ?? 0;
     this.files.delete(key);

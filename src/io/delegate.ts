@@ -1,4 +1,5 @@
 import { BergyError } from '../spec/errors';
+import { childrenOf } from './children';
 import type { FileIO } from './file-io';
 
 type Target = readonly [io: FileIO, location: string];
@@ -25,6 +26,7 @@ export function delegatingIO(route: (location: string) => Target | Promise<Targe
         if (io.inventory) return io.inventory(at, context);
         throw new BergyError('UNSUPPORTED', `The store of ${at} cannot list files with their times.`, { location: at });
       }),
+    children: (folder, context) => via(folder, (io, at) => childrenOf(io, at, context)),
     serves: (location) => via(location, async (io, at) => (await io.serves?.(at)) ?? false),
   };
 }

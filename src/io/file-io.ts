@@ -1,6 +1,17 @@
 import type { Job } from '../runtime/job';
 
-export type IoContext = Partial<Pick<Job, 'signal' | 'meter' | 'log' | 'clock'>>;
+export interface IoContext extends Partial<Pick<Job, 'signal' | 'meter' | 'log' | 'clock'>> {
+  /** Says that the file never changes, and whose it is. A table's `io` sets it. */
+  readonly identity?: string;
+  /** Asks the store itself, whatever is cached. */
+  readonly uncached?: boolean;
+}
+
+/** The names directly in a folder, as literal text. */
+export interface Children {
+  readonly folders: readonly string[];
+  readonly files: readonly string[];
+}
 
 /** A file in a listing. What the store does not tell is undefined. */
 export interface ListedFile {
@@ -37,6 +48,8 @@ export interface FileIO {
   list(folder: string, context?: IoContext): Promise<string[]>;
   /** The same files, with their sizes and times. */
   inventory?(folder: string, context?: IoContext): Promise<ListedFile[]>;
+  /** One level, where that is cheaper than `list`. Call it through `childrenOf`. */
+  children?(folder: string, context?: IoContext): Promise<Children>;
   /** Whether the user gave an endpoint or credentials for a location's store, so that a table's paths may lead there. */
   serves?(location: string): Promise<boolean>;
 }

@@ -1,13 +1,18 @@
+import { systemClock } from '../runtime/clock';
 import { BergyError } from '../spec/errors';
 import { ByteCache } from './byte-cache';
 import { checkRange } from './errors';
 import type { FileIO, IoContext, Tail } from './file-io';
 import { statusError } from './http/errors';
 import { Transport, type HttpRequest, type Reply, type TransportOptions } from './http/transport';
+import type { UrlToken } from './http/url-token';
+import { isWebPage } from './web-page';
 
 export interface HttpOptions extends TransportOptions {
   /** Room for the whole files of servers whose ranges are of no use. */
   readonly cacheBytes?: number;
+  /** Each goes with the requests that it covers. */
+  readonly tokens?: readonly UrlToken[];
 }
 
 /** The answer to a ranged request. The bytes stop early where the file does. */
@@ -26,9 +31,9 @@ export class HttpIO implements FileIO {
   private readonly wholeFiles: ByteCache;
   private readonly downloads = new Map<string, { signal?: AbortSignal; file: Promise<Uint8Array> }>();
 
-  constructor(options: HttpOptions = {}) {
-    this.transport = new Transport(options);
-    this.wholeFiles = new ByteCache(options.cacheBytes ?? 256 * 2 ** 20);
+  constructor(private readonly http: HttpOptions = {}) {
+    this.transport = new Transport(http);
+    this.wholeFiles = new ByteCache(http.cacheBytes ?? 256 * 2 ** 20);
   }
 
   async read(url: string, context?: IoContext): Promise<Uint8Array> {
@@ -66,14 +71,14 @@ export class HttpIO implements FileIO {
     return { bytes: file.slice(Math.max(0, file.length - count)), length: file.length };
   }
 
-  /** Asks with GET, which no server refuses. Some hosts answer every missing path with their front page. */
+  /** Asks with GET, which no server refuses. */
   async exists(url: string, context?: IoContext): Promise<boolean> {
     const wantsBody = (headers: Headers): boolean => /^text\/html/i.test(headers.get('Content-Type') ?? '');
     const reply = await this.send(url, { wantsBody }, context);
     const { status, body } = reply;
     if (status === 404 || status === 410) return false;
     if (status !== 200) throw this.refused(url, reply);
-    return !/^\s*</.test(new TextDecoder().decode(body.subarray(0, 256)));
+    return !isWebPage(body);
   }
 
   async write(url: string, _bytes?: Uint8Array, _context?: IoContext): Promise<void> {
@@ -89,12 +94,18 @@ export class HttpIO implements FileIO {
   }
 
   /** The request for a location. A store whose locations are not URLs says here where it goes. */
-  protected async address(_location: string, request: HttpRequest): Promise<HttpRequest> {
-    return request;
+  protected async address(location: string, request: HttpRequest): Promise<HttpRequest> {
+    const token = this.tokenFor(location);
+    return token ? { ...request, sign: token.sign } : request;
   }
 
   protected refused(location: string, reply: Reply): BergyError {
-    return statusError(location, reply.status);
+    const { clock = systemClock } = this.http;
+    return statusError(location, reply.status, this.tokenFor(location)?.refusalCauses(clock.now()));
+  }
+
+  private tokenFor(location: string): UrlToken | undefined {
+    return this.http.tokens?.find((token) => token.covers(location));
   }
 
   private async send(location: string, request: HttpRequest, context?: IoContext): Promise<Reply> {
@@ -127,14 +138,15 @@ export class HttpIO implements FileIO {
 
   /** Undefined where the bytes must come from the whole file. */
   private async readPart(url: string, start: number, end: number, context?: IoContext): Promise<Part | undefined> {
-    if (this.wholeFiles.get(url) || this.downloads.has(url)) return undefined;
+    const key = wholeFileKey(url, context);
+    if (this.wholeFiles.get(key) || this.downloads.has(key)) return undefined;
     const reply = await this.trySend(url, { headers: { Range: `bytes=${start}-${end - 1}` } }, context);
     if (!reply || reply.status === 400 || reply.status === 501) return undefined;
     const [, first, total] = /^bytes (?:(\d+)-\d+|\*)\/(\d+)?/.exec(reply.headers.get('Content-Range') ?? '') ?? [];
     const length = total === undefined ? undefined : Number(total);
     if (reply.status === 416) return { bytes: reply.body, length };
     if (reply.status === 200 && first === undefined) {
-      this.wholeFiles.set(url, reply.body);
+      this.wholeFiles.set(key, reply.body);
       return undefined;
     }
     if (reply.status !== 200 && reply.status !== 206) throw this.refused(url, reply);
@@ -149,18 +161,24 @@ export class HttpIO implements FileIO {
 
   /** The cache's own bytes, which must be copied. Readers in one statement share a download. */
   private async readWhole(url: string, context?: IoContext): Promise<Uint8Array> {
-    const running = this.downloads.get(url);
-    const ready = this.wholeFiles.get(url) ?? (running?.signal === context?.signal ? running?.file : undefined);
+    const key = wholeFileKey(url, context);
+    const running = this.downloads.get(key);
+    const ready = this.wholeFiles.get(key) ?? (running?.signal === context?.signal ? running?.file : undefined);
     if (ready) return ready;
     const file = this.read(url, context);
-    this.downloads.set(url, { signal: context?.signal, file });
+    this.downloads.set(key, { signal: context?.signal, file });
     try {
-      this.wholeFiles.set(url, await file);
+      this.wholeFiles.set(key, await file);
       return await file;
     } finally {
-      this.downloads.delete(url);
+      this.downloads.delete(key);
     }
   }
+}
+
+/** A table that is made again at the same URL may give other files the same names. */
+function wholeFileKey(url: string, context?: IoContext): string {
+  return `${context?.identity} ${url}`;
 }
 
 /** A range of a compressed body is of no use. CORS hides `Content-Encoding`, but the length gives it away. */

@@ -32,8 +32,16 @@ export function logged(io: FileIO): FileIO {
       });
       return via(context, 'tail', at, () => io.readTail(at, count, hint, context), measure);
     },
-    exists: (at, context) => via(context, 'exists', at, () => io.exists(at, context)),
+    exists: (at, context) =>
+      via(
+        context,
+        'exists',
+        at,
+        () => io.exists(at, context),
+        (found) => ({ bytes: 0, found }),
+      ),
     list: (at, context) => via(context, 'list', at, () => io.list(at, context)),
+    children: (at, context) => via(context, 'list', at, () => plain.children!(at, context)),
     inventory: (at, context) => via(context, 'list', at, () => plain.inventory!(at, context)),
     write(at, bytes, context) {
       const outcome = { bytes: bytes.length };

@@ -1,7 +1,10 @@
 // The one path resolver: from a path as a table records it, to the location where that file is now.
+import { causedBy, type Cause } from '../spec/diagnosis';
 import { BergyError } from '../spec/errors';
+import type { TableMetadata } from '../spec/model';
+import { quoteString } from '../spec/quote';
 import { delegatingIO } from './delegate';
-import type { FileIO } from './file-io';
+import type { FileIO, IoContext } from './file-io';
 import { asFolder, isHttp, joinLocation, schemeOf, splitQuery } from './location';
 import { providerOf } from './stores/address';
 
@@ -115,26 +118,60 @@ async function canReach(io: FileIO, origin: TableOrigin, location: string): Prom
   return schemeOf(location) === 'hdfs' && !!(await io.serves?.(location));
 }
 
+export function movedPaths(pathMap: NonNullable<Cause['pathMap']>, isProven: boolean): Cause {
+  const argument = `path_map => map(${pathMap.flat().map(quoteString).join(', ')})`;
+  return {
+    kind: 'moved-paths',
+    title: "The table's paths point elsewhere",
+    fix: isProven
+      ? `The files were found in another place. Register the table with ${argument}.`
+      : `Register the table with a path_map from that folder to where the files are now, such as ${argument}.`,
+    pathMap,
+  };
+}
+
 function unreachable(origin: TableOrigin, path: string): BergyError {
   const folder = /^(.*?)\/(data|metadata)\//s.exec(path)?.[1] ?? path.replace(/\/[^/]*$/, '');
-  const quote = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
-  const example = `path_map => map(${quote(folder)}, ${quote(tableRootOf(origin.metadataLocation))})`;
   return new BergyError('NOT_FOUND', `The table records the path ${path}, which this page cannot read.`, {
     location: path,
-    hint: `Register the table with a path_map from that folder to its http(s) URL, such as ${example}.`,
+    ...causedBy(movedPaths([[folder, tableRootOf(origin.metadataLocation)]], false)),
   });
 }
 
-/** Gives a table its resolver, and a FileIO that takes paths as the table records them. */
-export function tablePaths(io: FileIO, origin: TableOrigin): TablePaths {
+/** What tells a table from another that was once in its place, and one of its versions from another. */
+export type TableIdentity = Pick<TableMetadata, 'tableUuid' | 'lastUpdatedMs'>;
+
+/** A name with a UUID in it is never used twice. Any other is trusted only while the table stays as it is. */
+function identityOf({ tableUuid, lastUpdatedMs }: TableIdentity, path: string): string | undefined {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  if (tableUuid === undefined || /\.json(\.gz)?$|^version-hint/.test(name)) return undefined;
+  return `${tableUuid} ${/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i.test(name) ? '' : lastUpdatedMs}`;
+}
+
+/**
+ * Gives a table its resolver, and a FileIO that takes paths as the table records them. With an `identity`, its files
+ * count as immutable, and may be cached.
+ */
+export function tablePaths(store: FileIO, origin: TableOrigin, identity?: TableIdentity): TablePaths {
   const resolve = createResolver(origin);
+  const io = delegatingIO(async (path) => {
+    const location = resolve(path);
+    if (!(await canReach(store, origin, location))) throw unreachable(origin, path);
+    return [store, location];
+  });
+  if (!identity) return { resolve, store, io };
+  const about = (path: string, context?: IoContext): IoContext => ({
+    ...context,
+    identity: identityOf(identity, path),
+  });
   return {
     resolve,
-    store: io,
-    io: delegatingIO(async (path) => {
-      const location = resolve(path);
-      if (!(await canReach(io, origin, location))) throw unreachable(origin, path);
-      return [io, location];
-    }),
+    store,
+    io: {
+      ...io,
+      read: (path, context) => io.read(path, about(path, context)),
+      readRange: (path, start, end, context) => io.readRange(path, start, end, about(path, context)),
+      readTail: (path, count, hint, context) => io.readTail(path, count, hint, about(path, context)),
+    },
   };
 }

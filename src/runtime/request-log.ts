@@ -1,8 +1,10 @@
 // What a statement asked its stores for, and when.
 import { toBergyError, type ErrorData } from '../spec/errors';
+import { hideUrlSecrets } from '../spec/url-secrets';
 
 export interface LoggedRequest {
-  operation: 'read' | 'range' | 'tail' | 'exists' | 'list' | 'write';
+  /** A request to a catalog goes by its HTTP method. */
+  operation: 'read' | 'range' | 'tail' | 'exists' | 'list' | 'write' | 'GET' | 'HEAD' | 'POST' | 'DELETE';
   location: string;
   /** Of a ranged read: up to, but not including, `end`. */
   range?: { start: number; end: number };
@@ -12,10 +14,14 @@ export interface LoggedRequest {
   startMs: number;
   /** Absent while it is in flight. */
   endMs?: number;
+  /** Of a catalog's reply. */
+  status?: number;
+  /** Whether `exists` found the file. */
+  found?: boolean;
   error?: ErrorData;
 }
 
-export type Outcome = Pick<LoggedRequest, 'bytes' | 'range'>;
+export type Outcome = Pick<LoggedRequest, 'bytes' | 'range' | 'status' | 'found'>;
 
 export class RequestLog {
   readonly requests: LoggedRequest[] = [];
@@ -37,7 +43,8 @@ export class RequestLog {
     send: () => Promise<T>,
     measure?: (result: T) => Outcome,
   ): Promise<T> {
-    const request: LoggedRequest = { operation, location, bytes: 0, startMs: performance.now() - this.origin };
+    const startMs = performance.now() - this.origin;
+    const request: LoggedRequest = { operation, location: hideUrlSecrets(location), bytes: 0, startMs };
     this.add(request);
     try {
       const result = await send();

@@ -2,11 +2,14 @@
 import { transfer } from 'comlink';
 import { IndexedDbPointerStore } from '../catalog/local/idb-store';
 import { delegatingIO } from '../io/delegate';
+import { DiskCache, indexedDbShelf } from '../io/disk-cache';
+import { keepFilesIn } from '../io/file-cache';
 import { relayingFetch } from '../io/http/relay';
 import { indexedDbStore } from '../io/indexeddb';
 import { openOpfsStore } from '../io/opfs';
 import { storedIO } from '../io/stored';
 import { lockClaims } from '../runtime/claims';
+import { systemClock } from '../runtime/clock';
 import { WorkerPool } from '../runtime/pool';
 import type { WorkerHandle } from '../runtime/supervised';
 import { prepareGrammar } from '../sql/parser/grammar';
@@ -17,6 +20,15 @@ import { DEFAULT_WAREHOUSE, localWarehouse, type LocalWarehouse } from './wareho
 
 /** Each worker holds its own codecs and the row group that it is decoding. */
 const MOST_WORKERS = 6;
+
+const CACHE_BYTES = 256 * 2 ** 20;
+const CACHE_PAUSE_MS = 500;
+
+/** The cache must not take the room that the user's own tables need. */
+async function cacheCapacity(): Promise<number> {
+  const { quota = Infinity } = (await navigator.storage?.estimate()) ?? {};
+  return Math.min(CACHE_BYTES, quota / 10);
+}
 
 /** A warehouse that survives a reload, and that every tab of the origin shares. */
 export function browserWarehouse(id: string): LocalWarehouse {
@@ -34,6 +46,7 @@ export function hostSession(spawn: () => WorkerHandle): SessionHost {
   let start!: (siteUrl: string) => void;
   const site = new Promise<string>((resolve) => (start = resolve));
   const local = browserWarehouse(DEFAULT_WAREHOUSE);
+  keepFilesIn(new DiskCache(indexedDbShelf('bergy-cache'), cacheCapacity, () => systemClock.sleep(CACHE_PAUSE_MS)));
   // Storage takes a while to open, and the first statement would otherwise wait for both in turn.
   setTimeout(prepareGrammar);
   const downloadSamples = async (): Promise<Uint8Array> => {

@@ -4,6 +4,7 @@ import type { ErrorData, FileRef, LooseFileRef, Page, Range, TableFileRef, Table
 import type * as files from '../inspect/api/files';
 import type * as graph from '../inspect/api/graph';
 import type * as history from '../inspect/api/history';
+import type * as sources from '../inspect/api/sources';
 import type * as trace from '../inspect/api/trace';
 import type { SparkJob } from './spark/script';
 
@@ -48,6 +49,15 @@ export interface Inspector {
   /** Takes a dropped file. The last few stay open. */
   openFile(name: string, bytes: Uint8Array): Promise<LooseFileRef>;
 
+  // Sources.
+  /** For a table that was just registered: why its files cannot be reached, if its paths are at fault. */
+  diagnosePaths(table: TableRef, runId?: number): Promise<ErrorData | undefined>;
+  /** What has followed this version of a remote table. It is cheap to call often: the store is seldom asked. */
+  newerVersion(table: TableRef): Promise<sources.NewerVersion | undefined>;
+  /** Makes the files readable, if there are tables among them. */
+  openFolder(name: string, files: sources.PickedFile[]): Promise<sources.OpenedFolder>;
+  openZip(name: string, zip: Blob): Promise<sources.OpenedFolder>;
+
   // Runs. The latest few keep their traces, released or failed ones too. An older one rejects with `NOT_FOUND`.
   trace(runId: number): Promise<trace.RunTrace>;
   scanManifests(scan: trace.ScanRef, filter: trace.VerdictFilter, range: Range): Promise<Page<trace.ManifestVerdict>>;
@@ -70,6 +80,8 @@ export interface Inspector {
   rowProvenance(file: TableFileRef, position: number, runId?: number): Promise<analysis.RowProvenance>;
   /** It reads every snapshot's manifests. Orphan files are unknown to it. */
   storage(table: TableRef, runId?: number): Promise<analysis.Storage>;
+  /** It lists the table's folder, and rejects where that cannot be done. */
+  orphans(table: TableRef, runId?: number): Promise<sources.Orphaned>;
   health(table: TableRef, snapshotId?: bigint, runId?: number): Promise<analysis.Health>;
   /** What `CALL system.verify_table` reports, with links. */
   verify(table: TableRef, runId?: number): Promise<analysis.Verification>;

@@ -32,6 +32,7 @@ import { requireSnapshot, versionNamed, versionOfSnapshot, type Version } from '
 import { fileViewer, type WithJob } from './file-viewer';
 import { findRows } from './find-rows';
 import type { Inspector } from './inspect-api';
+import { sourceCalls } from './sources';
 import { Subjects, versionKey } from './subjects';
 import type { Recordings } from './traces';
 
@@ -100,6 +101,7 @@ export function createInspector(state: SessionState, recordings: Recordings, wit
       }),
 
     ...fileViewer(subjects, withJob),
+    ...sourceCalls(state, subjects, withJob),
 
     trace: (runId) => withJob(undefined, async () => recordings.of(runId).summary()),
     scanManifests: (ref, filter, range) => aboutScan(ref, (scan) => manifestVerdicts(scan, filter, range)),

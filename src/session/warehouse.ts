@@ -5,7 +5,7 @@ import type { FileIO } from '../io/file-io';
 import { logged } from '../io/logged';
 import { MemoryIO } from '../io/memory';
 import { metered } from '../io/metered';
-import { remoteIO } from '../io/remote';
+import { openRemote } from '../io/remote';
 import { routeByScheme } from '../io/router';
 import { type Claims, memoryClaims } from '../runtime/claims';
 import { memoize } from '../spec/memo';
@@ -49,7 +49,7 @@ export function localWarehouse({ id, files, pointers, channel, claims }: LocalSt
     notify();
   };
   channel?.addEventListener('message', notify);
-  const io = logged(routeByScheme({ bergy: metered(files) }, remoteIO()));
+  const io = routeByScheme({ bergy: logged(metered(files)) }, openRemote());
   return {
     io,
     claims: claims ?? claimsOn(pointers),

@@ -1,3 +1,6 @@
+import type { Diagnosis } from './diagnosis';
+import { hideUrlSecrets } from './url-secrets';
+
 export type ErrorCode =
   | 'SYNTAX'
   | 'ANALYSIS'
@@ -28,6 +31,8 @@ export interface ErrorDetails {
   readonly position?: Position;
   /** The file or URL at fault. */
   readonly location?: string;
+  /** Why a location did not open. */
+  readonly diagnosis?: Diagnosis;
 }
 
 /** An error as plain data, which survives a message to another thread. */
@@ -36,20 +41,22 @@ export interface ErrorData extends ErrorDetails {
   readonly message: string;
 }
 
-/** The one error type. */
+/** The one error type. It never shows the token or password of a URL. */
 export class BergyError extends Error implements ErrorData {
   override readonly name = 'BergyError';
   readonly code: ErrorCode;
   declare readonly hint?: string;
   declare readonly position?: Position;
   declare readonly location?: string;
+  declare readonly diagnosis?: Diagnosis;
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails & { cause?: unknown } = {}) {
-    super(message, details.cause === undefined ? undefined : { cause: details.cause });
+    super(hideUrlSecrets(message), details.cause === undefined ? undefined : { cause: details.cause });
     this.code = code;
-    if (details.hint !== undefined) this.hint = details.hint;
+    if (details.hint !== undefined) this.hint = hideUrlSecrets(details.hint);
     if (details.position !== undefined) this.position = details.position;
-    if (details.location !== undefined) this.location = details.location;
+    if (details.location !== undefined) this.location = hideUrlSecrets(details.location);
+    if (details.diagnosis !== undefined) this.diagnosis = details.diagnosis;
   }
 
   /** The same error, with the details that it lacks filled in. */
@@ -58,13 +65,14 @@ export class BergyError extends Error implements ErrorData {
       hint: this.hint ?? details.hint,
       position: this.position ?? details.position,
       location: this.location ?? details.location,
+      diagnosis: this.diagnosis ?? details.diagnosis,
       cause: this,
     });
   }
 
   toData(): ErrorData {
-    const { code, message, hint, position, location } = this;
-    return { code, message, hint, position, location };
+    const { code, message, hint, position, location, diagnosis } = this;
+    return { code, message, hint, position, location, ...(diagnosis && { diagnosis }) };
   }
 }
 

@@ -1,5 +1,6 @@
 // Takes secrets out of SQL text before it is kept. The text may be half typed or commented out, so it is not parsed.
 import { HIDDEN, isSecretKey, mayShow } from '../catalog/secrets';
+import { hideUrlSecrets } from '../spec/url-secrets';
 
 const MASK = `'${HIDDEN}'`;
 const STRING = String.raw`(?:[rR]'[^']*'|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`;
@@ -20,6 +21,18 @@ const QUOTED_PAIR = new RegExp(
   String.raw`((['"])([\w.-]+)\2\s*=\s*)(?:(?:${STRING}[ \t]*)*${STRING}(?!\w)|[^\n]+)`,
   'g',
 );
+
+/** A store's property in a `map(…)`. */
+const MAP_PAIR = new RegExp(
+  String.raw`((['"])((?:s3|gcs|adls|webhdfs)\.[\w.-]+)\2${GAP}*,${GAP}*)((?:${STRING}[ \t]*)*${STRING}(?!\w)|[^\n]+)`,
+  'gs',
+);
+/** `SET` where a statement or a comment starts, so not that of an `UPDATE`. */
+const SETTING = new RegExp(
+  String.raw`((?:(?:^|;)${GAP}*|(?:--|/\*)[ \t]*)SET\s+\x60?([\w.:-]+)\x60?\s*=\s*)(?:${STRING}|[^;\n])+`,
+  'gis',
+);
+const SECRET_SETTING = /secret|passw|token|credential|(access|account|api)[._-]?key/i;
 
 /** The list with its secrets hidden, and the offset after it. From the first fault on, all of it is hidden. */
 function redactList(text: string, start: number): [redacted: string, end: number] {
@@ -48,7 +61,11 @@ export function redactSecrets(text: string): string {
     at = end;
   }
   // This catches a property in a comment, or in a statement whose first words are wrong.
-  return (redacted + text.slice(at)).replace(QUOTED_PAIR, (pair, before: string, _, key: string) =>
-    isSecretKey(key) ? before + MASK : pair,
-  );
+  const rest = (redacted + text.slice(at))
+    .replace(QUOTED_PAIR, (pair, before: string, _, key: string) => (isSecretKey(key) ? before + MASK : pair))
+    .replace(MAP_PAIR, (pair, before: string, _, key: string, value: string) =>
+      mayShow(key, value) ? pair : before + MASK,
+    )
+    .replace(SETTING, (setting, before: string, key: string) => (SECRET_SETTING.test(key) ? before + HIDDEN : setting));
+  return hideUrlSecrets(rest);
 }

@@ -90,9 +90,13 @@ export const STATEMENT_KINDS: readonly string[] = Object.keys(RUNNERS);
 /** Runs one statement. An error that points at no place in the text gets the statement's. */
 export async function runStatement(statement: Statement, context: StatementContext): Promise<StatementResult> {
   context.job.signal.throwIfAborted();
+  const catalogs = [...context.state.catalogs.values()];
+  for (const catalog of catalogs) catalog.logTo?.(context.job.log);
   try {
     return await (RUNNERS[statement.kind] as Runner<Statement>)(statement, context);
   } catch (error) {
     throw error instanceof BergyError ? error.withDefaults({ position: statement.at }) : error;
+  } finally {
+    for (const catalog of catalogs) catalog.logTo?.(undefined);
   }
 }

@@ -17,7 +17,7 @@ import {
   partsOf,
   tableExistsAlready,
 } from '../names';
-import type { Fork, FoundBy, Namespace, TableIdentifier } from '../table';
+import type { Access, Fork, FoundBy, Namespace, TableIdentifier } from '../table';
 
 /** The version of the stored layout. Raise it when older code would misread what is stored. */
 const LAYOUT_VERSION = 1;
@@ -41,6 +41,7 @@ export interface TableRecord {
   readonly source?: string;
   readonly pathMap?: Pairs;
   readonly foundBy?: FoundBy;
+  readonly access?: Access;
   readonly fork?: Fork;
 }
 

@@ -1,10 +1,13 @@
 // Requests to one REST catalog: its configuration, URLs, paging and errors.
 import type { IoContext } from '../../io/file-io';
+import { expiredToken } from '../../io/http/causes';
 import { type Signer, Transport, type WireRequest } from '../../io/http/transport';
 import { isHttp } from '../../io/location';
 import { overlayProperties } from '../../io/stores/settings';
 import { systemClock } from '../../runtime/clock';
 import type { Clock } from '../../runtime/job';
+import type { RequestLog } from '../../runtime/request-log';
+import { causedBy, type Cause } from '../../spec/diagnosis';
 import { BergyError, type ErrorCode } from '../../spec/errors';
 import { type JsonNode, stringifyJson } from '../../spec/json';
 import type { Properties } from '../../spec/model';
@@ -38,6 +41,12 @@ const CODES = new Map<number, ErrorCode>([
   [419, 'ACCESS_DENIED'],
   [422, 'ANALYSIS'],
 ]);
+
+const NOT_ALLOWED: Cause = {
+  kind: 'forbidden',
+  title: 'Access is not allowed',
+  fix: "Check the catalog's token, credential or keys, and what they allow.",
+};
 
 export function isOk({ status }: TextReply): boolean {
   return status >= 200 && status < 300;
@@ -80,6 +89,8 @@ export class RestClient {
   /** The server's defaults, then the user's properties, then the server's overrides. */
   properties: Properties;
   uri: string;
+  /** For the requests that have no context of their own. */
+  log: RequestLog | undefined;
   #endpoints: ReadonlySet<string> = new Set();
   readonly #options: WireOptions;
   readonly #transport: Transport;
@@ -155,15 +166,16 @@ export class RestClient {
 
   /** For a request that changes nothing, and so is repeated after a passing fault. */
   ask(request: RestRequest, context?: IoContext): Promise<RestReply> {
-    return this.#withToken(request, async ({ url, ...wire }, sign) => {
-      const { status, body, refusal } = await this.#transport.send(url, { ...wire, sign, wantsRefusal: true }, context);
+    return this.#withToken(request, context ? context.log : this.log, async ({ url, ...wire }, sign) => {
+      const asked = { ...wire, sign, server: 'catalog', wantsRefusal: true } as const;
+      const { status, body, refusal } = await this.#transport.send(url, asked, context);
       return { url, status, text: refusal ?? new TextDecoder().decode(body) };
     });
   }
 
   /** Sends a change once. Undefined where no reply came. If it rejects, nothing was changed. */
   tell(request: RestRequest): Promise<RestReply | undefined> {
-    return this.#withToken({ method: 'POST', ...request }, async (wire, sign) => {
+    return this.#withToken({ method: 'POST', ...request }, this.log, async (wire, sign) => {
       const reply = await sendOnce(await sign(wire), this.#options);
       return reply && { ...reply, url: wire.url };
     });
@@ -226,18 +238,25 @@ export class RestClient {
   errorOf(reply: RestReply): BergyError {
     const isNotEmpty = this.reasonOf(reply).type === 'NamespaceNotEmptyException';
     const code = isNotEmpty ? 'ANALYSIS' : (CODES.get(reply.status) ?? 'NETWORK');
-    const hint =
-      code === 'ACCESS_DENIED'
-        ? "Check the catalog's token, credential or keys, and what they allow. They may have expired."
-        : undefined;
-    return new BergyError(code, this.faultOf(reply), { location: reply.url, hint });
+    const causes = { 401: [expiredToken(false), NOT_ALLOWED], 403: [NOT_ALLOWED], 419: [expiredToken(true)] }[
+      reply.status
+    ];
+    return new BergyError(code, this.faultOf(reply), { location: reply.url, ...(causes && causedBy(...causes)) });
   }
 
   /** A request that was refused for its token had no effect, so it can go again with a new one. */
   async #withToken<Reply extends RestReply | undefined>(
     { method = 'GET', url, body, headers, token }: RestRequest,
-    send: (wire: WireRequest, sign: Signer) => Promise<Reply>,
+    log: RequestLog | undefined,
+    sendUnlogged: (wire: WireRequest, sign: Signer) => Promise<Reply>,
   ): Promise<Reply> {
+    const send: typeof sendUnlogged = (...args) =>
+      log?.record(
+        method,
+        url,
+        () => sendUnlogged(...args),
+        (reply) => ({ bytes: reply?.text.length ?? 0, status: reply?.status }),
+      ) ?? sendUnlogged(...args);
     const isOwn = this.isOwn(url);
     const all = {
       ...(body && { 'content-type': 'application/json' }),

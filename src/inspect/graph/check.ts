@@ -25,7 +25,8 @@ async function probe(table: Subject, { kind, path }: TableFileRef, job: Job): Pr
 }
 
 export function checkFile(table: Subject, ref: TableFileRef, job: Job): Promise<ErrorData | undefined> {
-  return probe(table, ref, job).then(
+  const uncached = { ...job, uncached: true };
+  return probe(table, ref, uncached).then(
     () => undefined,
     (error: unknown) => faultOf(error, table.resolve(ref.path)),
   );

@@ -160,7 +160,9 @@ class Verifier {
 }
 
 /** Each file is checked once, under the newest snapshot that lists it. Earlier metadata files are not needed, so may be gone. */
-export async function verifyTable(table: Subject, job: Job): Promise<Verification> {
+export async function verifyTable(table: Subject, given: Job): Promise<Verification> {
+  // A cached copy would hide that a file has gone.
+  const job = { ...given, uncached: true };
   const verifier = new Verifier(table, job);
   const { statistics, partitionStatistics } = table.metadata;
   for (const { snapshot } of lineageOf(table.metadata).places.toReversed()) await verifier.snapshot(snapshot);

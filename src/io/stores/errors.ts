@@ -1,18 +1,18 @@
 // Words for an object store's refusals. Its own message is never passed on, as it may quote a token.
+import { causedBy, type Cause } from '../../spec/diagnosis';
 import { BergyError, type ErrorCode } from '../../spec/errors';
+import { expiredToken, FORBIDDEN, wrongRegion } from '../http/causes';
 import { statusError } from '../http/errors';
 import type { Reply } from '../http/transport';
 import { textOf } from './xml';
 
-const RENEW = 'Get a new one, and create the catalog again with it.';
-
-const CAUSES: readonly [codes: RegExp, ErrorCode, cause: string, hint: string][] = [
-  [/^(ExpiredToken|TokenRefreshRequired)$/, 'ACCESS_DENIED', 'the token has expired', RENEW],
+const CAUSES: readonly [codes: RegExp, ErrorCode, cause: string, remedy: string | Cause][] = [
+  [/^(ExpiredToken|TokenRefreshRequired)$/, 'ACCESS_DENIED', 'the token has expired', expiredToken(true)],
   [
     /^(InvalidToken|InvalidAuthenticationInfo|AuthenticationFailed|AuthenticationRequired)$/,
     'ACCESS_DENIED',
     'the token is wrong or has expired',
-    RENEW,
+    expiredToken(false),
   ],
   [
     /^InvalidAccessKeyId$/,
@@ -41,15 +41,19 @@ export function codeOf({ refusal = '', headers }: Reply): string | undefined {
 export function storeError(location: string, reply: Reply): BergyError {
   const { status, headers, refusal = '' } = reply;
   const code = codeOf(reply) ?? '';
-  const error = (kind: ErrorCode, cause: string, hint: string): BergyError => {
+  const error = (kind: ErrorCode, cause: string, remedy: string | Cause): BergyError => {
+    const details = typeof remedy === 'string' ? { hint: remedy } : causedBy(remedy);
     const seen = `HTTP ${status} ${code}`.trim();
-    return new BergyError(kind, `The store refused ${location}: ${cause} (${seen}).`, { location, hint });
+    return new BergyError(kind, `The store refused ${location}: ${cause} (${seen}).`, { location, ...details });
   };
   const named = textOf(refusal, 'Region') ?? headers.get('x-amz-bucket-region') ?? '';
   const region = /^[a-z][a-z\d-]{1,30}$/.exec(named)?.[0];
   if (WRONG_REGION.test(code) || (region && (status === 301 || code === 'AuthorizationHeaderMalformed'))) {
-    const hint = `Set 'client.region' to ${region ? `'${region}'` : "the bucket's region"}, or use its HTTPS address.`;
-    return error('NETWORK', `the bucket is in ${region ? `the region ${region}` : 'another region'}`, hint);
+    return error(
+      'NETWORK',
+      `the bucket is in ${region ? `the region ${region}` : 'another region'}`,
+      wrongRegion(region),
+    );
   }
   if (status >= 300 && status < 400) {
     const hint = "Bergy sends credentials only to the endpoint that they are for. Check it, and the bucket's region.";
@@ -57,12 +61,7 @@ export function storeError(location: string, reply: Reply): BergyError {
   }
   const known = CAUSES.find(([codes]) => codes.test(code));
   if (known) return error(known[1], known[2], known[3]);
-  if (status === 401 || status === 403) {
-    const hint =
-      'Give a catalog credentials that allow this, or make the files public. ' +
-      'A bucket that may not be listed also answers 403 for a file that is missing.';
-    return error('ACCESS_DENIED', 'access is denied', hint);
-  }
+  if (status === 401 || status === 403) return error('ACCESS_DENIED', 'access is denied', FORBIDDEN);
   if (status === 404 || code === '') return statusError(location, status);
   return error('NETWORK', 'it does not accept the request', 'Check the endpoint, the region and the location.');
 }

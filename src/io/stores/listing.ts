@@ -1,5 +1,6 @@
 // Listing a bucket, a page at a time.
-import type { ListedFile } from '../file-io';
+import { childrenAmong } from '../children';
+import type { Children, ListedFile } from '../file-io';
 import { joinLocation } from '../location';
 import type { Address } from './address';
 import { strangeReply } from './errors';
@@ -16,9 +17,11 @@ function entryOf(key = '', size = '', modified = ''): Entry {
   return { key, size: known(Number.parseInt(size, 10)), modifiedMs: known(Date.parse(modified)) };
 }
 
+export type FetchPage = (query: Query) => Promise<string>;
+
 interface Dialect {
   query(prefix: string, token: string | undefined): Query;
-  /** Undefined where the text is no whole page. */
+  /** Undefined where the text is no whole page. A key that ends in a slash stands for a folder. */
   parse(xml: string): { entries: Entry[]; next?: string } | undefined;
 }
 
@@ -32,6 +35,7 @@ const S3: Dialect = {
     const entries = elements(xml, 'Contents').map((each) =>
       entryOf(textOf(each, 'Key'), textOf(each, 'Size'), textOf(each, 'LastModified')),
     );
+    entries.push(...elements(xml, 'CommonPrefixes').map((each) => entryOf(textOf(each, 'Prefix'))));
     const decode = (entry: Entry): Entry => ({
       ...entry,
       key: new URLSearchParams(`key=${entry.key.replaceAll('&', '%26')}`).get('key')!,
@@ -49,7 +53,7 @@ const AZURE: Dialect = {
     if (!xml.includes('</EnumerationResults>')) return undefined;
     const files = elements(xml, 'Blob').filter((blob) => textOf(blob, 'hdi_isfolder') !== 'true');
     return {
-      entries: files.map((blob) =>
+      entries: [...files, ...elements(xml, 'BlobPrefix')].map((blob) =>
         entryOf(textOf(blob, 'Name'), textOf(blob, 'Content-Length'), textOf(blob, 'Last-Modified')),
       ),
       next: textOf(xml, 'NextMarker') || undefined,
@@ -57,26 +61,34 @@ const AZURE: Dialect = {
   },
 };
 
-/** Every file below a folder. */
-export async function listFiles(
-  folder: string,
-  { provider, key }: Address,
-  fetchPage: (query: Query) => Promise<string>,
-): Promise<ListedFile[]> {
+/** The keys are those from the folder on. */
+async function listEntries(folder: string, { provider, key }: Address, fetchPage: FetchPage): Promise<Entry[]> {
   const dialect = provider === 'azure' ? AZURE : S3;
   const prefix = key === '' || key.endsWith('/') ? key : `${key}/`;
-  const files: ListedFile[] = [];
+  const entries: Entry[] = [];
   const seen = new Set<string | undefined>();
   let token: string | undefined;
   do {
     const page = dialect.parse(await fetchPage(dialect.query(prefix, token)));
     if (!page || seen.has(page.next)) throw strangeReply(folder, 'a listing of a bucket');
-    // A key that ends in a slash stands for a folder.
-    for (const { key: each, ...rest } of page.entries)
-      if (each.startsWith(prefix) && !each.endsWith('/'))
-        files.push({ location: joinLocation(folder, each.slice(prefix.length)), ...rest });
+    for (const entry of page.entries)
+      if (entry.key.startsWith(prefix) && entry.key !== prefix)
+        entries.push({ ...entry, key: entry.key.slice(prefix.length) });
     token = page.next;
     seen.add(token);
   } while (token !== undefined);
-  return files.sort((a, b) => (a.location < b.location ? -1 : 1));
+  return entries;
+}
+
+/** Every file below a folder. */
+export async function listFiles(folder: string, address: Address, fetchPage: FetchPage): Promise<ListedFile[]> {
+  return (await listEntries(folder, address, fetchPage))
+    .filter(({ key }) => !key.endsWith('/'))
+    .map(({ key, ...rest }) => ({ location: joinLocation(folder, key), ...rest }))
+    .sort((a, b) => (a.location < b.location ? -1 : 1));
+}
+
+export async function listChildren(folder: string, address: Address, fetchPage: FetchPage): Promise<Children> {
+  const entries = await listEntries(folder, address, (query) => fetchPage({ delimiter: '/', ...query }));
+  return childrenAmong(entries.map(({ key }) => key));
 }

@@ -1,14 +1,14 @@
 import { randomIds } from '../../runtime/ids';
-import { BergyError, hasCode } from '../../spec/errors';
+import { BergyError, hasCode, type ErrorDetails } from '../../spec/errors';
 import type { Properties } from '../../spec/model';
-import type { IoContext, ListedFile } from '../file-io';
+import type { Children, IoContext, ListedFile } from '../file-io';
 import { HttpIO, type HttpOptions } from '../http';
 import { BlockedError } from '../http/errors';
 import type { HttpRequest, Reply, Signer, WireRequest } from '../http/transport';
 import { addressOf, encodeKey, withQuery, type Address } from './address';
 import { DEFAULT_REGION, signerFor } from './credentials';
 import { storeError } from './errors';
-import { listFiles } from './listing';
+import { listChildren, listFiles, type FetchPage } from './listing';
 import { uploadInParts } from './multipart';
 import { numberSetting, overlayProperties } from './settings';
 
@@ -46,8 +46,20 @@ export class ObjectStoreIO extends HttpIO {
     return (await this.inventory(folder, context)).map(({ location }) => location);
   }
 
-  async inventory(folder: string, context?: IoContext): Promise<ListedFile[]> {
-    const fetchPage = async (query: Record<string, string | undefined>): Promise<string> => {
+  inventory(folder: string, context?: IoContext): Promise<ListedFile[]> {
+    return this.listWith(listFiles, folder, context);
+  }
+
+  children(folder: string, context?: IoContext): Promise<Children> {
+    return this.listWith(listChildren, folder, context);
+  }
+
+  private async listWith<T>(
+    list: (folder: string, address: Address, fetchPage: FetchPage) => Promise<T>,
+    folder: string,
+    context?: IoContext,
+  ): Promise<T> {
+    const fetchPage: FetchPage = async (query) => {
       const target = await this.target(folder);
       const reply = await this.call(target, { url: withQuery(target.bucketUrl, query) }, context);
       // Azure hides a container whose files are public and whose listing is not.
@@ -56,9 +68,9 @@ export class ObjectStoreIO extends HttpIO {
       return new TextDecoder().decode(reply.body);
     };
     try {
-      return await listFiles(folder, await this.target(folder), fetchPage);
+      return await list(folder, await this.target(folder), fetchPage);
     } catch (error) {
-      throw error instanceof BlockedError ? cannotList(folder, error.hint) : error;
+      throw error instanceof BlockedError ? cannotList(folder, error) : error;
     }
   }
 
@@ -166,8 +178,12 @@ function urlOf({ bucketUrl, key, location }: Target): string {
   return `${bucketUrl}/${encodeKey(key, location)}`;
 }
 
-function cannotList(folder: string, hint?: string): BergyError {
-  return new BergyError('UNSUPPORTED', `The store does not let this page list ${folder}.`, { location: folder, hint });
+function cannotList(folder: string, { hint, diagnosis }: ErrorDetails = {}): BergyError {
+  return new BergyError('UNSUPPORTED', `The store does not let this page list ${folder}.`, {
+    location: folder,
+    hint,
+    diagnosis,
+  });
 }
 
 function notAtomic(location: string): BergyError {

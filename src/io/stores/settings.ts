@@ -25,6 +25,14 @@ export function overlayProperties(lower: Properties, upper: Properties): Propert
   return new Map([...kept, ...upper]);
 }
 
+/** What tells one anonymous reader's stores from another's. Undefined if a store is told who is asking. */
+export function anonymousEndpoints(properties: Properties): string | undefined {
+  const given = [...properties].filter(([key]) => setting(properties, key) !== undefined);
+  if (given.some(([key]) => key === 'webhdfs.user' || FAMILIES.some(({ secrets }) => secrets.test(key))))
+    return undefined;
+  return JSON.stringify(given.filter(([key]) => FAMILIES.some(({ endpoint }) => endpoint.test(key))).sort());
+}
+
 /** An empty value counts as none. */
 export function setting(properties: Properties, key: string): string | undefined {
   return properties.get(key)?.trim() || undefined;

@@ -1,8 +1,9 @@
 // Reads HDFS through the REST API that a NameNode (WebHDFS) and an HttpFS gateway share.
 import { BergyError, hasCode } from '../../spec/errors';
 import type { Properties } from '../../spec/model';
+import { childrenAmong } from '../children';
 import { checkRange, rangeOutsideFile } from '../errors';
-import type { FileIO, IoContext, ListedFile, Tail } from '../file-io';
+import type { Children, FileIO, IoContext, ListedFile, Tail } from '../file-io';
 import { statusError } from '../http/errors';
 import { Transport, type Reply, type Signer, type TransportOptions } from '../http/transport';
 import { asFolder } from '../location';
@@ -59,17 +60,18 @@ export class WebHdfsIO implements FileIO {
   }
 
   async inventory(folder: string, context?: IoContext): Promise<ListedFile[]> {
-    const reply = await unlessMissing(this.json(folder, 'LISTSTATUS', context));
-    const entries = reply ? reply.FileStatuses?.FileStatus : [];
-    if (!Array.isArray(entries)) throw strangeReply(folder, 'a listing of WebHDFS');
-    // A file lists itself, under an empty name.
-    const below = entries
-      .filter(({ pathSuffix }) => pathSuffix)
-      .map(async ({ pathSuffix, type, length: size, modificationTime: modifiedMs }) => {
+    const below = (await this.entries(folder, context)).map(
+      async ({ pathSuffix, type, length: size, modificationTime: modifiedMs }) => {
         const location = asFolder(folder) + pathSuffix;
         return type === 'DIRECTORY' ? this.inventory(location, context) : [{ location, size, modifiedMs }];
-      });
+      },
+    );
     return (await Promise.all(below)).flat();
+  }
+
+  async children(folder: string, context?: IoContext): Promise<Children> {
+    const entries = await this.entries(folder, context);
+    return childrenAmong(entries.map(({ pathSuffix, type }) => (type === 'DIRECTORY' ? `${pathSuffix}/` : pathSuffix)));
   }
 
   async serves(): Promise<boolean> {
@@ -82,6 +84,14 @@ export class WebHdfsIO implements FileIO {
 
   async delete(location: string): Promise<void> {
     throw readOnly(location);
+  }
+
+  private async entries(folder: string, context?: IoContext): Promise<FileStatus[]> {
+    const reply = await unlessMissing(this.json(folder, 'LISTSTATUS', context));
+    const entries = reply ? reply.FileStatuses?.FileStatus : [];
+    if (!Array.isArray(entries)) throw strangeReply(folder, 'a listing of WebHDFS');
+    // A file lists itself, under an empty name.
+    return entries.filter(({ pathSuffix }) => pathSuffix);
   }
 
   private async status(location: string, context?: IoContext): Promise<FileStatus> {
@@ -125,6 +135,7 @@ function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {
 
 /** Names only the exception, as its message may quote the token. */
 function refused(location: string, { status, refusal = '' }: Reply): BergyError {
+  if (status === 404 && !refusal.includes('RemoteException')) return strangeReply(location, 'one of WebHDFS');
   if (status !== 401 && status !== 403) return statusError(location, status);
   const exception = /"exception"\s*:\s*"([A-Za-z]{1,60})"/.exec(refusal)?.[1];
   const message = `HDFS refused ${location} (HTTP ${status}${exception ? ` ${exception}` : ''}).`;

@@ -22,6 +22,8 @@ export interface OrphanRequest extends Equivalences {
   readonly files?: readonly ListedFile[];
   /** Those that may hold the table's forks. */
   readonly catalogs: readonly Catalog[];
+  /** Gets the newest version without moving a registered table to it. */
+  readonly reload?: () => Promise<Table>;
 }
 
 export interface Orphans {
@@ -70,7 +72,7 @@ export async function findOrphans(catalog: Catalog, read: Table, request: Orphan
   // The order matters. A listed file is still claimed, or else its commit is over and the table shows it.
   const listed = given ?? (await listFolder(read, folder, job));
   const used = await inUse(job);
-  const table = await catalog.refreshTable(read.identifier, job);
+  const table = await (request.reload?.() ?? catalog.refreshTable(read.identifier, job));
   if (table.metadata.tableUuid !== read.metadata.tableUuid) {
     const message = `Table ${displayName(read.identifier)} was dropped and created again since it was read.`;
     throw new BergyError('COMMIT_CONFLICT', message, { hint: 'Run the statement again.' });

@@ -5,10 +5,13 @@ import { checkNoTransaction } from '../statements/transactions';
 import { newTable, optional, procedure, text, textMap } from './define';
 
 export const registerTableProcedure = procedure(
-  { table: newTable, metadata_file: text, path_map: optional(textMap) },
-  async ({ table: { catalog, identifier }, metadata_file: source, path_map: pathMap }, context) => {
+  { table: newTable, metadata_file: text, path_map: optional(textMap), io_properties: optional(textMap) },
+  async (
+    { table: { catalog, identifier }, metadata_file: source, path_map: pathMap, io_properties: properties },
+    context,
+  ) => {
     checkNoTransaction('register a table', context);
-    const { metadata } = await catalog.registerTable(identifier, { source, pathMap }, context.job);
+    const { metadata } = await catalog.registerTable(identifier, { source, pathMap, properties }, context.job);
     const snapshot = currentSnapshot(metadata);
     const total = (key: string): bigint | null => {
       const digits = snapshot?.summary.get(key) ?? '';

@@ -1,6 +1,7 @@
 // Statements on a table's entry in its catalog.
 import type { TableIdentifier } from '../../catalog/table';
 import { purgeTable } from '../../commit/purge';
+import { forgetFiles } from '../../io/file-cache';
 import { BergyError, hasCode } from '../../spec/errors';
 import { quoteParts } from '../../spec/quote';
 import type { TableName } from '../ast/query';
@@ -66,6 +67,7 @@ export async function refreshTable(
 ): Promise<StatementResult> {
   const { catalog, identifier } = tableAddress(statement.table.parts, context.state);
   const table = await located(statement.table.at, () => catalog.refreshTable(identifier, context.job));
+  await forgetFiles(table.metadata.tableUuid);
   const file = table.metadataLocation.split('?')[0].split('/').at(-1);
   return done(`Refreshed table ${tableKey(catalog, table.identifier)}. Its newest metadata file is ${file}.`);
 }

@@ -11,7 +11,7 @@
 
 <div role="group" aria-label={label}>
   {#each names as name (name)}
-    <button aria-pressed={name === chosen} onclick={() => onchoose(name)}>{name}</button>
+    <button type="button" aria-pressed={name === chosen} onclick={() => onchoose(name)}>{name}</button>
   {/each}
 </div>
 

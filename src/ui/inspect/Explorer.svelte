@@ -4,6 +4,7 @@
   import ErrorNotice from '../common/ErrorNotice.svelte';
   import { stepIndex } from '../common/keys';
   import Lazy from '../common/Lazy.svelte';
+  import NewerVersion from '../open/NewerVersion.svelte';
   import { selectedSnapshot } from '../snapshots/selected.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
   import { VIEW_NAMES, type ViewName } from './inspection.svelte';
@@ -57,6 +58,7 @@
       <button class="button quiet" onclick={() => inspection.select(undefined)}>Back to current</button>
     {/if}
   </div>
+  <NewerVersion {bench} />
   {#key `${view} ${selected && tableKey(selected)}`}
     <div class="view" role="tabpanel" aria-labelledby="{id}-{view}" tabindex="0">
       {#if error}

@@ -139,8 +139,9 @@ export class Inspection {
   #show(overview: Overview): void {
     const shown = this.overview;
     this.error = undefined;
-    if (shown?.table.metadataLocation === overview.table.metadataLocation) return;
     const sameTable = shown !== undefined && shown.uuid === overview.uuid;
+    // A table that is dropped and written again has the same names for its metadata files.
+    if (sameTable && shown.table.metadataLocation === overview.table.metadataLocation) return;
     if (!sameTable) this.comparison = undefined;
     this.previousVersion = sameTable ? shown.table.metadataLocation : undefined;
     this.overview = overview;

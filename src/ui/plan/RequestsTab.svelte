@@ -14,9 +14,9 @@
   const paged = new Paged(bench.session, 50, () => (range) => bench.session.inspect.requests(runId, range));
   const percent = (ms: number): string => `${(100 * ms) / (totals.endMs || 1)}%`;
 
-  function describe({ operation, range }: RequestEntry): string {
+  function describe({ operation, range, status }: RequestEntry): string {
     if (range) return `bytes ${formatCount(range.start)}–${formatCount(range.end - 1)}`;
-    return operation === 'read' ? 'whole file' : operation;
+    return operation === 'read' ? 'whole file' : status ? `${operation} → ${status}` : operation;
   }
 </script>
 
@@ -27,7 +27,7 @@
   {:else}
     The statement made no request.
   {/if}
-  <span class="soft">A file that is still in memory needs none.</span>
+  <span class="soft">A file that is cached needs none.</span>
 </p>
 {#if totals.count > 0}
   <PagedTable {paged} noun="requests">

@@ -1,10 +1,13 @@
 <script lang="ts">
   import type { Storage } from '../../inspect/api/analysis';
+  import type { Orphaned } from '../../inspect/api/sources';
   import { formatBytes, formatCount } from '../../spec/amounts';
+  import type { Load } from '../inspect/load.svelte';
   import Card from '../report/Card.svelte';
   import { bytesOf } from './bytes';
 
-  const { storage }: { storage: Storage } = $props();
+  const { storage, orphans }: { storage: Storage; orphans: Load<Orphaned> } = $props();
+  const orphaned = $derived(orphans.loading ? undefined : orphans.value);
   const HOLDERS = [
     { key: 'live', name: 'Live', why: 'The current snapshot lists it.' },
     { key: 'pinned', name: 'Pinned by refs', why: 'Only another branch or a tag lists it.' },
@@ -46,13 +49,25 @@
       <tr>
         <th scope="row">
           <span class="swatch"></span><strong>Orphaned</strong>
-          <span class="soft">Only a listing of the folder can tell.</span>
+          <span class="soft">
+            {orphaned ? 'In its folder, and nothing lists it.' : 'Only a listing of the folder can tell.'}
+          </span>
         </th>
-        <td class="figure-cell" colspan="5">Unknown</td>
+        {#if orphaned}
+          <td class="figure-cell">{formatCount(orphaned.files)}</td>
+          <td class="figure-cell" colspan="4"><strong>{formatBytes(orphaned.bytes)}</strong></td>
+        {:else}
+          <td class="figure-cell" colspan="5">{orphans.loading ? 'Listing…' : 'Unknown'}</td>
+        {/if}
       </tr>
     </tbody>
   </table>
-  <p class="soft small">Sizes are those on record, which leaves out metadata files and manifest lists.</p>
+  <p class="soft small">
+    Sizes are those on record, which leaves out metadata files and manifest lists.
+    {#if orphans.error}Orphans are unknown: {orphans.error.message}{:else if orphaned?.recentFiles}{formatCount(
+        orphaned.recentFiles,
+      )} of the orphans changed in the last three days, so a write that is under way may own them.{/if}
+  </p>
 </Card>
 
 <style>

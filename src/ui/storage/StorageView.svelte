@@ -12,13 +12,17 @@
   // svelte-ignore state_referenced_locally
   const { session, inspection } = bench;
   const load = new Load(session, (runId) => inspection.table && session.inspect.storage(inspection.table, runId));
+  const orphans = new Load(
+    session,
+    (runId) => load.value && inspection.table && session.inspect.orphans(inspection.table, runId),
+  );
 </script>
 
 <Report>
   <Loaded {load} doing="Reading every snapshot's manifests">
     {#snippet children(storage)}
       <Faults faults={storage.faults} />
-      <Holders {storage} />
+      <Holders {storage} {orphans} />
       <PinningRefs {bench} refs={storage.refs} />
     {/snippet}
   </Loaded>

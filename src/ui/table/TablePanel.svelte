@@ -6,6 +6,7 @@
   import Berg from '../common/Berg.svelte';
   import ErrorNotice from '../common/ErrorNotice.svelte';
   import Lazy from '../common/Lazy.svelte';
+  import NewerVersion from '../open/NewerVersion.svelte';
   import { selectedSnapshot } from '../snapshots/selected.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
   import TableHero from './TableHero.svelte';
@@ -22,6 +23,7 @@
 <aside class="panel" aria-label="Table">
   {#if table}
     <TableHero {table} {total} />
+    <NewerVersion {bench} />
     {#key tableKey(table)}
       <div class="body">
         {#if error}

@@ -1,8 +1,9 @@
 <script lang="ts">
-  // Opens a file that is dropped anywhere on the page, or chosen in the system's dialog.
+  // Opens what is dropped anywhere on the page, or chosen in the system's dialog.
   import { toBergyError, type ErrorData } from '../../spec/errors';
   import Dialog from '../common/Dialog.svelte';
   import ErrorNotice from '../common/ErrorNotice.svelte';
+  import { openDropped, openFile } from '../open/dropped';
   import type { Workbench } from '../workbench/workbench.svelte';
 
   const { bench }: { bench: Workbench } = $props();
@@ -13,20 +14,8 @@
     input.click();
   }
 
-  async function open(file: File): Promise<void> {
-    let bytes: Uint8Array;
-    try {
-      bytes = new Uint8Array(await file.arrayBuffer());
-    } catch {
-      const hint = 'Drop one file, not a folder, and one that fits in memory.';
-      error = { code: 'STORAGE', message: `The browser could not read ${file.name}.`, hint };
-      return;
-    }
-    try {
-      bench.inspection.openFile(await bench.session.inspect.openFile(file.name, bytes));
-    } catch (thrown) {
-      error = toBergyError(thrown);
-    }
+  function report(thrown: unknown): void {
+    error = toBergyError(thrown);
   }
 
   function ondragover(event: DragEvent): void {
@@ -34,18 +23,17 @@
   }
 
   function ondropcapture(event: DragEvent): void {
-    const [file, ...others] = event.dataTransfer?.files ?? [];
+    const [file] = event.dataTransfer?.files ?? [];
     const intoEditor = event.target instanceof Element && event.target.closest('.cm-content');
     if (!file || (intoEditor && /\.(sql|txt)$/i.test(file.name))) return;
     event.preventDefault();
     event.stopPropagation();
-    if (others.length === 0) void open(file);
-    else error = { code: 'UNSUPPORTED', message: 'The viewer opens one file at a time.', hint: 'Drop just one.' };
+    openDropped(event.dataTransfer!, bench).catch(report);
   }
 
   function onchange(): void {
     const [file] = input.files ?? [];
-    if (file) void open(file);
+    if (file) openFile(file, bench).catch(report);
     input.value = '';
   }
 </script>

@@ -1,6 +1,7 @@
 // What happens by itself when the page opens.
 import { STARTER_QUERIES } from '../../lessons/starter';
-import { findBySource, registerStatement, suggestName } from '../open/register';
+import { hideUrlSecrets, splitToken } from '../../spec/url-secrets';
+import { findBySource, localName, registerStatement, suggestName } from '../open/register';
 import { Run } from '../results/run.svelte';
 import type { Workbench } from './workbench.svelte';
 
@@ -8,18 +9,39 @@ import type { Workbench } from './workbench.svelte';
 export async function openLinkedTable(bench: Workbench, link: string): Promise<void> {
   const url = /^\.{0,2}\//.test(link) && URL.canParse(link, location.href) ? new URL(link, location.href).href : link;
   const { catalog } = bench;
+  const hasToken = splitToken(url)[1] !== undefined;
+  if (hideUrlSecrets(url) !== url) hideLink(splitToken(url)[0].replace(/\/\/[^/]*@/, '//'));
   await catalog.refresh();
-  if (!findBySource(url, catalog.scope)) {
-    const run = bench.execute(registerStatement({ url, name: suggestName(url, catalog.scope), pathMap: [] }));
+  const known = findBySource(url, catalog.scope);
+  // Tokens are not stored, so a table that is open may still need this one.
+  if (!known || hasToken) {
+    const name = known ? localName(known) : suggestName(url, catalog.scope);
+    const run = bench.execute(registerStatement({ url, name, pathMap: [] }));
     bench.opening = run;
     await run.ended;
     await catalog.refresh();
     bench.opening = undefined;
     // Another browser tab may have opened it first.
-    if (run.error && !findBySource(url, catalog.scope)) bench.openRequest = { url, error: run.error };
+    if (run.error && (known || !findBySource(url, catalog.scope))) {
+      bench.openRequest = { url, error: run.error };
+      return;
+    }
   }
   const table = findBySource(url, catalog.scope);
-  if (table) bench.preview(table);
+  if (!table) return;
+  bench.preview(table);
+  if (known) return;
+  bench.session.inspect.diagnosePaths(table).then(
+    (error) => error && (bench.openRequest ??= { url, error, unmended: table }),
+    () => {},
+  );
+}
+
+/** Takes a secret out of the address bar, from where it would be copied and bookmarked. */
+function hideLink(harmless: string): void {
+  const address = new URL(location.href);
+  address.searchParams.set('table', harmless);
+  history.replaceState(history.state, '', address);
 }
 
 /**

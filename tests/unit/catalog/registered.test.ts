@@ -2,11 +2,14 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { newTableMetadata } from '../../../src/catalog/definition';
 import { HadoopCatalog } from '../../../src/catalog/hadoop';
+import { openSource } from '../../../src/catalog/registered';
 import { purgeTable } from '../../../src/commit/purge';
 import { createTable } from '../../../src/commit/transaction';
+import { HttpIO } from '../../../src/io/http';
 import { MemoryIO } from '../../../src/io/memory';
 import { BergyError } from '../../../src/spec/errors';
 import { serializeTableMetadata } from '../../../src/spec/metadata-json';
+import { serveFiles } from '../../support/http';
 import { testJob } from '../../support/job';
 import { BY_P, expectError, insert, T, Tab } from '../../support/tables';
 
@@ -75,10 +78,13 @@ describe("a table's root", () => {
     const denying = hosting(v(1, 2), '1');
     denying.io.exists = async (location) =>
       denying.io.files.has(location) || Promise.reject(new BergyError('ACCESS_DENIED', '403'));
-    const paging = hosting(v(1, 2), '1');
-    paging.io.exists = async () => true;
-    paging.io.read = async (location) => paging.io.files.get(location) ?? text('<!doctype html>');
-    expect([nameOf(await register(denying)), nameOf(await register(paging))]).toEqual(v(2, 2));
+    const files = new Map([...denying.io.files].map(([location, bytes]) => [new URL(location).pathname, bytes]));
+    const { url } = await serveFiles(files, {
+      intercept: (request, response) =>
+        !files.has(request.url!) && !!response.writeHead(200, { 'Content-Type': 'text/html' }).end('<!doctype html>'),
+    });
+    const paging = await openSource(new HttpIO(), `${url}/t`, {});
+    expect([nameOf(await register(denying)), nameOf(paging)]).toEqual(v(2, 2));
   });
 });
 

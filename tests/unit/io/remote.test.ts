@@ -238,7 +238,7 @@ describe('HDFS', () => {
         if (searchParams.get('user.name') !== 'ann') return [403];
         if (searchParams.get('op') === 'OPEN') return [307, '', { Location: dataNode.url + pathname + search }];
         const reply = replies[`${searchParams.get('op')} ${pathname.replace('/webhdfs/v1', '')}`];
-        return reply ? [200, reply] : [404];
+        return reply ? [200, reply] : [404, '{"RemoteException":{"exception":"FileNotFoundException"}}'];
       },
       { 'webhdfs.user': 'ann' },
     );

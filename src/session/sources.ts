@@ -1,0 +1,74 @@
+// The inspector's calls about where tables come from: remote stores, dropped folders and zips.
+import type { Table } from '../catalog/table';
+import { reopenSource } from '../catalog/registered';
+import type { OpenedFolder } from '../inspect/api/sources';
+import { sumOf, type Subject } from '../inspect/subject';
+import type { DroppedFile } from '../io/dropped';
+import { findOrphans } from '../maintenance/orphans/find';
+import type { Job } from '../runtime/job';
+import { BergyError } from '../spec/errors';
+import type { SessionState } from '../sql/context';
+import { catalogNamed } from '../sql/names';
+import type { WithJob } from './file-viewer';
+import { filesOfFolder, filesOfZip, openFolder } from './folders';
+import type { Inspector } from './inspect-api';
+import { NewerVersions } from './newer-versions';
+import type { Subjects } from './subjects';
+
+type SourceCalls = Pick<Inspector, 'diagnosePaths' | 'newerVersion' | 'orphans' | 'openFolder' | 'openZip'>;
+
+/** The default of `remove_orphan_files`. */
+const ORPHAN_AGE_MS = 3 * 86_400_000;
+
+export function sourceCalls(state: SessionState, subjects: Subjects, withJob: WithJob): SourceCalls {
+  const newerVersions = new NewerVersions(state);
+
+  /** A catalog would hide a local namespace of the same name. */
+  async function open(name: string, files: readonly DroppedFile[]): Promise<OpenedFolder> {
+    const [local] = state.catalogs.values();
+    const taken = [...state.catalogs.keys(), ...(await local.listNamespaces()).flat()];
+    return openFolder(name, files, new Set(taken.map((each) => each.toLowerCase())));
+  }
+
+  /** To an older version, the files of a newer one would look like orphans. */
+  async function newest({ ref }: Subject, job: Job): Promise<Table> {
+    const table = await subjects.current(ref, job);
+    const { registered, store, metadataLocation } = table;
+    if (
+      !registered ||
+      (await reopenSource(store!, registered.source, metadataLocation, job)).metadataLocation === metadataLocation
+    )
+      return table;
+    throw new BergyError('ANALYSIS', 'The table has a newer version. Refresh it first.');
+  }
+
+  return {
+    diagnosePaths: (ref, runId) =>
+      withJob(runId, async (job) => {
+        const { diagnosePaths } = await import('../inspect/moved-paths');
+        return diagnosePaths(await subjects.load(ref, job), job);
+      }),
+
+    newerVersion: (ref) => withJob(undefined, async (job) => newerVersions.of(await subjects.load(ref, job), job)),
+
+    orphans: (ref, runId) =>
+      withJob(runId, async (job) => {
+        const table = await subjects.load(ref, job);
+        const request = {
+          olderThanMs: Infinity,
+          catalogs: [...state.catalogs.values()],
+          reload: () => newest(table, job),
+        };
+        const { orphans, recent } = await findOrphans(catalogNamed(ref.catalog, state), table, request, job);
+        const all = [...orphans, ...recent];
+        const recentFiles = all.filter(
+          ({ modifiedMs = Infinity }) => modifiedMs >= job.clock.now() - ORPHAN_AGE_MS,
+        ).length;
+        return { files: all.length, bytes: sumOf(all, ({ size = 0 }) => size), recentFiles };
+      }),
+
+    openFolder: (name, files) => withJob(undefined, () => open(name, filesOfFolder(files))),
+
+    openZip: (name, zip) => withJob(undefined, async () => open(name, await filesOfZip(zip, name))),
+  };
+}
