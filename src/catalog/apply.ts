@@ -59,6 +59,18 @@ function apartFrom<File extends { snapshotId: bigint }>(files: readonly File[], 
   return files.filter((file) => file.snapshotId !== snapshotId);
 }
 
+/** A snapshot takes its row ids from the table, whichever branch it is on. */
+function nextRowIdAfter(table: TableMetadata, { firstRowId, addedRows }: Snapshot): bigint | undefined {
+  if (table.formatVersion < 3) return undefined;
+  if (firstRowId === undefined || addedRows === undefined) {
+    throw new BergyError('COMMIT_CONFLICT', 'The table has format version 3 now, and the snapshot has no row ids.');
+  }
+  if (firstRowId < (table.nextRowId ?? 0n)) {
+    throw new BergyError('COMMIT_CONFLICT', `Another snapshot has taken row id ${firstRowId}.`);
+  }
+  return firstRowId + addedRows;
+}
+
 function addSnapshot(table: TableMetadata, snapshot: Snapshot): Edit {
   const { snapshotId, sequenceNumber } = snapshot;
   if (table.snapshots.some((each) => each.snapshotId === snapshotId)) refuse(`Snapshot ${snapshotId} exists already.`);
@@ -67,6 +79,7 @@ function addSnapshot(table: TableMetadata, snapshot: Snapshot): Edit {
     throw new BergyError('COMMIT_CONFLICT', `Another snapshot has taken sequence number ${sequenceNumber}.`);
   }
   return {
+    nextRowId: nextRowIdAfter(table, snapshot),
     snapshots: [...table.snapshots, snapshot],
     lastSequenceNumber: sequenceNumber,
     lastUpdatedMs: Math.max(table.lastUpdatedMs, snapshot.timestampMs),
@@ -118,7 +131,10 @@ function editFor(table: TableMetadata, update: TableUpdate, added: Added): Edit 
       if (update.formatVersion < table.formatVersion) {
         refuse(`A table cannot go back from format version ${table.formatVersion} to ${update.formatVersion}.`);
       }
-      return { formatVersion: update.formatVersion };
+      return {
+        formatVersion: update.formatVersion,
+        nextRowId: update.formatVersion < 3 ? undefined : (table.nextRowId ?? 0n),
+      };
     case 'add-schema': {
       const schemaId = (added.schemaId = idForSchema(table, update.schema));
       if (schemaIds.includes(schemaId)) return {};

@@ -68,8 +68,8 @@ export function requestedFormatVersion(properties: Properties): FormatVersion | 
   const text = properties.get('format-version');
   if (text === undefined) return undefined;
   const version = WHOLE_NUMBER.test(text) ? Number(text) : 0;
-  if (version === 1 || version === 2) return version;
-  const hint = "Set 'format-version' to 1 or 2.";
+  if (version === 1 || version === 2 || version === 3) return version;
+  const hint = "Set 'format-version' to 1, 2 or 3.";
   if (version === 0) throw new BergyError('ANALYSIS', `'${text}' is not a format version.`, { hint });
   throw new BergyError('UNSUPPORTED', `Bergy does not write format version ${version}.`, { hint });
 }

@@ -16,9 +16,6 @@ export function checkWritable(table: Table): void {
       location: table.metadataLocation,
     });
   }
-  if (table.metadata.formatVersion > 2) {
-    throw new BergyError('UNSUPPORTED', `Table ${name} has format version 3, and Bergy writes versions 1 and 2.`);
-  }
 }
 
 /** Changes whenever a schema, spec or sort order does. */

@@ -14,7 +14,9 @@ export type CheckName =
   /** Every file that this commit removes is still live. */
   | 'still-live'
   /** No data file that this commit's deletes point at was removed. */
-  | 'referenced-exist';
+  | 'referenced-exist'
+  /** No deletion vector was added for a data file that this commit also gives one. */
+  | 'added-vectors';
 
 export interface Conflict {
   /** The other commit, where it is known. */

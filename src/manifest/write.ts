@@ -42,8 +42,6 @@ export interface NewManifestList extends Pick<Snapshot, 'snapshotId' | 'parentSn
 
 function containerOptions(metadata: TableMetadata, header: Record<string, string>, job: Job): WriteOptions {
   const { formatVersion, properties } = metadata;
-  if (formatVersion > 2)
-    throw new BergyError('UNSUPPORTED', `Bergy cannot write to a table of format version ${formatVersion}.`);
   const codec = properties.get('write.manifest.compression-codec')?.toLowerCase();
   return {
     codec: codec === 'uncompressed' ? 'null' : codec === 'snappy' ? 'snappy' : 'deflate',
@@ -142,17 +140,45 @@ async function withCounts(
   };
 }
 
+/** As in Java, existing rows count too, since those from before an upgrade have no ids yet. */
+function rowIdsTaken({ addedRowsCount = 0, existingRowsCount = 0 }: ManifestFile): bigint {
+  return BigInt(addedRowsCount + existingRowsCount);
+}
+
+function assignRowIds({ formatVersion, nextRowId = 0n }: TableMetadata, manifests: ManifestFile[]): ManifestFile[] {
+  if (formatVersion < 3) return manifests;
+  return manifests.map((manifest) => {
+    if (manifest.content !== 'data' || manifest.firstRowId !== undefined) return manifest;
+    const firstRowId = nextRowId;
+    nextRowId += rowIdsTaken(manifest);
+    return { ...manifest, firstRowId };
+  });
+}
+
+/** The row ids that a snapshot takes, from the manifests that `writeManifestList` was given and those it returned. */
+export function rowIdRange(
+  { formatVersion, nextRowId = 0n }: TableMetadata,
+  given: readonly ManifestFile[],
+  written: readonly ManifestFile[],
+): Pick<Snapshot, 'firstRowId' | 'addedRows'> {
+  if (formatVersion < 3) return {};
+  const assigned = written.filter((manifest, i) => manifest.firstRowId !== given[i].firstRowId);
+  return { firstRowId: nextRowId, addedRows: assigned.reduce((sum, manifest) => sum + rowIdsTaken(manifest), 0n) };
+}
+
 /** Writes a manifest list, and gives its rows as written. */
 export async function writeManifestList(table: TableFiles, list: NewManifestList, job: Job): Promise<ManifestFile[]> {
-  const { formatVersion } = table.metadata;
+  const { formatVersion, nextRowId = 0n } = table.metadata;
   const { snapshotId, sequenceNumber } = list;
-  const manifests = await mapFiles(list.manifests, job, (manifest) =>
+  const counted = await mapFiles(list.manifests, job, (manifest) =>
     withCounts(table, assignSequenceNumber(manifest, sequenceNumber), snapshotId, job),
   );
+  const manifests = assignRowIds(table.metadata, counted);
   const header = {
     'snapshot-id': String(snapshotId),
     'parent-snapshot-id': String(list.parentSnapshotId ?? null),
     ...(formatVersion > 1 && { 'sequence-number': String(sequenceNumber) }),
+    ...(formatVersion > 2 && { 'first-row-id': String(nextRowId) }),
   };
   const options = containerOptions(table.metadata, header, job);
   await table.io.write(list.location, encodeManifestList({ formatVersion, manifests, options }), job);

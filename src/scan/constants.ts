@@ -10,7 +10,7 @@ import { FILE_COLUMN, PARTITION_COLUMN_ID, SPEC_ID_COLUMN } from './metadata-col
 import type { FileContext } from './project';
 
 /** Lays out a value of a type as one of the same type with its structs pruned. */
-function prune(value: Value, full: Type, wanted: Type): Value {
+export function prune(value: Value, full: Type, wanted: Type): Value {
   if (value === null) return null;
   const items = value as readonly Value[];
   if (full.kind === 'struct' && wanted.kind === 'struct') {

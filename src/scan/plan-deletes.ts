@@ -1,7 +1,7 @@
 // Which delete files apply to a data file.
 import type { Table } from '../catalog/table';
 import { BergyError } from '../spec/errors';
-import type { DataFile, ManifestEntry } from '../spec/files';
+import { type DataFile, isVector, type ManifestEntry } from '../spec/files';
 import { specById } from '../spec/metadata';
 import { isUnpartitioned, partitionKey } from '../spec/partition';
 import { fromBytes } from '../spec/single-value';
@@ -89,7 +89,6 @@ export class DeleteIndex {
     const found = scopes.map((scope) => scope?.applyingTo(sequenceNumber) ?? NONE).filter((files) => files.length > 0);
     const files = found.length > 1 ? found.flat() : (found[0] ?? NONE);
     // A deletion vector holds all earlier position deletes of its file.
-    const isVector = (each: DataFile): boolean => each.fileFormat === 'PUFFIN';
     return files.some(isVector) ? files.filter((each) => isVector(each) || each.content === 'equality-deletes') : files;
   }
 }

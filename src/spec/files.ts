@@ -35,6 +35,11 @@ export interface DataFile extends Metrics {
   readonly contentSizeInBytes?: number;
 }
 
+/** A deletion vector is one blob of a Puffin file, which may hold others. */
+export function isVector(file: Pick<DataFile, 'fileFormat'>): boolean {
+  return file.fileFormat === 'PUFFIN';
+}
+
 export type EntryStatus = 'existing' | 'added' | 'deleted';
 
 /** An entry as read, with what it inherits from its manifest filled in. */

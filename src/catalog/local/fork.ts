@@ -44,9 +44,6 @@ export function forkMetadata(
   source: TableMetadata,
   { uuid, location, properties, nowMs }: { uuid: string; location: string; properties: Properties; nowMs: number },
 ): TableMetadata {
-  if (source.formatVersion > 2) {
-    throw new BergyError('UNSUPPORTED', 'The source has format version 3, and Bergy writes versions 1 and 2.');
-  }
   const given = storedProperties(properties);
   checkProperties(given, columnNames(currentSchema(source)));
   return applyUpdates(

@@ -59,7 +59,8 @@ async function pick(context: ActionContext, picked: Snapshot): Promise<TableUpda
     );
   }
   const changes = await changesOf(table, picked, job);
-  const added = changes.added.filter(isData);
+  // As in Java, the rows are new to main, and get new ids.
+  const added = changes.added.filter(isData).map((file) => ({ ...file, firstRowId: undefined }));
   const wapId = summary.get('wap.id');
   return produceSnapshot(
     context,

@@ -11,6 +11,7 @@ import type { Action } from '../action';
 import { checkNotTag, isAncestor, moveBranch, refIn, snapshotIn } from '../refs';
 import { amongFiles, deletesReaching, isData, isDelete } from '../snapshot/files';
 import { changesOfAll, type SnapshotChanges } from '../snapshot/history';
+import { mergeVectors } from '../snapshot/merge-vectors';
 import { PartitionSet } from '../snapshot/partition-set';
 import { produceSnapshot } from '../snapshot/produce';
 import { wordFiles } from '../snapshot/validate';
@@ -163,7 +164,13 @@ export function mergeBranch(branch: string, into: string = MAIN_BRANCH): Action 
       const [source, target] = [await sideOf(branch, head, theirs, ours), await sideOf(into, targetHead, ours, theirs)];
       checkMergeable(table, source, target);
 
-      const added = apartFrom(table, source.added, target.added);
+      const { added, superseded } = await mergeVectors(
+        table,
+        apartFrom(table, source.added, target.added),
+        source,
+        target,
+        job,
+      );
       const [addsRows, takesRows] = [added.some(isData), added.some(isDelete) || source.removed.length > 0];
       const kept = keptSequenceNumbers(source, base);
       return produceSnapshot(
@@ -174,7 +181,7 @@ export function mergeBranch(branch: string, into: string = MAIN_BRANCH): Action 
           added,
           sequenceNumberOf: (file) => kept.get(file),
           schema: schemaOfSnapshot(metadata, head),
-          removal: { files: source.removed },
+          removal: { files: [...source.removed, ...superseded] },
           summary: new Map([
             ['merged-branch', branch],
             [MERGED_SNAPSHOT, String(head.snapshotId)],

@@ -4,7 +4,7 @@ import type { Action } from '../action';
 import { promoteFilter } from '../promote';
 import { rowJudge } from '../snapshot/files';
 import { produceSnapshot, type WriteTarget } from '../snapshot/produce';
-import { type Isolation, Validation } from '../snapshot/validate';
+import { checkLineageHolds, type Isolation, Validation } from '../snapshot/validate';
 
 export interface OverwriteFiles extends WriteTarget {
   /** The data files that were read and rewritten. */
@@ -28,6 +28,7 @@ export function overwriteFiles({ removed, added, filter = TRUE, isolation, ...ta
       const { mightMatch } = rowJudge(promoteFilter(filter, metadata), metadata);
       if (isolation === 'serializable') validation.noAddedData(mightMatch);
       validation.noDeletesOn(removed);
+      if (adds) checkLineageHolds(context, removed);
       return produceSnapshot(context, target, { operation, added, removal: { files: removed }, validation });
     },
   };

@@ -5,7 +5,7 @@ import type { Action } from '../action';
 import { isData, isDelete } from '../snapshot/files';
 import { headOf } from '../snapshot/history';
 import { produceSnapshot, type WriteTarget } from '../snapshot/produce';
-import { Validation } from '../snapshot/validate';
+import { checkLineageHolds, Validation } from '../snapshot/validate';
 
 export interface RewriteFiles extends WriteTarget {
   /** Data files, delete files or both. */
@@ -34,6 +34,8 @@ export function rewriteFiles({ removed, added, useStartingSequenceNumber = true,
       const kept = useStartingSequenceNumber && isSettled ? read.sequenceNumber : undefined;
       const validation = await Validation.sinceRead(context, target.branch);
       validation.noDeletesOn(removed, kept === undefined ? isDelete : (file) => file.content === 'position-deletes');
+      validation.noOtherVectors(added);
+      checkLineageHolds(context, removed);
       return produceSnapshot(context, target, {
         operation: 'replace',
         added,

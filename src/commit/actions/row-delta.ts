@@ -5,7 +5,7 @@ import type { Action } from '../action';
 import { promoteFilter } from '../promote';
 import { isData, isDelete, rowJudge } from '../snapshot/files';
 import { produceSnapshot, type WriteTarget } from '../snapshot/produce';
-import { type Isolation, Validation } from '../snapshot/validate';
+import { checkLineageHolds, type Isolation, Validation } from '../snapshot/validate';
 
 export interface RowDelta extends WriteTarget {
   readonly command: 'delete' | 'update' | 'merge';
@@ -13,6 +13,8 @@ export interface RowDelta extends WriteTarget {
   readonly added: readonly DataFile[];
   /** The paths of the data files that the new position deletes point at. */
   readonly referencedDataFiles: readonly string[];
+  /** The data files whose rows the new ones replace. */
+  readonly updatedFiles?: readonly DataFile[];
   /** Delete files whose positions the new ones include. */
   readonly rewrittenDeletes?: readonly DataFile[];
   /** The part of the condition that was pushed into the scan. */
@@ -46,6 +48,8 @@ export function rowDelta(delta: RowDelta): Action {
       ]);
       if (isolation === 'serializable') validation.noAddedData(mightMatch);
       if (!onlyDeletes) validation.noAddedDeletes(mightMatch);
+      validation.noOtherVectors(added);
+      if (addsData) checkLineageHolds(context, delta.updatedFiles ?? []);
       return produceSnapshot(context, delta, {
         operation,
         added,

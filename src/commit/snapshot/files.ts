@@ -4,7 +4,7 @@ import type { Evaluator } from '../../expr/evaluator';
 import type { Expression } from '../../expr/expression';
 import { fileEvaluator } from '../../expr/partitions';
 import { DeleteIndex } from '../../scan/plan-deletes';
-import type { DataFile } from '../../spec/files';
+import { type DataFile, isVector } from '../../spec/files';
 import type { TableMetadata } from '../../spec/model';
 
 export function isData(file: DataFile): boolean {
@@ -24,6 +24,12 @@ export function identityOf(table: Table, file: DataFile): string {
 export function amongFiles(table: Table, files: readonly DataFile[]): (file: DataFile) => boolean {
   const identities = new Set(files.map((file) => identityOf(table, file)));
   return (file) => identities.size > 0 && identities.has(identityOf(table, file));
+}
+
+/** Tests whether a file is a deletion vector of a data file at one of `paths`. */
+export function amongVectorsOf(table: Table, paths: readonly string[]): (file: DataFile) => boolean {
+  const resolved = new Set(paths.map((path) => table.resolve(path)));
+  return (file) => isVector(file) && !!file.referencedDataFile && resolved.has(table.resolve(file.referencedDataFile));
 }
 
 /** The delete files that would reach any of the data files, if they were newer than those. */

@@ -8,7 +8,7 @@ import { BergyError } from '../../spec/errors';
 import type { DataFile, ManifestEntry, ManifestFile } from '../../spec/files';
 import { ancestorsOf } from '../../spec/metadata';
 import type { ActionContext } from '../action';
-import { amongFiles, isData, rowJudge } from './files';
+import { amongFiles, amongVectorsOf, isData, rowJudge } from './files';
 import { headOf } from './history';
 import type { ManifestWriter } from './manifest-writer';
 import { PartitionSet } from './partition-set';
@@ -58,12 +58,25 @@ export class ManifestFilter {
     return this.#filter(manifests, this.#mayHold, this.#removes);
   }
 
-  /** Also drops delete files from before `oldestData`, which have nothing left to apply to. */
-  deletes(manifests: readonly ManifestFile[], oldestData: bigint, lostData: boolean): Promise<Filtered> {
+  /** Also drops what has nothing left to apply to: delete files from before `oldestData`, and the vectors of `lost`. */
+  deletes(manifests: readonly ManifestFile[], oldestData: bigint, lost: readonly DataFile[]): Promise<Filtered> {
+    const { table } = this.#context;
+    const mayHaveVectors = table.metadata.formatVersion >= 3 ? lost : [];
+    const partitions = new PartitionSet(mayHaveVectors);
+    const isDangling = amongVectorsOf(
+      table,
+      mayHaveVectors.map((file) => file.filePath),
+    );
     return this.#filter(
       manifests,
-      (manifest) => (lostData && manifest.minSequenceNumber < oldestData) || this.#mayHold(manifest),
-      (entry) => (entry.sequenceNumber > 0n && entry.sequenceNumber < oldestData) || this.#removes(entry),
+      (manifest) =>
+        (lost.length > 0 && manifest.minSequenceNumber < oldestData) ||
+        partitions.mayBeIn(manifest, table.metadata) ||
+        this.#mayHold(manifest),
+      (entry) =>
+        (entry.sequenceNumber > 0n && entry.sequenceNumber < oldestData) ||
+        isDangling(entry.dataFile) ||
+        this.#removes(entry),
     );
   }
 

@@ -1,9 +1,9 @@
 // Builds one snapshot on the head of a branch. Every action that changes rows ends here.
 import type { TableUpdate } from '../../catalog/updates';
 import { liveFileCount, readManifestList } from '../../manifest/read';
-import { type NewEntry, writeManifestList } from '../../manifest/write';
+import { type NewEntry, rowIdRange, writeManifestList } from '../../manifest/write';
 import { BergyError } from '../../spec/errors';
-import type { DataFile, ManifestFile } from '../../spec/files';
+import { type DataFile, isVector, type ManifestFile } from '../../spec/files';
 import { currentSchema, MAIN_BRANCH } from '../../spec/metadata';
 import type { Operation, Properties, Snapshot, TableMetadata } from '../../spec/model';
 import type { Schema } from '../../spec/types';
@@ -73,6 +73,13 @@ function checkBranch({ table: { metadata }, read }: ActionContext, branch: strin
   }
 }
 
+function checkDeleteFormat({ formatVersion }: TableMetadata, added: readonly DataFile[]): void {
+  const stale = added.find((file) => file.content === 'position-deletes' && !isVector(file));
+  if (formatVersion < 3 || !stale) return;
+  const message = 'Another commit upgraded the table to format version 3, which takes no new position delete files.';
+  throw new BergyError('COMMIT_CONFLICT', message, { hint: 'Run the statement again.', location: stale.filePath });
+}
+
 export async function produceSnapshot(
   context: ActionContext,
   { branch = MAIN_BRANCH, wapId, summary: targetSummary }: WriteTarget,
@@ -81,6 +88,7 @@ export async function produceSnapshot(
   const { table, snapshotId, job } = context;
   const { metadata } = table;
   checkBranch(context, branch);
+  checkDeleteFormat(metadata, content.added ?? []);
   checkStillReadable(content.schema ?? currentSchema(context.read), metadata);
   const parent = headOf(metadata, branch);
   const inherited = parent ? await readManifestList(table, parent, job) : [];
@@ -98,7 +106,7 @@ export async function produceSnapshot(
   const oldestData = [...newData, ...data.manifests]
     .filter((manifest) => liveFileCount(manifest) !== 0)
     .reduce((oldest, { minSequenceNumber: own }) => (own < oldest ? own : oldest), metadata.lastSequenceNumber);
-  const deletes = await filter.deletes(ofContent('deletes'), oldestData, data.removed.length > 0);
+  const deletes = await filter.deletes(ofContent('deletes'), oldestData, data.removed);
   const newDeletes = await writeAdded(newEntries(isDelete), writer);
 
   const entriesRemoved = [...data.removed, ...deletes.removed];
@@ -113,7 +121,7 @@ export async function produceSnapshot(
   const manifests = merged.flatMap((each) => each.manifests);
   await writer.deleteUnlisted(manifests);
   const identity = { snapshotId, parentSnapshotId: parent?.snapshotId, sequenceNumber: writer.sequenceNumber };
-  await writeManifestList(table, { ...identity, location: writer.listLocation, manifests }, job);
+  const listed = await writeManifestList(table, { ...identity, location: writer.listLocation, manifests }, job);
 
   const created = manifests.filter((manifest) => writer.isNew(manifest)).length;
   const duplicates = entriesRemoved.length - removed.length;
@@ -132,6 +140,7 @@ export async function produceSnapshot(
   summary.delete('operation');
   const snapshot: Snapshot = {
     ...identity,
+    ...rowIdRange(metadata, manifests, listed),
     timestampMs: timestampFor(metadata, job.clock.now()),
     manifestList: writer.listLocation,
     operation: content.operation,

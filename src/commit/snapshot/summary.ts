@@ -1,6 +1,6 @@
 // A snapshot's summary, with Java's keys.
 import { numberProperty } from '../../catalog/properties';
-import type { DataFile } from '../../spec/files';
+import { type DataFile, isVector } from '../../spec/files';
 import { specById } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
 import { partitionPath } from '../../spec/partition';
@@ -12,7 +12,6 @@ interface Counter {
   readonly of: (file: DataFile) => number;
 }
 
-const isVector = (file: DataFile): boolean => file.fileFormat === 'PUFFIN';
 const rowsOf = (content: DataFile['content']) => (file: DataFile) => (file.content === content ? file.recordCount : 0);
 
 function counter(noun: string, removedVerb: string, hasTotal: boolean, of: Counter['of']): Counter {

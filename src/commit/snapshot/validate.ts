@@ -1,12 +1,12 @@
 // Checks against what others have committed to a branch since the statement read it.
 import { BergyError } from '../../spec/errors';
-import type { DataFile } from '../../spec/files';
-import { ancestorsOf, currentSchema, MAIN_BRANCH } from '../../spec/metadata';
+import { type DataFile, isVector } from '../../spec/files';
+import { ancestorsOf, currentSchema, MAIN_BRANCH, snapshotById } from '../../spec/metadata';
 import type { Operation, Snapshot, TableMetadata } from '../../spec/model';
 import type { ActionContext } from '../action';
 import { checkStillReadable } from '../promote';
 import type { CheckName, Conflict } from '../steps';
-import { amongFiles, deletesReaching, isData, isDelete } from './files';
+import { amongFiles, amongVectorsOf, deletesReaching, isData, isDelete } from './files';
 import { changesOfAll, headOf, type SnapshotChanges, snapshotsAfter } from './history';
 
 /** Serializable also fails a commit when others have added rows that it would have matched. */
@@ -26,6 +26,7 @@ const WORDING: Record<CheckName, string> = {
   'deletes-on-replaced': 'added delete files that apply to data files which this change replaces',
   'still-live': 'removed files that this change also removes',
   'referenced-exist': 'removed data files from which this change deletes rows',
+  'added-vectors': 'added deletion vectors for data files that this change also gives one',
 };
 
 const RUN_AGAIN = 'Run the statement again, on the table as it is now.';
@@ -41,6 +42,19 @@ export function startingSnapshot({ read, ownSnapshotIds }: ActionContext, branch
   const head = headOf(read, branch);
   if (!head || !ownSnapshotIds.has(head.snapshotId)) return head;
   return ancestorsOf(read, head).find((snapshot) => !ownSnapshotIds.has(snapshot.snapshotId));
+}
+
+/**
+ * `moved` are the data files whose rows a change wrote again, with their lineage. What a transaction's own snapshots
+ * gave those rows changes when a race is lost, and the copies would then claim another commit's row ids.
+ */
+export function checkLineageHolds({ read, table, ownSnapshotIds }: ActionContext, moved: readonly DataFile[]): void {
+  const first = read.snapshots.find((each) => ownSnapshotIds.has(each.snapshotId) && each.firstRowId !== undefined);
+  if (!first || snapshotById(table.metadata, first.snapshotId)?.sequenceNumber === first.sequenceNumber) return;
+  if (!moved.some(({ firstRowId = -1n }) => firstRowId >= first.firstRowId!)) return;
+  const message =
+    'Another commit came first, and took the row ids of rows that this transaction wrote and then changed.';
+  throw new BergyError('COMMIT_CONFLICT', message, { hint: 'Run the transaction again.' });
 }
 
 export class Validation {
@@ -95,6 +109,14 @@ export class Validation {
     this.#check('referenced-exist', operations, ({ removed }) =>
       removed.filter((file) => referenced.has(table.resolve(file.filePath))),
     );
+  }
+
+  /** A data file has at most one vector, and one that was written before the other's lacks its positions. */
+  noOtherVectors(own: readonly DataFile[]): void {
+    const paths = own.filter(isVector).map((vector) => vector.referencedDataFile!);
+    if (paths.length === 0) return;
+    const isRival = amongVectorsOf(this.#context.table, paths);
+    this.#check('added-vectors', ['overwrite', 'replace', 'delete'], ({ added }) => added.filter(isRival));
   }
 
   /** Takes the files that the branch's head lacks, and names the commits that removed them where it can. */

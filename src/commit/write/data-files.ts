@@ -4,8 +4,10 @@ import type { Batch } from '../../formats/columns/batch';
 import { concat, slice } from '../../formats/columns/select';
 import { sizeOfBatch } from '../../formats/columns/size';
 import type { Job } from '../../runtime/job';
+import { BergyError } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { currentSchema, currentSortOrder, currentSpec } from '../../spec/metadata';
+import type { NestedField } from '../../spec/types';
 import { fanOut } from './fan-out';
 import { metricsModes } from './metrics';
 import { checkRequired } from './required';
@@ -25,17 +27,40 @@ interface Buffer extends Target {
   rowSize: number;
 }
 
+export interface DataWriteOptions extends WriteOptions {
+  /** Metadata columns that the batches have after the schema's, and that the files store. See `carriedFields`. */
+  readonly extraFields?: readonly NestedField[];
+}
+
+function withExtraFields(table: Table, extra: readonly NestedField[] = []): Table {
+  if (extra.length === 0) return table;
+  const { metadata } = table;
+  const schema = currentSchema(metadata);
+  const clash = schema.fields.find(({ name }) => extra.some((field) => field.name === name));
+  if (clash) {
+    throw new BergyError('ANALYSIS', `Column ${clash.name} has a name that row lineage needs in data files.`, {
+      hint: 'Rename it with ALTER TABLE … RENAME COLUMN.',
+    });
+  }
+  const extended = { ...schema, fields: [...schema.fields, ...extra] };
+  return {
+    ...table,
+    metadata: { ...metadata, schemas: metadata.schemas.map((each) => (each === schema ? extended : each)) },
+  };
+}
+
 /**
  * The batches have a column for each field of the current schema, with values of its type. Memory is bounded:
  * when too many rows wait, the partitions with the most are encoded, or in a sorted table put aside. There, the
  * files of a partition are in order and do not overlap.
  */
 export async function writeDataFiles(
-  table: Table,
+  base: Table,
   batches: AsyncIterable<Batch> | Iterable<Batch>,
   job: Job,
-  options: WriteOptions = {},
+  options: DataWriteOptions = {},
 ): Promise<DataFile[]> {
+  const table = withExtraFields(base, options.extraFields);
   const { metadata } = table;
   const [schema, spec, order] = [currentSchema(metadata), currentSpec(metadata), currentSortOrder(metadata)];
   const modes = metricsModes(metadata.properties, schema, order);

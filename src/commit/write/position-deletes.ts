@@ -1,7 +1,8 @@
-// Writes the position delete files of format version 2.
+// Writes position deletes: as files of rows in format version 2, and as deletion vectors in version 3.
 import type { Table } from '../../catalog/table';
 import { constantColumn, type Batch } from '../../formats/columns/batch';
 import { concat } from '../../formats/columns/select';
+import { runsOf } from '../../formats/puffin/roaring';
 import type { Job } from '../../runtime/job';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../../scan/metadata-columns';
 import { BergyError } from '../../spec/errors';
@@ -11,6 +12,7 @@ import { partitionKey } from '../../spec/partition';
 import type { Schema } from '../../spec/types';
 import { compareBytes, compareStrings } from '../../spec/values';
 import { RollingWriter, type WriteOptions } from './rolling';
+import { writeVectors } from './vectors';
 
 const SCHEMA: Schema = { schemaId: 0, fields: [DELETE_FILE_PATH, DELETE_FILE_POS], identifierFieldIds: [] };
 /** A position, and a reference to a path that the rows share. */
@@ -23,11 +25,13 @@ export interface DeletedPositions {
 }
 
 function rowsFor(path: string, deletes: readonly DeletedPositions[]): Batch {
-  const sorted = BigInt64Array.from(
-    deletes.flatMap(({ positions }) => Array.from(positions, (each) => BigInt(each))),
-  ).sort();
+  const sorted = BigInt64Array.from(sortedPositions(deletes), BigInt);
   const values = sorted.filter((position, i) => position !== sorted[i - 1]);
   return { length: values.length, columns: [constantColumn(path, values.length), { values, nulls: null }] };
+}
+
+function sortedPositions(deletes: readonly DeletedPositions[]): Float64Array {
+  return Float64Array.from(deletes.flatMap(({ positions }) => Array.from(positions, Number))).sort();
 }
 
 function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
@@ -48,7 +52,10 @@ function trimMetrics({ valueCounts, nullValueCounts, nanValueCounts, ...file }: 
   return compareBytes(lower, upper) === 0 ? file : withoutBounds;
 }
 
-/** Each delete file has the spec and partition of its data files, and is sorted by path and position. */
+/**
+ * Each delete file has the spec and partition of its data files, and is sorted by path and position. A deletion
+ * vector hides its data file's older position deletes, so in version 3 `deletes` must include those.
+ */
 export async function writePositionDeletes(
   table: Table,
   deletes: Iterable<DeletedPositions>,
@@ -56,14 +63,15 @@ export async function writePositionDeletes(
   options: WriteOptions = {},
 ): Promise<DataFile[]> {
   const { metadata } = table;
-  if (metadata.formatVersion !== 2) {
-    throw new BergyError(
-      'UNSUPPORTED',
-      `Format version ${metadata.formatVersion} does not allow position delete files.`,
-      {
-        hint: 'Use the copy-on-write mode.',
-      },
-    );
+  if (metadata.formatVersion === 1) {
+    throw new BergyError('UNSUPPORTED', 'Format version 1 does not allow position delete files.', {
+      hint: 'Use the copy-on-write mode.',
+    });
+  }
+  if (metadata.formatVersion >= 3) {
+    const byFile = [...groupBy(deletes, ({ file }) => file.filePath).values()];
+    const vectors = byFile.map((parts) => ({ file: parts[0].file, runs: runsOf(sortedPositions(parts)) }));
+    return writeVectors(table, vectors, job, options);
   }
   const layout = { content: 'position-deletes', schema: SCHEMA, modes: () => Infinity } as const;
   const writer = new RollingWriter(table, layout, job, options);

@@ -1,8 +1,9 @@
 // The rows that two snapshots do not share. Rows count as a multiset, so one that only moved to another file is no change.
+// Row lineage tells which old row became which new one. Without it, the identifier fields do.
 import type { Table } from '../../catalog/table';
 import { rowAt, type Batch } from '../../formats/columns/batch';
 import type { Job } from '../../runtime/job';
-import { DELETED_COLUMN, FILE_COLUMN, POSITION_COLUMN } from '../../scan/metadata-columns';
+import { DELETED_COLUMN, FILE_COLUMN, POSITION_COLUMN, ROW_ID_COLUMN } from '../../scan/metadata-columns';
 import { planOfTasks, type FileScanTask } from '../../scan/plan';
 import { readBatches } from '../../scan/read';
 import { BergyError } from '../../spec/errors';
@@ -34,6 +35,8 @@ export interface LocatedRow {
   readonly values: readonly Value[];
   readonly path: string;
   readonly position: number;
+  /** In format version 3, once a snapshot has given the row one. */
+  readonly rowId?: bigint;
   /** Whether both snapshots list its file, so that only a delete file tells them apart. */
   readonly inSharedFile: boolean;
 }
@@ -91,10 +94,10 @@ class Balance {
   private readonly unmatched = { left: new Map<string, LocatedRow[]>(), arrived: new Map<string, LocatedRow[]>() };
   private bytes = 0;
 
-  constructor(private readonly keyOf: (values: readonly Value[]) => string) {}
+  constructor(private readonly keyOf: (row: LocatedRow) => string) {}
 
   add(side: 'left' | 'arrived', row: LocatedRow): void {
-    const key = this.keyOf(row.values);
+    const key = this.keyOf(row);
     const [own, other] = [this.unmatched[side], this.unmatched[side === 'left' ? 'arrived' : 'left']];
     const twins = other.get(key);
     if (twins?.pop() && twins.length === 0) other.delete(key);
@@ -112,24 +115,49 @@ class Balance {
   }
 }
 
-function pairUp(
-  left: LocatedRow[],
-  arrived: LocatedRow[],
+/** Matches rows that have the same key, one to one and in order. A row with no key matches none. */
+function match(
+  left: readonly LocatedRow[],
+  arrived: readonly LocatedRow[],
+  keyOf: (row: LocatedRow) => string | bigint | undefined,
+): Map<LocatedRow, LocatedRow> {
+  const byKey = groupBy(arrived.toReversed(), keyOf);
+  byKey.delete(undefined);
+  return new Map(
+    left.flatMap((row) => {
+      const twin = byKey.get(keyOf(row))?.pop();
+      return twin ? [[row, twin] as const] : [];
+    }),
+  );
+}
+
+function changesOf(
+  left: readonly LocatedRow[],
+  arrived: readonly LocatedRow[],
+  contentOf: (row: LocatedRow) => string,
   identify?: (values: readonly Value[]) => string,
 ): RowChange[] {
-  const byIdentity = identify && groupBy(arrived.toReversed(), ({ values }) => identify(values));
-  const paired = new Set<LocatedRow>();
+  const taken = new Set<LocatedRow>();
+  const open = (rows: readonly LocatedRow[]): LocatedRow[] => rows.filter((row) => !taken.has(row));
+  const pair = (keyOf: Parameters<typeof match>[2]): Map<LocatedRow, LocatedRow> => {
+    const pairs = match(open(left), open(arrived), keyOf);
+    for (const [before, after] of pairs) taken.add(before).add(after);
+    return pairs;
+  };
+  const hasLineage = [left, arrived].some((rows) => rows.some(({ rowId }) => rowId !== undefined));
+  const byLineage = pair(({ rowId }) => rowId);
+  // A row that was written again as it was has a new id, and is still no change.
+  if (hasLineage) pair(contentOf);
+  const byIdentifier = pair(({ values }) => identify?.(values));
   const changes = left.flatMap((row): RowChange[] => {
-    const after = byIdentity?.get(identify!(row.values))?.pop();
-    if (!after) return [{ ...row, change: 'DELETE' }];
-    paired.add(after);
+    const after = byLineage.get(row) ?? byIdentifier.get(row);
+    if (!after) return taken.has(row) ? [] : [{ ...row, change: 'DELETE' }];
     return [
       { ...row, change: 'UPDATE_BEFORE' },
       { ...after, change: 'UPDATE_AFTER' },
     ];
   });
-  for (const row of arrived) if (!paired.has(row)) changes.push({ ...row, change: 'INSERT' });
-  return changes;
+  return changes.concat(open(arrived).map((row) => ({ ...row, change: 'INSERT' })));
 }
 
 /** Both sides are read with the current schema, so a change of schema alone changes no row. */
@@ -158,13 +186,19 @@ export async function diffRows(table: Table, sides: Sides, job: Job): Promise<Ro
     }
   }
 
-  const balance = new Balance((values) => valueKey({ kind: 'struct', fields }, values));
+  const contentOf = ({ values }: LocatedRow): string => valueKey({ kind: 'struct', fields }, values);
+  const balance = new Balance((row) => `${row.rowId ?? ''} ${contentOf(row)}`);
+  const wanted = table.metadata.formatVersion >= 3 ? [...fields, ROW_ID_COLUMN] : fields;
+  const contentAt = (batch: Batch, row: number): Pick<LocatedRow, 'values' | 'rowId'> => {
+    const values = rowAt(batch, row);
+    return { values, rowId: wanted === fields ? undefined : ((values.pop() as bigint | null) ?? undefined) };
+  };
   for (const [side, tasks] of [
     ['left', dropped],
     ['arrived', added],
   ] as const) {
-    await eachRow(tasks, fields, (path, position, batch, row) =>
-      balance.add(side, { values: rowAt(batch, row), path, position, inSharedFile: false }),
+    await eachRow(tasks, wanted, (path, position, batch, row) =>
+      balance.add(side, { ...contentAt(batch, row), path, position, inSharedFile: false }),
     );
   }
 
@@ -185,12 +219,13 @@ export async function diffRows(table: Table, sides: Sides, job: Job): Promise<Ro
   const touched = shared
     .filter(({ after }) => [...(flipped.get(after.file.filePath)?.values() ?? [])].some(Boolean))
     .map(({ after }) => ({ ...after, deletes: [] }));
-  await eachRow(touched, fields, (path, position, batch, row) => {
+  await eachRow(touched, wanted, (path, position, batch, row) => {
     const side = flipped.get(path)!.get(position);
-    if (side) balance.add(side, { values: rowAt(batch, row), path, position, inSharedFile: true });
+    if (side) balance.add(side, { ...contentAt(batch, row), path, position, inSharedFile: true });
   });
   // A file counts once, however many passes opened it.
   job.meter.filesRead -= passes[0].length + passes[1].length + touched.length - shared.length;
 
-  return { fields, changes: pairUp(balance.rows('left'), balance.rows('arrived'), identifierKey(schema)), filesRead };
+  const changes = changesOf(balance.rows('left'), balance.rows('arrived'), contentOf, identifierKey(schema));
+  return { fields, changes, filesRead };
 }

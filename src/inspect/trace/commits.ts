@@ -14,6 +14,7 @@ const CHECKS: Record<CheckName, string> = {
   'deletes-on-replaced': 'no new delete applies to a file that is being replaced',
   'still-live': 'every file that is being removed is still live',
   'referenced-exist': 'every file that the deletes point at is still live',
+  'added-vectors': 'no other commit added a deletion vector for the same data file',
 };
 
 function checkText({ check, conflicts }: CheckRecord): string {

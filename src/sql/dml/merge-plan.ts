@@ -73,6 +73,11 @@ function rowOf(
   return applyAssignments(assignments, fields, changer.bound.columns, old, place);
 }
 
+/** As in Spark, such a merge is an append. */
+export function onlyInserts({ clauses }: Merge): boolean {
+  return clauses.every((clause) => clause.when === 'not-matched');
+}
+
 export function planMerge(merge: Merge, fields: readonly NestedField[], changer: RowChanger): MergePlan {
   const { env, bound: target, rowId } = changer;
   const source = analyseRelation(merge.source, env);
@@ -130,6 +135,7 @@ export function planMerge(merge: Merge, fields: readonly NestedField[], changer:
     itemOf(index),
     ...keys.map((each) => itemOf(column(each.attribute))),
     ...rowItems(fields, row),
+    ...(onlyInserts(merge) ? [] : changer.lineage),
   ];
   return {
     plan: project(filter(extend(joined, [chosen]), [wanted]), items),

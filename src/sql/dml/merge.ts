@@ -8,12 +8,12 @@ import { rowAt } from '../../formats/columns/batch';
 import { take } from '../../formats/columns/select';
 import type { BergyError } from '../../spec/errors';
 import type { Value } from '../../spec/values';
-import type { Merge, MergeClause } from '../ast/dml';
+import type { Merge } from '../ast/dml';
 import type { StatementContext, StatementResult } from '../context';
 import { done } from '../result';
 import { withWrite } from '../tables';
 import { MergeCounts } from './merge-counts';
-import { planMerge, type MergePlan } from './merge-plan';
+import { onlyInserts, planMerge, type MergePlan } from './merge-plan';
 import { evolveSchema } from './merge-schema';
 import { RemovedRows } from './positions';
 import { RowChanger } from './row-change';
@@ -58,21 +58,18 @@ async function* applyClauses(
 
 export async function runMerge(merge: Merge, context: StatementContext): Promise<StatementResult> {
   const counts = new MergeCounts(merge.clauses);
-  const has = (when: MergeClause['when']): boolean => merge.clauses.some((clause) => clause.when === when);
   await withWrite(merge.table.parts, merge.table.at, context, async (read) => {
     const { target, actions } = merge.schemaEvolution
       ? await evolveSchema(merge, read, context)
       : { target: read, actions: [] };
     const { table, branch, wapId, schema } = target;
     const changer = await RowChanger.open(merge, target, context, read);
-    changer.examinesAll = has('not-matched-by-source');
+    changer.examinesAll = merge.clauses.some((clause) => clause.when === 'not-matched-by-source');
     const planned = planMerge(merge, schema.fields, changer);
     const rows = applyClauses(merge, planned, changer, counts);
-    // As in Spark, a merge that only inserts is an append.
-    const write =
-      has('matched') || has('not-matched-by-source')
-        ? await changer.write('merge', rows, planned.condition, (copied) => counts.summary(copied))
-        : append(await writeDataFiles(table, rows, context.job), { branch, wapId });
+    const write = onlyInserts(merge)
+      ? append(await writeDataFiles(table, rows, context.job), { branch, wapId })
+      : await changer.write('merge', rows, planned.condition, (copied) => counts.summary(copied));
     return [...actions, write];
   });
   return done(counts.message());

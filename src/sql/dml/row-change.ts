@@ -8,6 +8,7 @@ import { writeDataFiles } from '../../commit/write/data-files';
 import { writePositionDeletes } from '../../commit/write/position-deletes';
 import type { Stream } from '../../exec/operators/stream';
 import { simplify } from '../../exec/optimize/simplify';
+import { literal } from '../../exec/plan/build';
 import { itemOf, type Item } from '../../exec/plan/plan';
 import { column, type Scalar } from '../../exec/plan/scalar';
 import { TRUE } from '../../expr/expression';
@@ -15,10 +16,17 @@ import type { Batch } from '../../formats/columns/batch';
 import { take } from '../../formats/columns/select';
 import type { Job } from '../../runtime/job';
 import { DeleteLoader } from '../../scan/delete-loader';
-import { DELETED_COLUMN, FILE_COLUMN, POSITION_COLUMN } from '../../scan/metadata-columns';
+import {
+  carriedFields,
+  DELETED_COLUMN,
+  FILE_COLUMN,
+  POSITION_COLUMN,
+  ROW_ID_COLUMN,
+} from '../../scan/metadata-columns';
 import type { FileScanTask } from '../../scan/plan';
 import { referencedDataFile } from '../../scan/plan-deletes';
 import { readBatches } from '../../scan/read';
+import type { DataFile } from '../../spec/files';
 import type { Properties } from '../../spec/model';
 import type { Environment } from '../analyse/context';
 import { withCtes } from '../analyse/cte';
@@ -39,6 +47,8 @@ export class RowChanger {
   readonly bound: Bound;
   /** The file and the position of a row of the target. */
   readonly rowId: readonly Item[];
+  /** What ends a new row in format version 3: the id of the row it replaces, and a sequence number left to inherit. */
+  readonly lineage: readonly Item[];
   readonly removed = new RemovedRows();
   /** Data files with a row that `MERGE` had to judge. As in Spark, copy-on-write replaces them even if it stays. */
   readonly examined = new Set<string>();
@@ -63,6 +73,9 @@ export class RowChanger {
     };
     this.bound = statement.alias === undefined ? live : rename(live, statement.alias, undefined);
     this.rowId = [FILE_COLUMN, POSITION_COLUMN].map((field) => itemOf(column(this.source.attributeOf(field))));
+    this.lineage = carriedFields(target.table.metadata).map((field) =>
+      itemOf(field === ROW_ID_COLUMN ? column(this.source.attributeOf(field)) : literal(null, field.type)),
+    );
   }
 
   /** `read` is the version of the target's table that the statement's queries see. */
@@ -98,7 +111,7 @@ export class RowChanger {
   }
 
   /**
-   * Writes the new rows, and takes out those that are in `removed` once the stream has ended.
+   * Writes the new rows, which end with `lineage`, and takes out those that are in `removed` once the stream has ended.
    * Another commit conflicts with this one only where it touches rows that may meet `condition`.
    */
   async write(
@@ -109,6 +122,7 @@ export class RowChanger {
   ): Promise<Action> {
     const { table, branch, wapId } = this.target;
     const { properties } = table.metadata;
+    const options = { extraFields: carriedFields(table.metadata) };
     const common = {
       branch,
       wapId,
@@ -116,7 +130,7 @@ export class RowChanger {
       isolation: isolationOf(table.metadata, command),
     };
     if (properties.get(`write.${command}.mode`)?.toLowerCase() === 'merge-on-read') {
-      const data = await writeDataFiles(table, newRows, this.job);
+      const data = await writeDataFiles(table, newRows, this.job, options);
       const { deletes, rewrittenDeletes } = await this.writeDeletes();
       return rowDelta({
         ...common,
@@ -124,10 +138,11 @@ export class RowChanger {
         summary: summary?.(0),
         added: [...data, ...deletes],
         referencedDataFiles: [...this.removed.byFile.keys()],
+        updatedFiles: this.tasksOf((path) => this.removed.byFile.has(path)).map((task) => task.file),
         rewrittenDeletes,
       });
     }
-    const added = await writeDataFiles(table, this.withSurvivors(newRows), this.job);
+    const added = await writeDataFiles(table, this.withSurvivors(newRows), this.job, options);
     const removed = this.rewritten().map((task) => task.file);
     return overwriteFiles({ ...common, added, removed, summary: summary?.(this.copiedRows) });
   }
@@ -149,7 +164,7 @@ export class RowChanger {
     const plan = { ...this.source.plans[0], filter: TRUE, tasks };
     for await (const { length, columns } of readBatches(
       plan,
-      [FILE_COLUMN, POSITION_COLUMN, ...plan.schema.fields],
+      [FILE_COLUMN, POSITION_COLUMN, ...plan.schema.fields, ...carriedFields(plan.table.metadata)],
       job,
     )) {
       const gone = this.removed.byFile.get(columns[0].values[0] as string);
@@ -160,18 +175,23 @@ export class RowChanger {
     }
   }
 
-  /** As in Spark, a data file's new delete file takes the place of those that it had to itself. */
+  /**
+   * As in Spark, a data file's new delete file takes the place of those that it had to itself. A deletion vector also
+   * takes in the positions of delete files that other data files share, which stay.
+   */
   private async writeDeletes(): Promise<{
     deletes: FileScanTask['deletes'];
     rewrittenDeletes: FileScanTask['deletes'];
   }> {
     const { table } = this.target;
-    const merges = table.metadata.properties.get('write.delete.granularity')?.toLowerCase() !== 'partition';
+    const { formatVersion, properties } = table.metadata;
+    const isOwn = (file: DataFile): boolean => referencedDataFile(file) !== undefined;
+    const byFile = properties.get('write.delete.granularity')?.toLowerCase() !== 'partition';
+    const merges = (file: DataFile): boolean =>
+      formatVersion >= 3 ? file.content === 'position-deletes' : byFile && isOwn(file);
     const tasks = this.tasksOf((path) => this.removed.byFile.has(path)).map((task) => ({
       ...task,
-      deletes: task.deletes.filter(
-        (file) => merges && file.content === 'position-deletes' && referencedDataFile(file) !== undefined,
-      ),
+      deletes: task.deletes.filter(merges),
     }));
     if (tasks.length === 0) return { deletes: [], rewrittenDeletes: [] };
     const loader = new DeleteLoader({ ...this.source.plans[0], tasks }, this.job, this.job);
@@ -185,7 +205,7 @@ export class RowChanger {
     }
     return {
       deletes: await writePositionDeletes(table, positions, this.job),
-      rewrittenDeletes: tasks.flatMap((task) => task.deletes),
+      rewrittenDeletes: tasks.flatMap((task) => task.deletes.filter(isOwn)),
     };
   }
 }

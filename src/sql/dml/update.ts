@@ -31,7 +31,11 @@ export async function runUpdate(statement: Update, context: StatementContext): P
       clause: 'SET',
       columns,
     });
-    const changes = project(filter(plan, [condition]), [...changer.rowId, ...rowItems(fields, values)]);
+    const changes = project(filter(plan, [condition]), [
+      ...changer.rowId,
+      ...rowItems(fields, values),
+      ...changer.lineage,
+    ]);
     return changer.write('update', counted(changer.removing(changer.planner.stream(changes))), condition);
   });
   return done(`Updated ${plural(count, 'row')}.`);

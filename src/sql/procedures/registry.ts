@@ -12,6 +12,7 @@ import { removeOrphanFilesProcedure } from './remove-orphan-files';
 import { rollbackToSnapshotProcedure } from './rollback-to-snapshot';
 import { rollbackToTimestampProcedure } from './rollback-to-timestamp';
 import { setCurrentSnapshotProcedure } from './set-current-snapshot';
+import { upsertProcedure } from './upsert';
 import { verifyTableProcedure } from './verify-table';
 import { snapshotProcedure } from './snapshot';
 
@@ -28,6 +29,7 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['rollback_to_timestamp', rollbackToTimestampProcedure],
   ['set_current_snapshot', setCurrentSnapshotProcedure],
   ['snapshot', snapshotProcedure],
+  ['upsert', upsertProcedure],
   ['verify_table', verifyTableProcedure],
 ]);
 

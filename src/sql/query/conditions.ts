@@ -4,7 +4,7 @@ import { nullableCast } from '../../exec/cast/cast';
 import { STRING, typeName, type DataType } from '../../exec/types';
 import { wordList } from '../../expr/wording';
 import type { PushedCondition } from '../../inspect/trace/scan';
-import { PARTITION_COLUMN_ID } from '../../scan/metadata-columns';
+import { LAST_COLUMN_ID } from '../../scan/metadata-columns';
 import { quoteString } from '../../spec/quote';
 import { toHex } from '../../spec/text';
 import type { Value } from '../../spec/values';
@@ -69,7 +69,7 @@ function obstacleOf(scalar: Scalar, source: Source): string {
     return kind === 'or' ? `An OR can skip only what every side of it rules out. ${inner}` : inner;
   }
   const reading = args.filter((arg) => some(arg, (node) => node.kind === 'column'));
-  if (some(scalar, (node) => node.kind === 'column' && (source.fields.get(node.id)?.id ?? 0) >= PARTITION_COLUMN_ID)) {
+  if (some(scalar, (node) => node.kind === 'column' && (source.fields.get(node.id)?.id ?? 0) > LAST_COLUMN_ID)) {
     return 'Manifests keep no bounds for a metadata column.';
   }
   if (reading.length === 0) return 'It tests no column of the table.';

@@ -75,7 +75,7 @@ describe('a new table', () => {
     [{ ...NESTED, partitionBy: [term('day', 'ts'), term('hour', 'ts')] }, 'ANALYSIS', 'redundant'],
     [{ ...NESTED, partitionBy: [term('identity', 'l.element.x')] }, 'ANALYSIS', 'inside a list'],
     [{ ...NESTED, partitionBy: [{ column: ['id'], transform: { kind: 'bucket', count: 0 } }] }, 'ANALYSIS', 'above 0'],
-    [{ ...BY_P, properties: properties({ 'format-version': '3' }) }, 'UNSUPPORTED', 'version 3'],
+    [{ ...BY_P, properties: properties({ 'format-version': '4' }) }, 'UNSUPPORTED', 'version 4'],
     [{ ...BY_P, properties: properties({ 'write.delete.mode': 'fast' }) }, 'ANALYSIS', 'merge-on-read'],
     [{ ...BY_P, location: 's3://bucket/t' }, 'UNSUPPORTED', 's3://bucket/t'],
     [{ ...BY_P, location: 'bergy://w/../other/t' }, 'UNSUPPORTED', 'cannot keep'],
@@ -245,7 +245,7 @@ describe('other changes', () => {
       false,
     ]);
     await expectError(tab.commit(upgradeFormatVersion(1)), 'ANALYSIS', 'cannot go back');
-    await expectError(tab.commit(upgradeFormatVersion(3)), 'UNSUPPORTED');
+    await expectError(tab.commit(upgradeFormatVersion(4)), 'UNSUPPORTED');
   });
 
   it('send new files to a new location, and move none', async () => {

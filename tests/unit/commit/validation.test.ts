@@ -64,6 +64,7 @@ const LETTERS = {
   'deletes-on-replaced': 'F',
   'still-live': 'L',
   'referenced-exist': 'E',
+  'added-vectors': 'V',
 };
 
 /** The rows left in partition a, or the letter of the check that failed. */
