@@ -7,10 +7,10 @@ const MAX_DISTANCE = 0xffff;
 const LAST_LITERALS = 5;
 const LAST_MATCH_START = 12;
 
-/** Unpacks into `out`, and returns the length. */
-export function decompressLz4Block(input: Uint8Array, out: Uint8Array): number {
+/** Unpacks into `out` from `start`, and returns where it ends. A match may reach back before `start`. */
+export function decompressLz4Block(input: Uint8Array, out: Uint8Array, start = 0): number {
   let pos = 0;
-  let at = 0;
+  let at = start;
   while (pos < input.length) {
     const token = input[pos++];
     let count = token >> 4;
