@@ -85,6 +85,8 @@ export interface Session extends Bergy {
   /** The catalog and namespace that unqualified names resolve in. */
   current(): Promise<{ catalog: string; namespace: string[] }>;
   functionNames(): Promise<string[]>;
+  /** Sets the query history that the layout advisor starts from, oldest first, and forgets the queries run so far. */
+  recall(history: readonly string[]): Promise<void>;
   /** Calls back whenever this session or another one changes the warehouse. */
   watch(onChange: () => void): Promise<void>;
 }

@@ -64,6 +64,7 @@ export function connect(
     describe: (table) => call((host) => host.describe(table)),
     current: () => call((host) => host.current()),
     functionNames: () => call((host) => host.functionNames()),
+    recall: (history) => call((host) => host.recall(history)),
     watch: async (onChange) => void watchers.push(onChange),
   };
 }

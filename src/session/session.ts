@@ -4,6 +4,7 @@ import { allFunctionNames } from '../sql/analyse/call';
 import { claimsDuring } from '../runtime/claims';
 import { unlessAborted } from '../runtime/abort';
 import { ReadBudget, type Overrun } from '../runtime/budget';
+import { Workload } from '../maintenance/advisor/workload';
 import { systemClock } from '../runtime/clock';
 import { randomIds } from '../runtime/ids';
 import { createMeter, type Clock, type IdSource, type Job, type Meter } from '../runtime/job';
@@ -75,6 +76,7 @@ export function createSession(options: SessionOptions): Session {
   const held = new Map<number, Output>();
 
   const recordings = new Recordings();
+  const workload = new Workload();
 
   const jobOf = ({ cancel, meter }: Run): Job => ({
     signal: cancel.signal,
@@ -92,7 +94,11 @@ export function createSession(options: SessionOptions): Session {
     return {
       state,
       job: { ...jobOf(run), log, budget },
-      onScan: (scan) => void scans.push(scan),
+      workload,
+      onScan(scan) {
+        scans.push(scan);
+        if (scan.log) workload.note(scan.plan);
+      },
       onStep(step) {
         steps.push(step);
         return onStep?.(step);
@@ -196,6 +202,8 @@ export function createSession(options: SessionOptions): Session {
     current: async () => ({ catalog: state.catalog, namespace: [...state.namespace] }),
 
     functionNames: async () => allFunctionNames(),
+
+    recall: async (history) => workload.restart(history),
 
     async watch(onChange) {
       warehouse.watch?.(() => onChange());

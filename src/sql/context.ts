@@ -7,6 +7,7 @@ import type { Field } from '../exec/types';
 import type { Batch } from '../formats/columns/batch';
 import type { Preview } from '../inspect/api/preview';
 import type { RecordedScan } from '../inspect/trace/scan';
+import type { Workload } from '../maintenance/advisor/workload';
 import type { Job } from '../runtime/job';
 import type { View } from './views/view';
 
@@ -39,6 +40,8 @@ export interface StatementContext {
   readonly onStep?: OnStep;
   /** Told of each scan once it is planned. */
   readonly onScan?: (scan: RecordedScan) => void;
+  /** The filters of past queries, for the layout advisor. */
+  readonly workload?: Workload;
 }
 
 export interface StatementResult {
