@@ -5,9 +5,14 @@ import { assignFreshIds } from '../spec/schema';
 import type { NestedField, SimpleKind, Type } from '../spec/types';
 import type { Value } from '../spec/values';
 
-export interface MetadataTable {
+/** Rows that no plain scan gives. */
+export interface RowSource {
   readonly fields: readonly NestedField[];
   /** The batches have a column for each of `wanted`, which are some of `fields`, and by default all. */
+  read(job: Job, wanted?: readonly NestedField[]): Promise<Iterable<Batch> | AsyncIterable<Batch>>;
+}
+
+export interface MetadataTable extends RowSource {
   read(job: Job, wanted?: readonly NestedField[]): Promise<Batch[]>;
 }
 
@@ -17,7 +22,7 @@ export interface ColumnOf<Item> {
   readonly value: (item: Item) => Value;
 }
 
-const BATCH_ROWS = 8192;
+export const BATCH_ROWS = 8192;
 
 /** Undefined stands for null, and a number will do for a `long`. */
 export function column<Item>(

@@ -21,3 +21,6 @@ export const METADATA_TABLE_NAMES = [
 ] as const;
 
 export type MetadataTableName = (typeof METADATA_TABLE_NAMES)[number];
+
+/** What can follow a table's name. `changes` has rows of the table, and not of its metadata. */
+export const TABLE_SUFFIXES: readonly string[] = [...METADATA_TABLE_NAMES, 'changes'];

@@ -40,6 +40,7 @@ export async function explainFiles(
         return { file, verdict: 'skipped-by-summary', reason: explainManifest(plan, manifestPlan) };
       }
       const verdict = FILE_VERDICTS[manifestPlan.fileVerdicts[place]];
+      if (verdict === 'skipped-by-snapshot') return { file, verdict, reason: 'another snapshot added it' };
       return {
         file,
         verdict,

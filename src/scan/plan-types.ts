@@ -13,6 +13,8 @@ export interface ScanRequest {
   readonly filter?: Expression;
   /** Gives the tasks' files all their metrics. Otherwise they have those of the filter's columns alone. */
   readonly allMetrics?: boolean;
+  /** Reads the files that these snapshots added, as they were added, in place of those that `snapshot` has. */
+  readonly appends?: readonly Snapshot[];
 }
 
 export interface FileScanTask {
@@ -28,7 +30,7 @@ export interface FileScanTask {
 export type ManifestVerdict = 'read' | 'empty' | 'skipped-by-summary';
 
 /** A file's verdict code is its verdict's position here. */
-export const FILE_VERDICTS = ['read', 'skipped-by-partition', 'skipped-by-metrics'] as const;
+export const FILE_VERDICTS = ['read', 'skipped-by-partition', 'skipped-by-metrics', 'skipped-by-snapshot'] as const;
 export type FileVerdict = (typeof FILE_VERDICTS)[number];
 
 export interface ManifestPlan {
@@ -66,4 +68,6 @@ export interface ScanPlan {
   /** The data manifests, in the manifest list's order. */
   readonly manifests: readonly ManifestPlan[];
   readonly counters: PlanCounters;
+  /** For a Hive table, the partitions that were listed. */
+  readonly listed?: readonly string[];
 }

@@ -10,6 +10,7 @@ import { BergyError } from '../spec/errors';
 import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
 import { memoize } from '../spec/memo';
 import type { Schema } from '../spec/types';
+import { manifestsAddedBy } from './changes';
 import { DELETE_FILE_PATH } from './metadata-columns';
 import { DeleteIndex } from './plan-deletes';
 import {
@@ -48,6 +49,8 @@ interface Planning {
   readonly judges: Judges;
   /** The columns whose metrics are decoded, or undefined for all. */
   readonly columns: readonly number[] | undefined;
+  /** The ids of the snapshots whose files alone are wanted. */
+  readonly addedBy?: ReadonlySet<bigint>;
   readonly job: Job;
 }
 
@@ -55,7 +58,11 @@ interface Pruned extends ManifestPlan {
   readonly kept: readonly ManifestEntry[];
 }
 
-function judgeFile({ filter, judges }: Planning, file: DataFile): FileVerdict {
+function judgeFile(
+  { filter, judges, addedBy }: Planning,
+  { status, snapshotId, dataFile: file }: ManifestEntry,
+): FileVerdict {
+  if (addedBy && !(status === 'added' && addedBy.has(snapshotId))) return 'skipped-by-snapshot';
   if (filter.op === 'true') return 'read';
   if (!judges.partition.mightMatch(file)) return 'skipped-by-partition';
   return judges.file.mightMatch(file) ? 'read' : 'skipped-by-metrics';
@@ -77,7 +84,7 @@ async function pruneManifest(planning: Planning, manifest: ManifestFile): Promis
     const message = `The data manifest ${location} lists the delete file ${stray.dataFile.filePath}.`;
     throw new BergyError('CORRUPT', message, { location });
   }
-  const fileVerdicts = Uint8Array.from(live, (entry) => FILE_VERDICTS.indexOf(judgeFile(planning, entry.dataFile)));
+  const fileVerdicts = Uint8Array.from(live, (entry) => FILE_VERDICTS.indexOf(judgeFile(planning, entry)));
   const kept = live.filter((_, i) => FILE_VERDICTS[fileVerdicts[i]] === 'read');
   job.meter.manifestsRead++;
   job.meter.filesTotal += live.length;
@@ -123,10 +130,15 @@ function count(
 
 /** Plans a scan, and adds its counts of manifests and files to the job's meter as it goes. */
 export async function planScan(table: Table, request: ScanRequest, job: Job): Promise<ScanPlan> {
-  const { snapshot, schema, filter = TRUE } = request;
+  const { snapshot, schema, appends, filter = TRUE } = request;
   const columns = request.allMetrics ? undefined : referencesOf(filter).map((term) => term.fieldId);
-  const planning = { table, schema, filter, judges: compileJudges(table, filter), columns, job };
-  const list = snapshot ? await readManifestList(table, snapshot, job) : [];
+  const addedBy = appends && new Set(appends.map(({ snapshotId }) => snapshotId));
+  const planning = { table, schema, filter, judges: compileJudges(table, filter), columns, addedBy, job };
+  const list = await (appends
+    ? manifestsAddedBy(table, appends, job)
+    : snapshot
+      ? readManifestList(table, snapshot, job)
+      : []);
   const dataManifests = list.filter((manifest) => manifest.content === 'data');
   job.meter.manifestsTotal += dataManifests.length;
 

@@ -2,8 +2,10 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Table } from '../catalog/table';
 import { type Action, type Change, commitChange, type CommitResult, Transaction } from '../commit/transaction';
-import { METADATA_TABLE_NAMES } from '../inspect/metadata-table-names';
+import type { RowSource } from '../inspect/define';
+import { TABLE_SUFFIXES } from '../inspect/metadata-table-names';
 import { BergyError, hasCode, type Position } from '../spec/errors';
+import type { Snapshot } from '../spec/model';
 import { didYouMean } from '../spec/suggest';
 import type { TableName } from './ast/query';
 import type { SessionState, StatementContext } from './context';
@@ -20,6 +22,10 @@ export interface NamedTable {
 export interface ReadTarget extends NamedTable, Version {
   /** In lower case. `snapshot` then says which version it describes. */
   readonly metadataTable?: string;
+  /** Gives the rows in place of a scan. */
+  readonly computed?: RowSource;
+  /** Where set, a scan reads only the files that these snapshots added. */
+  readonly appends?: readonly Snapshot[];
   /** The name in full. Any tail of it qualifies a column. */
   readonly qualifier: string[];
 }
@@ -92,7 +98,7 @@ function exists({ catalog, identifier }: TableAddress): Promise<boolean> {
 }
 
 function isMetadataTable(suffix: string): boolean {
-  return (METADATA_TABLE_NAMES as readonly string[]).includes(suffix.toLowerCase());
+  return TABLE_SUFFIXES.includes(suffix.toLowerCase());
 }
 
 function wapSetting(key: 'branch' | 'id', table: Table, state: SessionState): string | undefined {
@@ -109,9 +115,8 @@ function select({ catalog, table }: NamedTable, suffix: string | undefined, stat
   const version = versionOfSuffix(table, suffix);
   if (version) return { catalog, table, qualifier, ...version };
   const name = tableKey(catalog, table.identifier);
-  if (suffix.toLowerCase() === 'changes') throw new BergyError('UNSUPPORTED', `Bergy cannot read ${name}.changes yet.`);
   throw new BergyError('NOT_FOUND', `Table ${name} has no metadata table, branch or tag named ${suffix}.`, {
-    hint: didYouMean(suffix, [...table.metadata.refs.keys(), ...METADATA_TABLE_NAMES]),
+    hint: didYouMean(suffix, [...table.metadata.refs.keys(), ...TABLE_SUFFIXES]),
   });
 }
 

@@ -100,7 +100,7 @@ export interface ManifestVerdict extends Verdict {
 
 export interface FileVerdict extends Verdict {
   file: TableFileRef;
-  skippedBy?: 'manifest' | 'partition' | 'bounds';
+  skippedBy?: 'manifest' | 'partition' | 'bounds' | 'snapshot';
   partition: string;
   bytes: number;
   records: number;

@@ -18,6 +18,7 @@ const SKIPPED_BY = {
   'skipped-by-summary': 'manifest',
   'skipped-by-partition': 'partition',
   'skipped-by-metrics': 'bounds',
+  'skipped-by-snapshot': 'snapshot',
 } as const;
 
 const tasksByPath = memoize(

@@ -84,7 +84,7 @@ export const textMap: Parameter<Map<string, string>> = {
   },
 };
 
-function nameParts(name: string, { catalog, state }: CallContext, anyCatalog = false): string[] {
+export function nameParts(name: string, { catalog, state }: CallContext, anyCatalog = false): string[] {
   let parts: string[];
   try {
     parts = parseName(name);
@@ -99,7 +99,7 @@ function nameParts(name: string, { catalog, state }: CallContext, anyCatalog = f
   return catalog && !named ? [catalog.name, ...parts] : parts;
 }
 
-function nameInFull({ catalog, table }: NamedTable): string {
+export function nameInFull({ catalog, table }: NamedTable): string {
   return quoteParts(partsOf(catalog, table.identifier));
 }
 

@@ -2,6 +2,7 @@ import { BergyError } from '../../spec/errors';
 import { didYouMean } from '../../spec/suggest';
 import { ancestorsOfProcedure } from './ancestors-of';
 import { cherrypickSnapshotProcedure } from './cherrypick-snapshot';
+import { createChangelogViewProcedure } from './create-changelog-view';
 import type { Procedure } from './define';
 import { expireSnapshotsProcedure } from './expire-snapshots';
 import { fastForwardProcedure } from './fast-forward';
@@ -19,6 +20,7 @@ import { snapshotProcedure } from './snapshot';
 export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['ancestors_of', ancestorsOfProcedure],
   ['cherrypick_snapshot', cherrypickSnapshotProcedure],
+  ['create_changelog_view', createChangelogViewProcedure],
   ['expire_snapshots', expireSnapshotsProcedure],
   ['fast_forward', fastForwardProcedure],
   ['merge_branch', mergeBranchProcedure],
@@ -34,7 +36,7 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
 ]);
 
 /** Spark has these too, so a call to one is no typo. */
-const LACKING = `add_files compute_partition_stats compute_table_stats create_changelog_view migrate
+const LACKING = `add_files compute_partition_stats compute_table_stats migrate
   rewrite_data_files rewrite_manifests rewrite_position_delete_files rewrite_table_path`.split(/\s+/);
 
 export function findProcedure(name: string): Procedure {

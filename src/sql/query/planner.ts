@@ -7,16 +7,16 @@ import { itemOf, ONE_ROW, project, type Plan } from '../../exec/plan/plan';
 import { runPlan } from '../../exec/query-task';
 import { TIMESTAMP } from '../../exec/types';
 import { valueAt, type Batch } from '../../formats/columns/batch';
-import type { MetadataTable } from '../../inspect/define';
 import { quoteParts } from '../../spec/quote';
 import { floorDiv } from '../../spec/text';
 import { constantIn } from '../analyse/constant';
 import type { Environment } from '../analyse/context';
 import { analysisError, at } from '../analyse/errors';
 import { analyseExpr, explicitCast } from '../analyse/expression';
+import { analyseQuery } from '../analyse/query';
 import { sameName, type Bound } from '../analyse/scope';
 import type { Call, Expr } from '../ast/expression';
-import type { TableName } from '../ast/query';
+import type { Query, TableName } from '../ast/query';
 import type { StatementContext } from '../context';
 import { tableKey } from '../names';
 import { openTableFunction, tableFunctionOf } from '../table-functions/registry';
@@ -101,7 +101,7 @@ export class Planner {
   private async open(name: TableName | Call, context: StatementContext): Promise<() => Bound> {
     if (name.kind === 'call') {
       const target = await openTableFunction(name, (expr) => constantIn(this.env, expr), context);
-      return () => this.addSource(target, target.computed).bound;
+      return () => this.addSource(target).bound;
     }
     const temporary = findTemporaryView(name.parts, context.state);
     if (temporary) return this.openView(temporary, name, context);
@@ -115,17 +115,23 @@ export class Planner {
   private async openView(found: View, name: TableName, context: StatementContext): Promise<() => Bound> {
     const key = quoteParts(found.parts);
     if (name.asOf) throw analysisError(`${key} is a view, so AS OF does not apply to it.`);
+    const { query } = found;
+    if (typeof query === 'function') {
+      const target = await query(context);
+      return () => this.expand(found, () => this.addSource(target).bound);
+    }
     const view = this.views.get(key) ?? found;
     if (!this.views.has(key)) {
       this.views.set(key, view);
       const { catalog, namespace, temporaries } = view;
       const views = new Map([...this.context.state.views].filter(([each]) => temporaries.has(each)));
-      await this.load(view.query, { ...context, state: { ...context.state, catalog, namespace, views } });
+      await this.load(query, { ...context, state: { ...context.state, catalog, namespace, views } });
     }
-    return () => this.expand(view);
+    return () => this.expand(view, () => analyseQuery(view.query as Query, this.env));
   }
 
-  private expand(view: View): Bound {
+  /** A view sees neither the `WITH` nor the columns around its name. */
+  private expand(view: View, analyse: () => Bound): Bound {
     const { expanding } = this;
     if (expanding.includes(view)) {
       const cycle = [...expanding.slice(expanding.indexOf(view)), view].map(({ parts }) => quoteParts(parts));
@@ -135,14 +141,14 @@ export class Planner {
     this.viewsUsed.add(view);
     expanding.push(view);
     try {
-      return expandView(view, this.env);
+      return expandView(view, analyse);
     } finally {
       expanding.pop();
     }
   }
 
-  addSource(target: ReadTarget, computed?: MetadataTable): Source {
-    this.sources.push(new Source(target, this.sources.length, computed));
+  addSource(target: ReadTarget): Source {
+    this.sources.push(new Source(target, this.sources.length));
     return this.sources[this.sources.length - 1];
   }
 

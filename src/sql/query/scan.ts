@@ -68,8 +68,8 @@ export async function planFragment(
   { job, onScan }: StatementContext,
   log?: RequestLog,
 ): Promise<ScanPlan> {
-  const { catalog, table, snapshot, schema } = source.target;
-  const plan = await planScan(table, { snapshot, schema, filter: scanFilter(conditions, source).filter }, job);
+  const { catalog, table, snapshot, schema, appends } = source.target;
+  const plan = await planScan(table, { snapshot, schema, appends, filter: scanFilter(conditions, source).filter }, job);
   source.plans.push(plan);
   const columns = scan.output.map(({ id }) => source.fields.get(id)!.name);
   onScan?.({ catalog: catalog.name, plan, columns, conditions: () => describeConditions(conditions, source), log });
@@ -80,7 +80,8 @@ export async function* scanFragment(fragment: Fragment, source: Source, context:
   const job = { ...context.job, log: new RequestLog(context.job.log) };
   const whole = fragment.scan.output.map(({ id }) => source.fields.get(id)!);
   if (source.metadataTable) {
-    for (const batch of await source.metadataTable.read(job, whole)) yield await runFragment(fragment.plan, batch);
+    for await (const batch of await source.metadataTable.read(job, whole))
+      yield await runFragment(fragment.plan, batch);
     return;
   }
   let plan = await planFragment(fragment, source, context, job.log);

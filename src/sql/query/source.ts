@@ -1,6 +1,9 @@
 // One use of a table in a statement: ties the plan's columns to the table's fields.
 import { attribute, type Attribute } from '../../exec/plan/scalar';
-import { metadataTable, type MetadataTable } from '../../inspect/metadata-tables';
+import type { RowSource } from '../../inspect/define';
+import { changelogTable } from '../../inspect/diff/changelog';
+import { metadataTable } from '../../inspect/metadata-tables';
+import { snapshotsBetween } from '../../scan/changes';
 import { metadataColumns } from '../../scan/metadata-columns';
 import type { ScanPlan } from '../../scan/plan';
 import type { NestedField } from '../../spec/types';
@@ -10,9 +13,21 @@ import type { ReadTarget } from '../tables';
 const UNKNOWN_ROWS = 100_000;
 const METADATA_ROWS = 1000;
 
+/** Undefined where a scan gives the rows. */
+export function rowSourceOf({
+  catalog,
+  table,
+  snapshot,
+  computed,
+  metadataTable: name,
+}: ReadTarget): RowSource | undefined {
+  if (name === 'changes') return changelogTable(table, snapshotsBetween(table, undefined, snapshot), { kind: 'files' });
+  return name === undefined ? computed : metadataTable(table, name, snapshot, catalog.name);
+}
+
 export class Source {
   /** Gives the rows where they do not come from a scan: those of a metadata table or a table function. */
-  readonly metadataTable: MetadataTable | undefined;
+  readonly metadataTable: RowSource | undefined;
   /** By attribute id. */
   readonly fields = new Map<number, NestedField>();
   readonly bound: Bound;
@@ -22,13 +37,9 @@ export class Source {
   constructor(
     readonly target: ReadTarget,
     number: number,
-    computed?: MetadataTable,
   ) {
-    const { catalog, table, snapshot, qualifier } = target;
-    this.metadataTable =
-      target.metadataTable === undefined
-        ? computed
-        : metadataTable(table, target.metadataTable, snapshot, catalog.name);
+    const { table, snapshot, qualifier } = target;
+    this.metadataTable = rowSourceOf(target);
     const own = (this.metadataTable ?? target.schema).fields;
     const all = [...own, ...(this.metadataTable ? [] : metadataColumns(table.metadata))];
     const columns = all.map((field, i): ScopeColumn => {

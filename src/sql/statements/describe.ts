@@ -9,6 +9,7 @@ import type { Value } from '../../spec/values';
 import type { StatementOf } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
 import { describeQuery } from '../query/run';
+import { rowSourceOf } from '../query/source';
 import { quoteParts } from '../../spec/quote';
 import { rowsResult } from '../result';
 import { located, type ReadTarget, resolveRead, resolveTable } from '../tables';
@@ -21,7 +22,7 @@ type Row = readonly Value[];
 export const COLUMNS = { col_name: STRING, data_type: STRING, comment: STRING };
 
 export function columnsOf(target: ReadTarget): readonly NestedField[] {
-  return target.metadataTable ? metadataTable(target.table, target.metadataTable)!.fields : target.schema.fields;
+  return (rowSourceOf(target) ?? target.schema).fields;
 }
 
 export function columnRow({ name, type, doc }: Field & { doc?: string }): Row {

@@ -1,9 +1,9 @@
 // A function in FROM that reads one table: `name('db.t', …)`, with constant arguments.
 import type { Table } from '../../catalog/table';
 import { typeName, type DataType } from '../../exec/types';
-import type { MetadataTable } from '../../inspect/define';
 import { BergyError } from '../../spec/errors';
 import type { Value } from '../../spec/values';
+import type { ReadTarget } from '../tables';
 import { requireSnapshot, versionNamed, versionOfSnapshot, type Version } from '../versions';
 
 export interface Constant {
@@ -15,7 +15,7 @@ export interface TableFunction {
   /** The names of the arguments after the table's, for errors. */
   readonly parameters: readonly string[];
   /** Gets one argument for each parameter, and reads nothing until its rows are asked for. */
-  open(table: Table, args: readonly Constant[]): MetadataTable;
+  open(table: Table, args: readonly Constant[]): Pick<ReadTarget, 'computed' | 'appends' | 'snapshot'>;
 }
 
 /** A number is a snapshot's id. A text is what `VERSION AS OF` takes. */

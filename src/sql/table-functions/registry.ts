@@ -1,4 +1,3 @@
-import type { MetadataTable } from '../../inspect/define';
 import { BergyError, hasCode } from '../../spec/errors';
 import type { Call, Expr } from '../ast/expression';
 import type { StatementContext } from '../context';
@@ -7,13 +6,13 @@ import { existingTable } from '../procedures/define';
 import { located, type ReadTarget } from '../tables';
 import { headOf } from '../versions';
 import type { Constant, TableFunction } from './define';
+import { tableAppends } from './table-appends';
 import { tableDiff } from './table-diff';
 
-export const TABLE_FUNCTIONS: ReadonlyMap<string, TableFunction> = new Map([['table_diff', tableDiff]]);
-
-export interface ComputedTarget extends ReadTarget {
-  readonly computed: MetadataTable;
-}
+export const TABLE_FUNCTIONS: ReadonlyMap<string, TableFunction> = new Map([
+  ['table_appends', tableAppends],
+  ['table_diff', tableDiff],
+]);
 
 /** Like a procedure, it may be qualified by `system`. */
 export function tableFunctionOf({ name }: Call): TableFunction | undefined {
@@ -24,7 +23,7 @@ export function openTableFunction(
   call: Call,
   evaluate: (expr: Expr) => Constant,
   context: StatementContext,
-): Promise<ComputedTarget> {
+): Promise<ReadTarget> {
   const { parameters, open } = tableFunctionOf(call)!;
   const name = call.name[call.name.length - 1];
   const hint = `Write ${name}(${["'db.t'", ...parameters].join(', ')}), with names in single quotes.`;
@@ -55,7 +54,7 @@ export function openTableFunction(
       table,
       ...headOf(table),
       qualifier: partsOf(catalog, table.identifier),
-      computed: open(table, args),
+      ...open(table, args),
     };
   });
 }

@@ -4,9 +4,7 @@ import { cast } from '../../exec/plan/build';
 import { itemOf, project } from '../../exec/plan/plan';
 import { column } from '../../exec/plan/scalar';
 import { type DataType, isIntegral, sameType, typeName } from '../../exec/types';
-import type { Environment } from '../analyse/context';
 import { analysisError } from '../analyse/errors';
-import { analyseQuery } from '../analyse/query';
 import { type Bound, matchName, visible } from '../analyse/scope';
 import { inView, type View } from './view';
 
@@ -47,7 +45,6 @@ function withFields({ plan, columns }: Bound, { fields, parts }: View): Bound {
   };
 }
 
-/** `env` is that of the whole statement: a view sees neither the `WITH` nor the columns around its name. */
-export function expandView(view: View, env: Environment): Bound {
-  return inView(view.parts, () => withFields(analyseQuery(view.query, env), view));
+export function expandView(view: View, analyse: () => Bound): Bound {
+  return inView(view.parts, () => withFields(analyse(), view));
 }

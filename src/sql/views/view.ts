@@ -4,7 +4,8 @@ import type { Field } from '../../exec/types';
 import { BergyError } from '../../spec/errors';
 import { quoteParts } from '../../spec/quote';
 import type { Query } from '../ast/query';
-import type { SessionState } from '../context';
+import type { SessionState, StatementContext } from '../context';
+import type { ReadTarget } from '../tables';
 
 /** Spark's namespace for the temporary views that its sessions share. */
 export const GLOBAL_TEMP = 'global_temp';
@@ -19,7 +20,8 @@ export interface View {
   /** The name in full. */
   readonly parts: readonly string[];
   readonly fields: readonly ViewField[];
-  readonly query: Query;
+  /** A changelog view has no SQL. */
+  readonly query: Query | ((context: StatementContext) => Promise<ReadTarget>);
   /** Where the names in the query resolve. */
   readonly catalog: string;
   readonly namespace: Namespace;

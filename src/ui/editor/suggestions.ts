@@ -1,5 +1,5 @@
 // What could be typed at the cursor. It knows nothing of the editor.
-import { METADATA_TABLE_NAMES } from '../../inspect/metadata-table-names';
+import { TABLE_SUFFIXES } from '../../inspect/metadata-table-names';
 import type { JsonType, ResultColumn, TableEntry, TableSummary } from '../../session/api';
 import { quoteName, quoteString } from '../../spec/quote';
 import { allTables, expansions, findTable, sameName, sqlName, startsWithParts, type Scope } from '../catalog/names';
@@ -119,7 +119,7 @@ async function namesUnder(qualifier: string[], known: Knowledge): Promise<Sugges
   const refs = (await known.summary(found.table))?.refs ?? [];
   return [
     ...options,
-    ...METADATA_TABLE_NAMES.map((name, index) => named(name, 'metadata', 'metadata table', 50 - index)),
+    ...TABLE_SUFFIXES.map((name, index) => named(name, 'metadata', 'metadata table', 50 - index)),
     ...refs.map(({ name, type }) => named(`${type}_${name}`, 'ref', type, 0)),
   ];
 }
@@ -154,7 +154,7 @@ async function columnsUnder(qualifier: string[], mentions: TableMention[], known
 async function columnsOf({ parts }: TableMention, known: Knowledge): Promise<ResultColumn[]> {
   const found = findTable(parts, known.scope());
   if (!found) return [];
-  const metadataTable = METADATA_TABLE_NAMES.find((name) => sameName(name, found.suffix[0] ?? ''));
+  const metadataTable = TABLE_SUFFIXES.find((name) => sameName(name, found.suffix[0] ?? ''));
   if (metadataTable) return known.metadataColumns(found.table, metadataTable);
   return (await known.summary(found.table))?.columns ?? [];
 }
