@@ -10,10 +10,12 @@ import { randomIds } from '../runtime/ids';
 import { createMeter, type Clock, type IdSource, type Job, type Meter } from '../runtime/job';
 import { inlineRunner, type TaskRunner } from '../runtime/task';
 import { BergyError, toBergyError } from '../spec/errors';
+import type { Statement } from '../sql/ast/statement';
 import type { StatementContext, StatementResult } from '../sql/context';
 import { catalogNamed } from '../sql/names';
 import { parseScript } from '../sql/parser/parse';
 import { runStatement } from '../sql/run';
+import { splitStatements } from '../sql/split';
 import { createSessionState } from '../sql/state';
 import { readBudget } from '../sql/statements/settings';
 import type { Session } from './api';
@@ -34,6 +36,8 @@ export interface SessionOptions {
   /** Without runners, tasks run on this thread. */
   readonly codecs?: TaskRunner;
   readonly queries?: TaskRunner;
+  /** Takes the place of `runStatement`, and is given each statement's text too. */
+  readonly runStatement?: (statement: Statement, context: StatementContext, sql: string) => Promise<StatementResult>;
 }
 
 /** One call's statements. */
@@ -125,10 +129,11 @@ export function createSession(options: SessionOptions): Session {
     const start = performance.now();
     if (typeof text !== 'string') throw new BergyError('SYNTAX', `SQL must be a string, not ${typeof text}.`);
     let last: StatementResult | undefined;
-    for (const statement of parseScript(text)) {
+    const texts = options.runStatement ? splitStatements(text).map(({ start, end }) => text.slice(start, end)) : [];
+    for (const [index, statement] of parseScript(text).entries()) {
       run.meter = createMeter();
       run.recording.startStatement();
-      last = await runStatement(statement, contextOf(run));
+      last = await (options.runStatement ?? runStatement)(statement, contextOf(run), texts[index]);
     }
     if (!last) throw new BergyError('SYNTAX', 'There is no statement to run.', { position: { line: 1, column: 1 } });
     const { message, preview } = last;

@@ -2,7 +2,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { systemClock } from '../../runtime/clock';
 import type { Clock } from '../../runtime/job';
-import type { BergyError } from '../../spec/errors';
+import { BergyError } from '../../spec/errors';
 import type { IoContext } from '../file-io';
 import { blockedError, brokenReplyError, checkUrl, statusError, unreachableError } from './errors';
 
@@ -142,7 +142,8 @@ export class Transport {
     } catch (error) {
       signal?.throwIfAborted();
       if (stall.signal.aborted) return 'stalled';
-      if (error instanceof RangeError) throw error;
+      // A `fetch` that refuses in Bergy's own words has the last word.
+      if (error instanceof RangeError || error instanceof BergyError) throw error;
       return response ? 'cut-short' : 'no-reply';
     } finally {
       endWatch();

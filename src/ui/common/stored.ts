@@ -29,6 +29,9 @@ export function stored<T>(name: string, version: number, isValid: (value: unknow
   };
 }
 
+/** Keeps nothing. */
+export const UNSAVED: Stored<never> = { read: () => undefined, write: () => {} };
+
 /** Whether `value` is an object whose properties have these `typeof`s. */
 export function hasShape(value: unknown, shape: Record<string, 'string' | 'number' | 'boolean' | 'object'>): boolean {
   if (typeof value !== 'object' || value === null) return false;

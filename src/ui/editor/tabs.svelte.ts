@@ -1,7 +1,7 @@
 import { STARTER_QUERIES } from '../../lessons/starter';
 import { redactSecrets } from '../../sql/redact';
 import { debounce } from '../common/debounce';
-import { hasShape, stored } from '../common/stored';
+import { hasShape, stored, UNSAVED } from '../common/stored';
 import { locateFault } from '../results/fault';
 import type { Run } from '../results/run.svelte';
 
@@ -69,10 +69,13 @@ export class Tabs {
   all: Tab[];
   active: Tab;
   readonly #save = debounce(() => this.#write(), 300, 2000);
+  readonly #store: typeof saved;
 
-  constructor() {
-    const [{ title, sql }] = STARTER_QUERIES;
-    const { tabs, active } = saved.read() ?? { tabs: [{ title, text: sql, scratch: false }], active: 0 };
+  /** Tabs that are not saved start with one that is empty. */
+  constructor(isSaved: boolean = true) {
+    this.#store = isSaved ? saved : UNSAVED;
+    const { title, sql } = isSaved ? STARTER_QUERIES[0] : { title: 'Query 1', sql: '' };
+    const { tabs, active } = this.#store.read() ?? { tabs: [{ title, text: sql, scratch: false }], active: 0 };
     const all = tabs.map((tab) => new Tab(tab));
     this.all = $state.raw(all);
     this.active = $state.raw(all[active] ?? all[0]);
@@ -136,6 +139,6 @@ export class Tabs {
 
   #write(): void {
     const tabs = this.all.map(({ title, text, scratch }) => ({ title, text: redactSecrets(text), scratch }));
-    saved.write({ tabs, active: this.all.indexOf(this.active) });
+    this.#store.write({ tabs, active: this.all.indexOf(this.active) });
   }
 }

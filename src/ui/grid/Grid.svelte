@@ -8,6 +8,7 @@
   import GridCell from './GridCell.svelte';
   import GridHeading from './GridHeading.svelte';
   import { columnEdges, columnsBetween, reveal, scrollScale } from './geometry';
+  import { snapshotLabels } from '../snapshots/labels';
   import { fittingWidth } from './measure';
   import type { RowPages } from './row-pages.svelte';
   import { blockBetween, contains, moveCell, type Block, type Cell } from './selection';
@@ -24,6 +25,9 @@
   const PREFETCH_ROWS = 30;
 
   let scroller: HTMLDivElement;
+  const labelOf = snapshotLabels();
+  /** In rem. */
+  const LABEL_WIDTH = 2.5;
   let viewWidth = $state(0);
   let viewHeight = $state(0);
   let left = $state(0);
@@ -60,7 +64,8 @@
   $effect(() => {
     const loaded = rows.map((row) => pages.row(row)).filter((row) => row !== undefined);
     for (const index of shown) {
-      const width = fittingWidth(columns[index], index, loaded);
+      const width =
+        fittingWidth(columns[index], index, loaded) + (loaded.some((row) => labelOf(row[index])) ? LABEL_WIDTH : 0);
       if (width > untrack(() => fitted[index] ?? 0)) fitted[index] = width;
     }
   });

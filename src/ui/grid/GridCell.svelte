@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Json, JsonType } from '../../session/api';
   import { isNumeric } from '../common/type-text';
+  import { snapshotLabels } from '../snapshots/labels';
   import { cellText } from './cell-text';
 
   interface Props {
@@ -17,6 +18,8 @@
   }
 
   const { id, index, value, type, width, selected, active, onselect, onopen }: Props = $props();
+  const labelOf = snapshotLabels();
+  const label = $derived(labelOf(value));
   const text = $derived(value === undefined ? '' : cellText(value, type, { limit: 400 }).replace(/\r?\n/g, '↵'));
 </script>
 
@@ -33,6 +36,7 @@
   onmouseenter={(event) => event.buttons === 1 && onselect(true)}
   ondblclick={onopen}
 >
+  {#if label}<span class="chip">{label}</span>{/if}
   {text}
 </div>
 

@@ -1,7 +1,7 @@
 import type { ErrorCode } from '../../spec/errors';
 import { redactSecrets } from '../../sql/redact';
 import { debounce } from '../common/debounce';
-import { hasShape, stored } from '../common/stored';
+import { hasShape, stored, UNSAVED } from '../common/stored';
 
 export interface HistoryEntry {
   id: string;
@@ -31,9 +31,15 @@ const saved = stored(
 
 /** The statements that were run, newest first. Adding is cheap: drawing and saving happen in batches. */
 export class QueryHistory {
-  entries = $state.raw(saved.read() ?? []);
+  entries: HistoryEntry[];
+  readonly #store: typeof saved;
   #pending: HistoryEntry[] = [];
   readonly #publish = debounce(() => this.#merge(), 100, 2000);
+
+  constructor(isSaved: boolean = true) {
+    this.#store = isSaved ? saved : UNSAVED;
+    this.entries = $state.raw(this.#store.read() ?? []);
+  }
 
   add(sql: string, outcome: Outcome): void {
     const id = Math.random().toString(36).slice(2);
@@ -45,7 +51,7 @@ export class QueryHistory {
   clear(): void {
     this.#pending = [];
     this.entries = [];
-    saved.write([]);
+    this.#store.write([]);
   }
 
   flush(): void {
@@ -54,10 +60,10 @@ export class QueryHistory {
 
   #merge(): void {
     // Storage also has what other browser tabs added, and memory has what storage refused.
-    const older = [...this.entries, ...(saved.read() ?? [])].sort((a, b) => b.endedAt - a.endedAt);
+    const older = [...this.entries, ...(this.#store.read() ?? [])].sort((a, b) => b.endedAt - a.endedAt);
     this.entries = newest([...this.#pending.reverse(), ...older]);
     this.#pending = [];
-    saved.write(this.entries);
+    this.#store.write(this.entries);
   }
 }
 

@@ -18,8 +18,8 @@ const INSPECT_PAUSE_MS = 400;
 export class Workbench {
   readonly catalog: CatalogView;
   readonly inspection: Inspection;
-  readonly history = new QueryHistory();
-  readonly tabs = new Tabs();
+  readonly history: QueryHistory;
+  readonly tabs: Tabs;
   /** Set while the "Open table" dialog shows. */
   openRequest = $state.raw<OpenRequest>();
   /** Set while the table of a `?table=` link is being registered. */
@@ -34,7 +34,13 @@ export class Workbench {
     allTables(this.catalog.scope).find((table) => tableKey(table) === this.#selectedKey),
   );
 
-  constructor(readonly session: Session) {
+  /** Unless `saved`, it leaves the user's tabs and query history alone. */
+  constructor(
+    readonly session: Session,
+    { saved = true }: { saved?: boolean } = {},
+  ) {
+    this.history = new QueryHistory(saved);
+    this.tabs = new Tabs(saved);
     this.catalog = new CatalogView(session);
     this.inspection = new Inspection(session.inspect);
     void session.watch(() => this.catalog.refreshSoon());
@@ -71,6 +77,11 @@ export class Workbench {
     if (!this.inspection.view) return this.preview(table);
     this.#select(table, undefined);
     void this.inspection.refresh(table);
+  }
+
+  /** Points the views at a table's current snapshot. The table need not exist yet. */
+  turnTo(table: TableEntry): void {
+    this.#select(table, undefined);
   }
 
   /** Moves every view to a snapshot, and the preview too if that is what the editor shows. */
