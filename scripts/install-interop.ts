@@ -1,5 +1,5 @@
 // Installs Spark, Iceberg's runtime, PyIceberg, HDFS, and S3 and REST servers into .interop/, with pip, Maven and micromamba as this
-// machine has them set up.
+// machine has them set up. With the argument `bench` it installs the benchmark's peers in place of the servers.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -13,6 +13,10 @@ function run(command: string, ...args: string[]): void {
   console.error(`${command} failed${error ? `: ${error.message}` : ''}.`);
   console.error('The interop tests need Java 17 or 21, Maven, micromamba, and Python 3.10 or later with venv.');
   process.exit(1);
+}
+
+function pip(...args: string[]): void {
+  run(path.join(HOME, 'python/bin/python'), '-m', 'pip', 'install', '-q', '--no-compile', '--no-input', ...args);
 }
 
 /** Fills a folder afresh, unless it was last filled from the same list. */
@@ -29,7 +33,7 @@ function install(name: string, listName: string, fill: (folder: string, list: st
 
 install('python', 'requirements.txt', (folder, list) => {
   run(process.env.PYTHON ?? 'python3', '-m', 'venv', folder);
-  run(path.join(folder, 'bin/python'), '-m', 'pip', 'install', '-q', '--no-compile', '--no-input', '-r', list);
+  pip('-r', list);
 });
 
 install('jars', 'jars.txt', (folder, list) => {
@@ -38,13 +42,17 @@ install('jars', 'jars.txt', (folder, list) => {
   }
 });
 
-for (const name of ['rest', 'hdfs']) {
-  install(name, `${name}/pom.xml`, (folder, list) => {
-    run('mvn', '-q', '-B', '-f', list, `${COPY_GOAL}-dependencies`, `-DoutputDirectory=${folder}`);
+if (process.argv[2] === 'bench') {
+  install('bench', '../../bench/peers/requirements.txt', (folder, list) => pip('--target', folder, '-r', list));
+} else {
+  for (const name of ['rest', 'hdfs']) {
+    install(name, `${name}/pom.xml`, (folder, list) => {
+      run('mvn', '-q', '-B', '-f', list, `${COPY_GOAL}-dependencies`, `-DoutputDirectory=${folder}`);
+    });
+  }
+
+  install('conda', 'conda.txt', (folder, list) => {
+    const channel = ['--override-channels', '-c', 'conda-forge'];
+    run('micromamba', 'create', '-q', '-y', '-p', path.join(folder, 'env'), ...channel, '--file', list);
   });
 }
-
-install('conda', 'conda.txt', (folder, list) => {
-  const channel = ['--override-channels', '-c', 'conda-forge'];
-  run('micromamba', 'create', '-q', '-y', '-p', path.join(folder, 'env'), ...channel, '--file', list);
-});

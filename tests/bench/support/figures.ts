@@ -4,6 +4,8 @@ export interface Figure {
   unit: string;
   /** The least and the greatest of the runs whose median `value` is. */
   spread?: [number, number];
+  /** The peak, in MiB. */
+  memory?: number;
   /** A bar. Missing it fails the run. */
   atMost?: number;
 }
