@@ -1,14 +1,13 @@
 // The `position_deletes` metadata table: the rows of a snapshot's position delete files.
 import type { Table } from '../catalog/table';
 import { rowsOf } from '../formats/columns/batch';
-import { buffersOfRowGroup } from '../formats/parquet/read-plan';
+import { buffersOfBlock, fetchBlocks, openDataFile } from '../formats/data-file';
 import { optional, structOf } from '../manifest/fields';
 import { isLive, mapFiles } from '../manifest/read';
 import type { Job } from '../runtime/job';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../scan/metadata-columns';
-import { openParquet } from '../scan/parquet-file';
 import { FileProjector } from '../scan/project';
-import { decodeSplitTask } from '../scan/read-tasks';
+import { decodeBlockTask } from '../scan/read-tasks';
 import type { DataFile } from '../spec/files';
 import { currentSchema } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
@@ -33,21 +32,13 @@ async function readDeleteFile(
   fields: readonly NestedField[],
   job: Job,
 ): Promise<Delete[]> {
-  const parquet = await openParquet(table.io, file, job);
+  const opened = await openDataFile(table.io, file, job);
   const mapping = createNameMapping({ fields });
-  const projector = new FileProjector(parquet.footer.fields, { location: file.filePath, mapping });
+  const projector = new FileProjector(opened.stored, { location: file.filePath, mapping });
   const projections = fields.map((field) => projector.project(field));
-  const whole = {
-    firstPosition: 0,
-    outputs: fields.map((_, i) => i),
-    deletedRows: new Int32Array(),
-    equalityDeletes: [],
-  };
   const deletes: Delete[] = [];
-  for (const group of parquet.footer.rowGroups.filter(({ rowCount }) => rowCount > 0)) {
-    const rowGroup = await parquet.fetch(group, projections);
-    const options = { signal: job.signal, transfer: buffersOfRowGroup(rowGroup) };
-    const batch = await job.codecs.run(decodeSplitTask, { ...whole, rowGroup }, options);
+  for await (const block of fetchBlocks(opened, projections)) {
+    const batch = await job.codecs.run(decodeBlockTask, block, { signal: job.signal, transfer: buffersOfBlock(block) });
     for (const stored of rowsOf(batch)) deletes.push({ file, stored });
   }
   return deletes;

@@ -1,7 +1,7 @@
 // Why a file or a row is there.
+import { openDataFile } from '../formats/data-file';
 import { isLive, mapFiles } from '../manifest/read';
 import type { Job } from '../runtime/job';
-import { openParquet } from '../scan/parquet-file';
 import { BergyError } from '../spec/errors';
 import type { ManifestFile } from '../spec/files';
 import { ancestorsOf, currentSnapshot } from '../spec/metadata';
@@ -163,12 +163,12 @@ export async function rowProvenance(
 ): Promise<RowProvenance> {
   const entry = await findEntry(table, ref, job);
   const snapshot = snapshotOrCurrent(table, ref.snapshotId)!;
-  const parquet = await openParquet(table.io, entry.dataFile, job);
+  const opened = await openDataFile(table.io, entry.dataFile, job);
   const { items, columns, deletes, deleteEntries, total } = await dataRows(
     table,
     snapshot,
     entry,
-    parquet,
+    opened,
     { offset: position, limit: 1 },
     job,
   );

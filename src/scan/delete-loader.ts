@@ -1,6 +1,7 @@
 // Reads the delete files of a scan, each of them once, and lets go of each after its last data file.
 import pLimit from 'p-limit';
-import { buffersOfRowGroup, type RowGroupBytes } from '../formats/parquet/read-plan';
+import { buffersOfBlock, fetchBlocks, openDataFile } from '../formats/data-file';
+import type { BlockBytes } from '../formats/format';
 import type { IoContext } from '../io/file-io';
 import type { Job } from '../runtime/job';
 import type { Task } from '../runtime/task';
@@ -11,7 +12,6 @@ import { indexSchema, type IndexedField } from '../spec/schema';
 import { isPrimitive, type NestedField } from '../spec/types';
 import type { EqualityKey } from './equality-keys';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from './metadata-columns';
-import { openParquet } from './parquet-file';
 import type { FileScanTask, ScanPlan } from './plan-types';
 import { FileProjector } from './project';
 import { equalityDeletesTask, positionDeletesTask } from './read-tasks';
@@ -103,16 +103,15 @@ export class DeleteLoader {
     file: DataFile,
     fields: readonly NestedField[],
     mapping: NameMapping | undefined,
-    task: Task<RowGroupBytes, T>,
+    task: Task<BlockBytes, T>,
   ): Promise<T[]> {
-    const parquet = await openParquet(this.plan.table.io, file, this.context);
-    const projector = new FileProjector(parquet.footer.fields, { location: file.filePath, mapping });
+    const opened = await openDataFile(this.plan.table.io, file, this.context);
+    const projector = new FileProjector(opened.stored, { location: file.filePath, mapping });
     const projections = fields.map((field) => projector.project(field));
     const results: T[] = [];
-    for (const group of parquet.footer.rowGroups.filter(({ rowCount }) => rowCount > 0)) {
-      const bytes = await parquet.fetch(group, projections);
+    for await (const bytes of fetchBlocks(opened, projections)) {
       results.push(
-        await this.job.codecs.run(task, bytes, { signal: this.job.signal, transfer: buffersOfRowGroup(bytes) }),
+        await this.job.codecs.run(task, bytes, { signal: this.job.signal, transfer: buffersOfBlock(bytes) }),
       );
     }
     return results;

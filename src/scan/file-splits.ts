@@ -1,19 +1,20 @@
 // Opens one data file of a plan, and divides it into splits.
-import { leavesOf } from '../formats/parquet/model';
-import { storedFields, type Projection } from '../formats/parquet/projection';
+import { openDataFile } from '../formats/data-file';
+import type { Block } from '../formats/format';
+import type { Projection } from '../formats/stored';
 import type { IoContext } from '../io/file-io';
 import type { NestedField } from '../spec/types';
 import { dataFileContext } from './constants';
 import type { DeleteLoader } from './delete-loader';
 import { DELETED_COLUMN, POSITION_COLUMN } from './metadata-columns';
-import { openParquet } from './parquet-file';
 import type { FileScanTask, ScanPlan } from './plan-types';
 import { FileProjector } from './project';
-import { judgeRowGroups, noteFetched } from './row-groups';
-import { sliceRowGroup, type Pending } from './slices';
+import { blockJudge, noteFetched } from './row-groups';
+import { sliceBlock, type Pending } from './slices';
 import type { Output, Split } from './split';
 
 export type PendingSplit = Pending<Split>;
+export type PendingSplits = Iterable<PendingSplit> | AsyncIterable<PendingSplit>;
 
 export interface ScanReading {
   readonly plan: ScanPlan;
@@ -40,13 +41,13 @@ function rowsWithin(positions: Float64Array, first: number, count: number): Int3
 export async function openSplits(
   { plan, fields, deletes, context }: ScanReading,
   task: FileScanTask,
-): Promise<PendingSplit[]> {
+): Promise<PendingSplits> {
   const { table, schema } = plan;
-  const [parquet, { positions, keySets }] = await Promise.all([
-    openParquet(table.io, task.file, context),
+  const [file, { positions, keySets }] = await Promise.all([
+    openDataFile(table.io, task.file, context),
     deletes.load(task),
   ]);
-  const projector = new FileProjector(parquet.footer.fields, dataFileContext(table.metadata, schema, task.file));
+  const projector = new FileProjector(file.stored, dataFileContext(table.metadata, schema, task.file));
 
   const projections: Projection[] = [];
   const add = (field: NestedField): number => projections.push(projector.project(field)) - 1;
@@ -60,21 +61,23 @@ export async function openSplits(
   };
   const equalityDeletes = keySets.map((set) => ({ columns: set.fields.map(keyColumn), keys: set.keys }));
 
-  const leaves = leavesOf(storedFields(projections));
-  const kept = judgeRowGroups(plan, task, parquet.footer, projector).filter(({ read }) => read);
-  return kept.flatMap((verdict) => {
-    const { index, firstPosition: groupStart } = verdict;
-    const group = parquet.footer.rowGroups[index];
-    const chunks = leaves.map((leaf) => group.chunks[leaf.column]);
-    return sliceRowGroup(group.rowCount, chunks, () => parquet.fetch(group, projections)).map(({ weight, fetch }) => ({
+  const judge = blockJudge(plan, task, projector);
+  function splitsOf(block: Block): PendingSplit[] {
+    const verdict = judge(block);
+    return (verdict.read ? sliceBlock(file, block, projections) : []).map(({ weight, fetch }) => ({
       weight,
       async fetch() {
-        const rowGroup = await fetch();
+        const bytes = await fetch();
         noteFetched(verdict);
-        const firstPosition = groupStart + rowGroup.offset;
-        const deletedRows = rowsWithin(positions, firstPosition, rowGroup.rowCount);
-        return { rowGroup, firstPosition, outputs, deletedRows, equalityDeletes };
+        const firstPosition = verdict.firstPosition + bytes.offset;
+        const deletedRows = rowsWithin(positions, firstPosition, bytes.rowCount);
+        return { block: bytes, firstPosition, outputs, deletedRows, equalityDeletes };
       },
     }));
-  });
+  }
+  async function* asFound(blocks: AsyncIterable<Block>): AsyncGenerator<PendingSplit> {
+    for await (const block of blocks) yield* splitsOf(block);
+  }
+  const blocks = file.stored.blocks();
+  return Symbol.asyncIterator in blocks ? asFound(blocks) : blocks.flatMap(splitsOf);
 }

@@ -1,10 +1,9 @@
-// Matches the fields that a scan wants to the columns that a Parquet file has, by field id.
-import { converter } from '../formats/parquet/convert';
-import type { GroupNode, LeafNode, SchemaNode } from '../formats/parquet/model';
-import { witnessOf, type Projection } from '../formats/parquet/projection';
+// Matches the fields that a scan wants to the columns that a file has, by field id.
+import type { StoredFile } from '../formats/format';
+import { leavesOf, type Projection, type StoredField, type StoredGroup, type StoredLeaf } from '../formats/stored';
 import { BergyError } from '../spec/errors';
 import { findMappedField, type NameMapping } from '../spec/name-mapping';
-import { childFields } from '../spec/schema';
+import { childFields, type IndexedField } from '../spec/schema';
 import { typeToString } from '../spec/type-json';
 import { isPrimitive, type NestedField } from '../spec/types';
 import type { Value } from '../spec/values';
@@ -21,7 +20,7 @@ export interface FileContext {
 
 /** A level of the file, with the part of the name mapping that describes it. */
 interface Level {
-  readonly nodes: readonly SchemaNode[];
+  readonly nodes: readonly StoredField[];
   readonly mapping?: NameMapping;
   /** In a file with neither ids nor a mapping, only names can match what is inside a column. */
   readonly byName?: boolean;
@@ -29,22 +28,22 @@ interface Level {
 
 const NULL: Projection = { kind: 'constant', value: null };
 
-function hasIds(nodes: readonly SchemaNode[]): boolean {
+function hasIds(nodes: readonly StoredField[]): boolean {
   return nodes.some((node) => node.id !== undefined || (node.kind !== 'leaf' && hasIds(node.children)));
 }
 
-function describe(node: SchemaNode): string {
-  if (node.kind !== 'leaf') return `a ${node.kind}`;
-  const { annotation } = node;
-  return annotation?.kind === 'decimal' ? typeToString(annotation) : node.physical;
+/** The path that `leafAt` takes. */
+export function fieldsTo(column: IndexedField | undefined): NestedField[] {
+  return column ? [...fieldsTo(column.parent), column.field] : [];
 }
 
 export class FileProjector {
   private readonly root: Level;
 
   constructor(
-    nodes: readonly SchemaNode[],
+    private readonly file: StoredFile,
     private readonly context: FileContext,
+    nodes = file.fields,
   ) {
     const { mapping } = context;
     // Java's fallback: the columns have the ids 1, 2, 3 and so on.
@@ -61,7 +60,7 @@ export class FileProjector {
   }
 
   /** The column that feeds a primitive field, reached from the top level through structs. */
-  leafAt(path: readonly NestedField[]): LeafNode | undefined {
+  leafAt(path: readonly NestedField[]): StoredLeaf | undefined {
     let level = this.root;
     for (const field of path) {
       const node = this.find(field, level);
@@ -72,7 +71,7 @@ export class FileProjector {
     return undefined;
   }
 
-  private find(field: NestedField, level: Level): SchemaNode | undefined {
+  private find(field: NestedField, level: Level): StoredField | undefined {
     // A metadata column never comes from the file, even one that has a column with its id.
     if (field.id >= PARTITION_COLUMN_ID) return undefined;
     const identified = level.nodes.find((node) => node.id === field.id);
@@ -83,7 +82,7 @@ export class FileProjector {
     });
   }
 
-  private inside(node: GroupNode, name: string, level: Level): Level {
+  private inside(node: StoredGroup, name: string, level: Level): Level {
     return { nodes: node.children, mapping: findMappedField(level.mapping, name)?.fields, byName: level.byName };
   }
 
@@ -117,7 +116,7 @@ export class FileProjector {
     return field.type.fields.map((child, i) => children[i] ?? this.context.initialDefault?.(child) ?? null);
   }
 
-  private read(field: NestedField, node: SchemaNode, mappedName: string, level: Level, path: string): Projection {
+  private read(field: NestedField, node: StoredField, mappedName: string, level: Level, path: string): Projection {
     const { type } = field;
     if (type.kind === 'unknown') return NULL;
     if (type.kind === 'variant') {
@@ -126,17 +125,22 @@ export class FileProjector {
       });
     }
     if (node.kind === 'leaf') {
-      if (isPrimitive(type) && converter(node, type)) return { kind: 'leaf', leaf: node, type };
+      if (isPrimitive(type) && this.file.canRead(node, type)) return { kind: 'leaf', leaf: node, type };
     } else if (node.kind === type.kind) {
       return this.group(field, node, this.inside(node, mappedName, level), path);
     }
     const { location } = this.context;
-    const message = `Column ${path} is ${typeToString(type)} in the table, but ${describe(node)} in ${location}.`;
+    const message = `Column ${path} is ${typeToString(type)} in the table, but ${this.describe(node)} in ${location}.`;
     throw new BergyError('CORRUPT', message, { location });
   }
 
-  private group(field: NestedField, node: GroupNode, level: Level, path: string): Projection {
-    const { optional } = node;
+  private describe(node: StoredField): string {
+    if (node.kind !== 'leaf') return `a ${node.kind}`;
+    const type = this.file.typeOf(node);
+    return type.kind === 'decimal' ? typeToString(type) : this.file.storageOf(node);
+  }
+
+  private group(field: NestedField, node: StoredGroup, level: Level, path: string): Projection {
     const fields = childFields(field.type).map((child, i) => {
       const childPath = `${path}.${child.name}`;
       if (node.kind === 'struct') return this.member(child, level, childPath);
@@ -144,12 +148,10 @@ export class FileProjector {
       return i < node.children.length ? this.read(child, node.children[i], child.name, level, childPath) : NULL;
     });
     const stored = fields.some((each) => each.kind !== 'constant');
-    if (node.kind === 'struct') {
-      const witness = stored ? undefined : witnessOf(node);
-      return stored || witness ? { kind: 'struct', optional, fields, witness } : NULL;
-    }
+    if (node.kind === 'struct')
+      return stored || leavesOf([node]).length > 0 ? { kind: 'struct', group: node, fields } : NULL;
     if (!stored) return NULL;
-    const element: Projection = node.kind === 'list' ? fields[0] : { kind: 'struct', optional: false, fields };
-    return { kind: 'list', optional, element };
+    const element: Projection = node.kind === 'list' ? fields[0] : { kind: 'struct', group: node, fields };
+    return { kind: 'list', group: node, element };
   }
 }

@@ -1,18 +1,24 @@
 // The decoding that a scan hands to workers.
 import { buffersOf, type Batch } from '../formats/columns/batch';
-import { decodeRowGroup } from '../formats/parquet/decode';
-import type { RowGroupBytes } from '../formats/parquet/read-plan';
+import { decodeBlock } from '../formats/data-file';
+import type { BlockBytes } from '../formats/format';
 import type { Task } from '../runtime/task';
 import { equalityKey, type EqualityKey } from './equality-keys';
 import { decodeSplit, type Split } from './split';
 
+export const decodeBlockTask: Task<BlockBytes, Batch> = {
+  name: 'decode-block',
+  run: decodeBlock,
+  transfers: buffersOf,
+};
+
 export const decodeSplitTask: Task<Split, Batch> = { name: 'decode-split', run: decodeSplit, transfers: buffersOf };
 
 /** Takes `file_path` and `pos`, and gives the positions for each path as it is recorded. */
-export const positionDeletesTask: Task<RowGroupBytes, Map<string, Float64Array>> = {
+export const positionDeletesTask: Task<BlockBytes, Map<string, Float64Array>> = {
   name: 'decode-position-deletes',
-  async run(rowGroup) {
-    const { length, columns } = await decodeRowGroup(rowGroup);
+  async run(block) {
+    const { length, columns } = await decodeBlock(block);
     const [paths, positions] = columns;
     const byPath = new Map<string, number[]>();
     for (let row = 0; row < length; row++) {
@@ -27,12 +33,12 @@ export const positionDeletesTask: Task<RowGroupBytes, Map<string, Float64Array>>
   transfers: (byPath) => [...byPath.values()].map((positions) => positions.buffer as ArrayBuffer),
 };
 
-export const equalityDeletesTask: Task<RowGroupBytes, EqualityKey[]> = {
+export const equalityDeletesTask: Task<BlockBytes, EqualityKey[]> = {
   name: 'decode-equality-deletes',
-  async run(rowGroup) {
-    const { length, columns } = await decodeRowGroup(rowGroup);
+  async run(block) {
+    const { length, columns } = await decodeBlock(block);
     return Array.from({ length }, (_, row) => equalityKey(columns, row));
   },
 };
 
-export const READ_TASKS = [decodeSplitTask, positionDeletesTask, equalityDeletesTask];
+export const READ_TASKS = [decodeBlockTask, decodeSplitTask, positionDeletesTask, equalityDeletesTask];

@@ -1,13 +1,11 @@
 // Reads a planned scan: fetches here, and leaves decoding to whoever consumes the splits.
 import type { Batch } from '../formats/columns/batch';
-import { buffersOfRowGroup } from '../formats/parquet/read-plan';
+import { buffersOfBlock } from '../formats/data-file';
 import type { Job } from '../runtime/job';
-import { BergyError } from '../spec/errors';
 import type { NestedField } from '../spec/types';
 import { ahead } from './ahead';
 import { DeleteLoader } from './delete-loader';
-import { openSplits, type PendingSplit, type ScanReading } from './file-splits';
-import { requireParquet } from './parquet-file';
+import { openSplits, type PendingSplit, type PendingSplits, type ScanReading } from './file-splits';
 import type { FileScanTask, ScanPlan } from './plan-types';
 import { decodeSplitTask } from './read-tasks';
 import type { Split } from './split';
@@ -15,26 +13,8 @@ import type { Split } from './split';
 const FILES_AHEAD = 12;
 const BYTES_AHEAD = 192 * 1024 * 1024;
 
-/** Refuses before the first row, so that a `LIMIT` cannot make a scan work only sometimes. */
-function requireReadable({ table, tasks }: ScanPlan): void {
-  if (table.metadata.formatVersion >= 3) {
-    throw new BergyError(
-      'UNSUPPORTED',
-      `The rows of ${table.identifier.name} cannot be read: it has format version 3.`,
-      {
-        hint: 'Bergy reads the rows of versions 1 and 2. The metadata tables, such as snapshots, can still be queried.',
-        location: table.metadataLocation,
-      },
-    );
-  }
-  for (const { file, deletes } of tasks) {
-    requireParquet(file);
-    deletes.forEach(requireParquet);
-  }
-}
-
 async function* splitsOf(reading: ScanReading, tasks: readonly FileScanTask[], job: Job): AsyncGenerator<PendingSplit> {
-  const open = (task: FileScanTask): Promise<PendingSplit[]> => {
+  const open = (task: FileScanTask): Promise<PendingSplits> => {
     job.meter.filesRead++;
     return openSplits(reading, task);
   };
@@ -52,7 +32,6 @@ export async function* readScan<T>(
   job: Job,
   consume: (split: Split, transfer: ArrayBuffer[]) => Promise<T>,
 ): AsyncGenerator<T> {
-  requireReadable(plan);
   // Stopping early ends the requests only. Ending a task would cost a worker.
   const stop = new AbortController();
   const signal = AbortSignal.any([job.signal, stop.signal]);
@@ -61,7 +40,7 @@ export async function* readScan<T>(
   const read = async (pending: PendingSplit): Promise<T> => {
     const split = await pending.fetch();
     signal.throwIfAborted();
-    return consume(split, buffersOfRowGroup(split.rowGroup));
+    return consume(split, buffersOfBlock(split.block));
   };
   const lookahead = {
     most: 2 * job.codecs.parallelism + 2,

@@ -1,14 +1,11 @@
-// The last level of pruning: a file's row groups, by the statistics in its footer.
-import type { Reference } from '../expr/expression';
+// The last level of pruning: a file's row groups, or whatever its format has in their place, by their statistics.
 import { statsEvaluator, type ColumnStats } from '../expr/metrics';
 import { referencesOf } from '../expr/rewrite';
-import type { Footer, LeafNode, RowGroup } from '../formats/parquet/model';
-import { boundValue } from '../formats/parquet/statistics';
+import type { Block } from '../formats/format';
 import { memoize } from '../spec/memo';
-import { indexSchema, type IndexedField } from '../spec/schema';
-import type { NestedField } from '../spec/types';
+import { indexSchema } from '../spec/schema';
 import type { FileScanTask, ScanPlan } from './plan-types';
-import type { FileProjector } from './project';
+import { fieldsTo, type FileProjector } from './project';
 
 export interface RowGroupVerdict {
   readonly index: number;
@@ -24,39 +21,35 @@ const fetched = new WeakSet<RowGroupVerdict>();
 const evaluatorOf = memoize((plan: ScanPlan) => statsEvaluator(plan.filter));
 const termsOf = memoize((plan: ScanPlan) => referencesOf(plan.filter));
 
-function pathTo(column: IndexedField | undefined): NestedField[] {
-  return column ? [...pathTo(column.parent), column.field] : [];
-}
-
-function statsOf(group: RowGroup, leaf: LeafNode, { type }: Reference, fileHasNoNan: boolean): ColumnStats {
-  const { min, max, nullCount } = group.chunks[leaf.column].statistics ?? {};
-  const [lower, upper] = [min, max].map((bound) => bound && boundValue(bound, leaf, type));
-  // A writer that lets NaN into one bound has spoilt the other too.
-  const bounds = lower === undefined || upper === undefined ? {} : { lower, upper };
-  return { valueCount: group.rowCount, nullCount, nanCount: fileHasNoNan ? 0 : undefined, ...bounds };
-}
-
-export function judgeRowGroups(
+/** Call the result for each of the file's blocks, in order. */
+export function blockJudge(
   plan: ScanPlan,
   task: FileScanTask,
-  footer: Footer,
   projector: FileProjector,
-): readonly RowGroupVerdict[] {
+): (block: Block) => RowGroupVerdict {
   const columns = termsOf(plan).flatMap((term) => {
-    const leaf = projector.leafAt(pathTo(indexSchema(plan.schema).byId.get(term.fieldId)));
-    return leaf ? [{ term, leaf, noNan: task.file.nanValueCounts?.get(term.fieldId) === 0 }] : [];
+    const leaf = projector.leafAt(fieldsTo(indexSchema(plan.schema).byId.get(term.fieldId)));
+    const nanCount = task.file.nanValueCounts?.get(term.fieldId) === 0 ? 0 : undefined;
+    return leaf ? [{ term, leaf, nanCount }] : [];
   });
-  let position = 0;
-  const judged = footer.rowGroups.map((group, index) => {
-    const { rowCount } = group;
-    const stats = new Map(columns.map(({ term, leaf, noNan }) => [term.fieldId, statsOf(group, leaf, term, noNan)]));
-    const read = rowCount > 0 && evaluatorOf(plan).mightMatch((term) => stats.get(term.fieldId));
-    position += rowCount;
-    return { index, firstPosition: position - rowCount, rowCount, read, stats };
-  });
+  const judged: RowGroupVerdict[] = [];
   // A copy-on-write change opens a file again, without the filter, to copy its other rows.
   if (!verdicts.has(task)) verdicts.set(task, judged);
-  return judged;
+  let position = 0;
+  return (block) => {
+    const { rowCount } = block;
+    const stats = new Map<number, ColumnStats>(
+      columns.map(({ term, leaf, nanCount }) => [
+        term.fieldId,
+        { valueCount: rowCount, nanCount, ...block.stats(leaf, term.type) },
+      ]),
+    );
+    const read = rowCount > 0 && evaluatorOf(plan).mightMatch((term) => stats.get(term.fieldId));
+    const verdict = { index: judged.length, firstPosition: position, rowCount, read, stats };
+    position += rowCount;
+    judged.push(verdict);
+    return verdict;
+  };
 }
 
 /** Undefined until a read has opened the task's file. */

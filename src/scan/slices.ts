@@ -1,9 +1,10 @@
-// Divides a row group that is too large to decode in one piece.
-import type { ColumnChunk } from '../formats/parquet/model';
-import type { RowGroupBytes } from '../formats/parquet/read-plan';
+// Divides a block that is too large to decode in one piece.
+import type { OpenFile } from '../formats/data-file';
+import type { Block, BlockBytes } from '../formats/format';
+import type { Projection } from '../formats/stored';
 
 const SLICE_SIZE = 48 * 1024 * 1024;
-/** Each slice costs a copy of the row group's stored bytes. */
+/** Each slice costs a copy of the block's stored bytes. */
 const MAX_SLICES = 24;
 
 /** Work whose bytes have not been fetched yet. */
@@ -13,20 +14,17 @@ export interface Pending<T> {
   fetch(): Promise<T>;
 }
 
-/** The row group is fetched once, and held until each slice has been fetched. */
-export function sliceRowGroup(
-  rowCount: number,
-  chunks: readonly ColumnChunk[],
-  fetchAll: () => Promise<RowGroupBytes>,
-): Pending<RowGroupBytes>[] {
-  const stored = chunks.reduce((sum, chunk) => sum + chunk.size, 0);
-  const decoded = chunks.reduce((sum, chunk) => sum + chunk.uncompressedSize + 8 * chunk.valueCount, 0);
+/** The block is fetched once, and held until each slice has been fetched. */
+export function sliceBlock(file: OpenFile, block: Block, projections: readonly Projection[]): Pending<BlockBytes>[] {
+  const { rowCount } = block;
+  const { stored, decoded } = block.sizeOf(projections);
+  const fetchAll = (): Promise<BlockBytes> => file.fetch(block, projections);
   const rowsEach = Math.ceil(rowCount / Math.min(MAX_SLICES, Math.ceil(decoded / SLICE_SIZE) || 1));
   const count = Math.ceil(rowCount / rowsEach);
   const weight = stored + decoded / count;
   if (count === 1) return [{ weight, fetch: fetchAll }];
 
-  let shared: Promise<RowGroupBytes> | undefined;
+  let shared: Promise<BlockBytes> | undefined;
   let waiting = count;
   return Array.from({ length: count }, (_, i) => ({
     weight,

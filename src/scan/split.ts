@@ -1,22 +1,22 @@
-// The unit of scan work that any worker can do: a row group, or a slice of a large one, with the deletes that reach it.
+// The unit of scan work that any worker can do: a block, or a slice of a large one, with the deletes that reach it.
 import type { Batch, Column } from '../formats/columns/batch';
 import { take } from '../formats/columns/select';
-import { decodeRowGroup } from '../formats/parquet/decode';
-import type { RowGroupBytes } from '../formats/parquet/read-plan';
+import { decodeBlock } from '../formats/data-file';
+import type { BlockBytes } from '../formats/format';
 import { equalityKey, type EqualityKey } from './equality-keys';
 
 export interface EqualityDeletes {
-  /** Indexes into the row group's projections. */
+  /** Indexes into the block's projections. */
   readonly columns: readonly number[];
   readonly keys: ReadonlySet<EqualityKey>;
 }
 
-/** An index into the row group's projections, or a column that the scan itself makes. */
+/** An index into the block's projections, or a column that the scan itself makes. */
 export type Output = number | 'position' | 'deleted';
 
 /** Plain data. */
 export interface Split {
-  readonly rowGroup: RowGroupBytes;
+  readonly block: BlockBytes;
   /** The position of the split's first row in its file. */
   readonly firstPosition: number;
   /** With `deleted` among them, deleted rows stay and are marked. */
@@ -56,7 +56,7 @@ function liveRows(deleted: Uint8Array): Int32Array {
 
 /** The split's live rows, with a column for each requested field. The row filter is not applied. */
 export async function decodeSplit(split: Split): Promise<Batch> {
-  const stored = await decodeRowGroup(split.rowGroup);
+  const stored = await decodeBlock(split.block);
   const { length } = stored;
   const deleted = markDeleted(split, stored);
   const columns = split.outputs.map((output): Column => {

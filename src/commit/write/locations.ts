@@ -2,6 +2,7 @@
 import murmur from 'murmurhash3js-revisited';
 import { booleanProperty, withoutTrailingSlash } from '../../catalog/properties';
 import { encodeUtf8 } from '../../formats/bytes/utf8';
+import type { FileFormat } from '../../spec/files';
 import type { PartitionSpec, TableMetadata } from '../../spec/model';
 import { isUnpartitioned, partitionPath } from '../../spec/partition';
 import type { Value } from '../../spec/values';
@@ -32,7 +33,7 @@ export function dataLocation(
 }
 
 /** Names files as Spark's first task would. */
-export function fileNamer(operationId: string, suffix = ''): () => string {
+export function fileNamer(operationId: string, format: FileFormat, suffix = ''): () => string {
   let count = 0;
-  return () => `00000-0-${operationId}-${String(++count).padStart(5, '0')}${suffix}.parquet`;
+  return () => `00000-0-${operationId}-${String(++count).padStart(5, '0')}${suffix}.${format.toLowerCase()}`;
 }

@@ -1,7 +1,8 @@
 // The metrics that a manifest records for a new file, under the table's metrics modes.
 import { METRICS_COLUMN_PREFIX, numberProperty } from '../../catalog/properties';
-import { mergeSummaries, truncateLower, truncateUpper } from '../../formats/columns/summary';
-import type { EncodedRowGroup } from '../../formats/parquet/encode';
+import { mergeSummaries, truncateLower, truncateUpper, type ColumnSummary } from '../../formats/columns/summary';
+import type { BlockMetrics, StoredFile } from '../../formats/format';
+import { fieldsTo, FileProjector, type FileContext } from '../../scan/project';
 import type { Metrics } from '../../spec/files';
 import type { Properties, SortOrder } from '../../spec/model';
 import { childFields, indexSchema, type HasFields } from '../../spec/schema';
@@ -42,42 +43,76 @@ export function metricsModes(properties: Properties, schema: HasFields, order: S
   };
 }
 
-/** As in Java, a column inside a list or a map has only its size. */
-export function fileMetrics(
-  schema: HasFields,
-  groups: readonly EncodedRowGroup[],
-  modes: MetricsModes,
-): Required<Metrics> {
-  const metrics = {
-    recordCount: groups.reduce((sum, group) => sum + group.rowCount, 0),
-    columnSizes: new Map<number, number>(),
-    valueCounts: new Map<number, number>(),
-    nullValueCounts: new Map<number, number>(),
-    nanValueCounts: new Map<number, number>(),
-    lowerBounds: new Map<number, Uint8Array>(),
-    upperBounds: new Map<number, Uint8Array>(),
+type MetricsMaps = {
+  -readonly [Key in Exclude<keyof Metrics, 'recordCount'>]-?: Map<
+    number,
+    Key extends `${string}Bounds` ? Uint8Array : number
+  >;
+};
+
+/** As in Java, a column inside a list or a map has only its size, and a format without columns gives only the rows. */
+export function fileMetrics(schema: HasFields, blocks: readonly BlockMetrics[], modes: MetricsModes): Metrics {
+  const recordCount = blocks.reduce((sum, block) => sum + block.rowCount, 0);
+  if (blocks.every((block) => block.columnSizes.size + block.summaries.size === 0)) return { recordCount };
+  const metrics: MetricsMaps = {
+    columnSizes: new Map(),
+    valueCounts: new Map(),
+    nullValueCounts: new Map(),
+    nanValueCounts: new Map(),
+    lowerBounds: new Map(),
+    upperBounds: new Map(),
   };
-  let columns = 0;
-  for (const { field, repeated } of indexSchema(schema).byId.values()) {
+  for (const { field } of indexSchema(schema).byId.values()) {
     const { id, type } = field;
-    if (!isPrimitive(type)) continue;
-    const column = columns++;
     const mode = modes(id);
-    if (mode === 'none') continue;
-    metrics.columnSizes.set(
-      id,
-      groups.reduce((sum, group) => sum + group.chunks[column].size, 0),
-    );
-    if (repeated) continue;
-    const summaries = groups.map((group) => group.summaries.get(id)!);
+    if (!isPrimitive(type) || mode === 'none') continue;
+    const size = blocks.reduce((sum, block) => sum + (block.columnSizes.get(id) ?? NaN), 0);
+    if (!Number.isNaN(size)) metrics.columnSizes.set(id, size);
+    const summaries = blocks.flatMap((block) => block.summaries.get(id) ?? []);
+    if (summaries.length < blocks.length) continue;
     const { nullCount, nanCount, lower, upper } = mergeSummaries(summaries, type);
-    metrics.valueCounts.set(id, metrics.recordCount);
-    metrics.nullValueCounts.set(id, nullCount);
-    if (type.kind === 'float' || type.kind === 'double') metrics.nanValueCounts.set(id, nanCount);
+    metrics.valueCounts.set(id, recordCount);
+    if (!Number.isNaN(nullCount)) metrics.nullValueCounts.set(id, nullCount);
+    if ((type.kind === 'float' || type.kind === 'double') && !Number.isNaN(nanCount))
+      metrics.nanValueCounts.set(id, nanCount);
     if (mode === 'counts' || lower === undefined) continue;
     metrics.lowerBounds.set(id, toBytes(type, truncateLower(lower, type, mode)));
     const ceiling = truncateUpper(upper!, type, mode);
     if (ceiling !== undefined) metrics.upperBounds.set(id, toBytes(type, ceiling));
   }
-  return metrics;
+  return { recordCount, ...metrics };
+}
+
+/** The metrics of a file that another writer made, from its own statistics. No row is decoded. */
+export async function importedMetrics(
+  file: StoredFile,
+  schema: HasFields,
+  context: FileContext,
+  modes: MetricsModes,
+): Promise<Metrics> {
+  const projector = new FileProjector(file, context);
+  const columns = [...indexSchema(schema).byId.values()].flatMap((column) => {
+    const { id, type } = column.field;
+    const leaf = projector.leafAt(fieldsTo(column));
+    return leaf && isPrimitive(type) && file.canRead(leaf, type) ? [{ id, type, leaf }] : [];
+  });
+  const blocks: BlockMetrics[] = [];
+  for await (const block of file.blocks()) {
+    const { rowCount } = block;
+    if (rowCount === 0) continue;
+    const summaries = new Map<number, ColumnSummary>();
+    const columnSizes = new Map<number, number>();
+    for (const { id, type, leaf } of columns) {
+      const size = block.columnSize(leaf);
+      if (size === undefined) continue;
+      columnSizes.set(id, size);
+      // NaN stands for a count that the file does not give.
+      const { nullCount = NaN, lower, upper } = block.stats(leaf, type);
+      const bounds =
+        lower === undefined || upper === undefined ? { unbounded: nullCount !== rowCount } : { lower, upper };
+      summaries.set(id, { nullCount, nanCount: NaN, ...bounds });
+    }
+    blocks.push({ rowCount, summaries, columnSizes });
+  }
+  return fileMetrics(schema, blocks, modes);
 }

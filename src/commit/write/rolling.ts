@@ -2,8 +2,8 @@
 import type { Table } from '../../catalog/table';
 import type { Batch } from '../../formats/columns/batch';
 import { slice } from '../../formats/columns/select';
-import { assembleFile, type EncodedRowGroup } from '../../formats/parquet/encode';
-import { parquetSchema } from '../../formats/parquet/write-schema';
+import type { EncodedBlock, Format } from '../../formats/format';
+import { loadFormat } from '../../formats/registry';
 import type { Job } from '../../runtime/job';
 import { BergyError } from '../../spec/errors';
 import type { DataFile, FileContent } from '../../spec/files';
@@ -43,14 +43,14 @@ export interface Target {
 }
 
 interface OpenFile {
-  readonly groups: EncodedRowGroup[];
+  readonly groups: EncodedBlock[];
   size: number;
 }
 
 /** A row group that is being encoded, or with none, the end of the target's file. */
 interface Step {
   readonly target: Target;
-  readonly group?: Promise<EncodedRowGroup>;
+  readonly group?: Promise<EncodedBlock>;
 }
 
 /** Await each call before the next. Steps take effect in order, so the files never depend on timing. */
@@ -60,6 +60,7 @@ export class RollingWriter {
   private readonly steps: Step[] = [];
   private readonly open = new Map<Target, OpenFile>();
   private readonly written: DataFile[] = [];
+  private codec?: { readonly format: Format; readonly options: unknown };
   private unwritten = 0;
 
   constructor(
@@ -69,27 +70,28 @@ export class RollingWriter {
     private readonly options: WriteOptions,
   ) {
     if (table.readOnly) throw new BergyError('READ_ONLY', `Table ${table.identifier.name} is read-only.`);
-    const isData = layout.content === 'data';
-    this.settings = writeSettings(table.metadata.properties, isData ? 'data' : 'deletes', layout.schema);
-    this.nextName = fileNamer(job.ids.uuid(), isData ? '' : '-deletes');
-    parquetSchema(layout.schema.fields);
+    const uuid = job.ids.uuid();
+    this.settings = writeSettings(table.metadata.properties, layout.content, uuid);
+    this.nextName = fileNamer(uuid, this.settings.format, layout.content === 'data' ? '' : '-deletes');
   }
 
   /** The rows of a row group, given what a row takes in memory, which is more than it takes in a file. */
   groupRows(rowSize: number): number {
-    const { rowGroupSize, targetFileSize } = this.settings;
-    const asked = Math.max(100, Math.min(rowGroupSize, targetFileSize) / rowSize);
+    const { blockSize, targetFileSize } = this.settings;
+    const asked = Math.max(100, Math.min(blockSize, targetFileSize) / rowSize);
     return Math.ceil(Math.min(asked, MAX_GROUP_SIZE / rowSize, MAX_GROUP_ROWS));
   }
 
   async append(target: Target, rows: Batch, rowSize: number): Promise<void> {
     const { codecs, signal } = this.job;
+    const { options } = await this.loadCodec();
     const count = this.groupRows(rowSize);
     for (let start = 0; start < rows.length; start += count) {
       const input = {
+        format: this.settings.format,
         fields: this.layout.schema.fields,
         batch: slice(rows, start, start + count),
-        options: this.settings,
+        options,
       };
       const group = codecs.run(encodeTask, input, { signal });
       // A failure surfaces when its step is taken.
@@ -105,9 +107,15 @@ export class RollingWriter {
   }
 
   async finish(): Promise<DataFile[]> {
+    await this.loadCodec();
     await this.advance(0);
     for (const target of this.open.keys()) await this.store(target);
     return this.written;
+  }
+
+  private async loadCodec(): Promise<NonNullable<RollingWriter['codec']>> {
+    const format = this.codec?.format ?? (await loadFormat(this.settings.format));
+    return (this.codec ??= { format, options: format.options(this.layout.schema, this.settings.properties) });
   }
 
   private async advance(pending: number): Promise<void> {
@@ -118,7 +126,7 @@ export class RollingWriter {
     }
   }
 
-  private async add(target: Target, group: EncodedRowGroup): Promise<void> {
+  private async add(target: Target, group: EncodedBlock): Promise<void> {
     const file = this.open.get(target) ?? { groups: [], size: 0 };
     this.open.set(target, file);
     file.groups.push(group);
@@ -141,12 +149,13 @@ export class RollingWriter {
     const { content, schema, modes, sortOrderId } = this.layout;
     const keyValues = new Map([['iceberg.schema', stringifyJson(schemaToJson(schema))]]);
     if (content === 'position-deletes') keyValues.set('delete-type', 'position');
-    const { bytes, offsets } = assembleFile(schema.fields, file.groups, keyValues);
+    const { format, options } = await this.loadCodec();
+    const { bytes, offsets } = await format.assemble(schema.fields, file.groups, options, keyValues);
     const filePath = dataLocation(this.table.metadata, target.spec, target.partition, this.nextName());
     this.written.push({
       content,
       filePath,
-      fileFormat: 'PARQUET',
+      fileFormat: this.settings.format,
       specId: target.spec.specId,
       partition: target.partition,
       fileSizeInBytes: bytes.length,

@@ -2,17 +2,17 @@
 import type { Table } from '../../catalog/table';
 import type { Batch } from '../../formats/columns/batch';
 import { concat, slice, take } from '../../formats/columns/select';
-import { assembleFile, type EncodeOptions } from '../../formats/parquet/encode';
-import { buffersOfRowGroup } from '../../formats/parquet/read-plan';
+import { buffersOfBlock, openDataFile } from '../../formats/data-file';
+import { assembleFile, type EncodedRowGroup, type EncodeOptions } from '../../formats/parquet/encode';
 import type { Job } from '../../runtime/job';
-import { openParquet } from '../../scan/parquet-file';
 import { FileProjector } from '../../scan/project';
+import { decodeBlockTask } from '../../scan/read-tasks';
 import type { DataFile } from '../../spec/files';
 import { currentSchema, currentSortOrder } from '../../spec/metadata';
 import type { NestedField } from '../../spec/types';
 import { dataLocation, fileNamer } from './locations';
 import type { Target, WriteOptions } from './rolling';
-import { decodeTask, encodeTask, sortTask, type SortKey } from './tasks';
+import { encodeTask, sortTask, type SortKey } from './tasks';
 import { transformed } from './transformed';
 
 const MIB = 1024 * 1024;
@@ -60,12 +60,17 @@ export class Sorter {
     const starts = Array.from({ length: Math.ceil(rows.length / pieceRows) }, (_, i) => i * pieceRows);
     const pieces = await Promise.all(
       starts.map((start) => {
-        const input = { fields, batch: slice(sorted, start, start + pieceRows), options: QUICK };
+        const input = {
+          format: 'PARQUET' as const,
+          fields,
+          batch: slice(sorted, start, start + pieceRows),
+          options: QUICK,
+        };
         return job.codecs.run(encodeTask, input, { signal: job.signal });
       }),
     );
-    const { bytes } = assembleFile(fields, pieces);
-    this.nextName ??= fileNamer(job.ids.uuid(), '-run');
+    const { bytes } = assembleFile(fields, pieces as EncodedRowGroup[]);
+    this.nextName ??= fileNamer(job.ids.uuid(), 'PARQUET', '-run');
     const filePath = dataLocation(table.metadata, spec, partition, this.nextName());
     const sizes = { recordCount: rows.length, fileSizeInBytes: bytes.length };
     this.options.onFile?.(filePath);
@@ -115,12 +120,16 @@ export class Sorter {
   private async piecesOf({ file }: Run): Promise<(() => Promise<Batch>)[]> {
     const { codecs, signal } = this.job;
     // These reads are no part of the statement's scans, so no meter counts them.
-    const parquet = await openParquet(this.table.io, file, { signal });
-    const projector = new FileProjector(parquet.footer.fields, { location: file.filePath });
+    const opened = await openDataFile(this.table.io, file, { signal });
+    const projector = new FileProjector(opened.stored, { location: file.filePath });
     const projections = this.fields.map((field) => projector.project(field));
-    return parquet.footer.rowGroups.map((group) => async () => {
-      const bytes = await parquet.fetch(group, projections);
-      return codecs.run(decodeTask, bytes, { signal, transfer: buffersOfRowGroup(bytes) });
-    });
+    const pieces: (() => Promise<Batch>)[] = [];
+    for await (const block of opened.stored.blocks()) {
+      pieces.push(async () => {
+        const bytes = await opened.fetch(block, projections);
+        return codecs.run(decodeBlockTask, bytes, { signal, transfer: buffersOfBlock(bytes) });
+      });
+    }
+    return pieces;
   }
 }

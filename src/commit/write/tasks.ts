@@ -1,27 +1,27 @@
 // The sorting and encoding that writers hand to workers.
-import { buffersOf, type Batch } from '../../formats/columns/batch';
-import { decodeRowGroup } from '../../formats/parquet/decode';
-import { encodeRowGroup, type EncodedRowGroup, type EncodeOptions } from '../../formats/parquet/encode';
-import type { RowGroupBytes } from '../../formats/parquet/read-plan';
+import type { Batch } from '../../formats/columns/batch';
+import type { EncodedBlock } from '../../formats/format';
+import { loadFormat } from '../../formats/registry';
 import type { Task } from '../../runtime/task';
 import { comparator } from '../../spec/compare';
+import type { FileFormat } from '../../spec/files';
 import type { SortField } from '../../spec/model';
 import type { NestedField, PrimitiveType } from '../../spec/types';
 import type { Primitive, Value } from '../../spec/values';
 
 export interface EncodeInput {
+  readonly format: FileFormat;
   readonly fields: readonly NestedField[];
   readonly batch: Batch;
-  readonly options: EncodeOptions;
+  /** As the format made them. */
+  readonly options: unknown;
 }
 
-export const encodeTask: Task<EncodeInput, EncodedRowGroup> = {
-  name: 'encode-row-group',
-  run: ({ fields, batch, options }) => encodeRowGroup(fields, batch, options),
+export const encodeTask: Task<EncodeInput, EncodedBlock> = {
+  name: 'encode-block',
+  run: async ({ format, fields, batch, options }) => (await loadFormat(format)).encode(fields, batch, options),
   transfers: ({ bytes }) => [bytes.buffer as ArrayBuffer],
 };
-
-export const decodeTask: Task<RowGroupBytes, Batch> = { name: 'decode-run', run: decodeRowGroup, transfers: buffersOf };
 
 export interface SortKey extends Pick<SortField, 'direction' | 'nullOrder'> {
   readonly type: PrimitiveType;
@@ -55,4 +55,4 @@ export const sortTask: Task<readonly SortKey[], Int32Array> = {
   transfers: (rows) => [rows.buffer as ArrayBuffer],
 };
 
-export const WRITE_TASKS = [encodeTask, decodeTask, sortTask];
+export const WRITE_TASKS = [encodeTask, sortTask];

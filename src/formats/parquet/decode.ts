@@ -5,11 +5,15 @@ import { FfiArray } from '../arrow/ffi';
 import { damaged } from '../bytes/damage';
 import { concatBytes } from '../bytes/writer';
 import { constantColumn, valueAt, type Batch, type Column } from '../columns/batch';
+import type { BlockBytes } from '../format';
+import type { Projection } from '../stored';
 import { converter, type Physical } from './convert';
-import { MAGIC, type Storage } from './model';
-import type { Projection } from './projection';
-import type { RowGroupBytes } from './read-plan';
+import { MAGIC, type LeafNode, type Storage } from './model';
 import { withParquetWasm, type ParquetWasm } from './wasm';
+
+type Read = Exclude<Projection<LeafNode>, { kind: 'constant' }>;
+/** Its parts are the planned ranges, then their footer. */
+type RowGroupBytes = BlockBytes<LeafNode>;
 
 function physicalValues(array: FfiArray, { physical, length }: Storage): Physical {
   switch (physical) {
@@ -30,7 +34,7 @@ function physicalValues(array: FfiArray, { physical, length }: Storage): Physica
   }
 }
 
-function fieldColumns(parent: FfiArray, projections: readonly Projection[]): Column[] {
+function fieldColumns(parent: FfiArray, projections: readonly Projection<LeafNode>[]): Column[] {
   let stored = 0;
   return projections.map((projection) =>
     projection.kind === 'constant'
@@ -39,7 +43,7 @@ function fieldColumns(parent: FfiArray, projections: readonly Projection[]): Col
   );
 }
 
-function columnFrom(array: FfiArray, projection: Exclude<Projection, { kind: 'constant' }>): Column {
+function columnFrom(array: FfiArray, projection: Read): Column {
   const nulls = array.nulls();
   if (projection.kind === 'leaf') {
     const { leaf, type } = projection;
@@ -54,7 +58,7 @@ function columnFrom(array: FfiArray, projection: Exclude<Projection, { kind: 'co
     return { values, nulls };
   }
   const offsets = array.offsets();
-  const elements = columnFrom(array.child(0), projection.element as Exclude<Projection, { kind: 'constant' }>);
+  const elements = columnFrom(array.child(0), projection.element as Read);
   for (let row = 0; row < values.length; row++) {
     const list = new Array<Value>(offsets[row + 1] - offsets[row]);
     for (let i = 0; i < list.length; i++) list[i] = valueAt(elements, offsets[row] + i);
@@ -77,10 +81,7 @@ function decodeWith(wasm: ParquetWasm, { parts, offset, rowCount, projections }:
 }
 
 export async function decodeRowGroup(group: RowGroupBytes): Promise<Batch> {
-  const { rowCount: length, projections, location } = group;
-  if (projections.every((projection) => projection.kind === 'constant')) {
-    return { length, columns: projections.map(({ value }) => constantColumn(value, length)) };
-  }
+  const { rowCount: length, location } = group;
   try {
     return { length, columns: await withParquetWasm((wasm) => decodeWith(wasm, group)) };
   } catch (error) {

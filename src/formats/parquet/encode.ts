@@ -8,8 +8,10 @@ import { concatBytes } from '../bytes/writer';
 import type { Batch, Column } from '../columns/batch';
 import { fieldColumn, flatten } from '../columns/nested';
 import { summarize, type ColumnSummary } from '../columns/summary';
+import type { AssembledFile, EncodedBlock } from '../format';
+import { leavesOf } from '../stored';
 import { bloomFilterOf, type BloomFilterOptions } from './bloom-filter';
-import { leavesOf, MAGIC, moveChunk, type ColumnChunk, type RowGroup, type Statistics } from './model';
+import { MAGIC, moveChunk, type ColumnChunk, type RowGroup, type Statistics } from './model';
 import { readFooter } from './read-footer';
 import { statisticsOf } from './statistics';
 import { withParquetWasm, type ParquetWasm } from './wasm';
@@ -30,11 +32,7 @@ export interface EncodeOptions {
 }
 
 /** Its chunks start at offsets into `bytes`. */
-export interface EncodedRowGroup extends RowGroup {
-  readonly bytes: Uint8Array;
-  /** By field id, for each primitive outside lists and maps. */
-  readonly summaries: ReadonlyMap<number, ColumnSummary>;
-}
+export interface EncodedRowGroup extends RowGroup, EncodedBlock {}
 
 /** What the codec is told: short decimals are the integers that store them, and no name can clash. */
 function codecField(field: NestedField): NestedField {
@@ -119,13 +117,8 @@ export async function encodeRowGroup(
       bloomFilter: places.get(leaves[i].id),
     })),
     summaries,
+    columnSizes: new Map(leaves.flatMap(({ id }, i) => (id === undefined ? [] : [[id, chunks[i].size]]))),
   };
-}
-
-export interface AssembledFile {
-  readonly bytes: Uint8Array;
-  /** Where each row group starts. */
-  readonly offsets: number[];
 }
 
 export function assembleFile(

@@ -1,4 +1,5 @@
 // What a Parquet footer says, as plain data.
+import type { StoredField, StoredGroup, StoredLeaf } from '../stored';
 
 /** In the order of their numbers on disk. */
 export const PHYSICAL_TYPES = [
@@ -25,12 +26,6 @@ export type Annotation =
   | { readonly kind: 'decimal'; readonly precision: number; readonly scale: number }
   | { readonly kind: 'time' | 'timestamp'; readonly unit: TimeUnit; readonly utc: boolean };
 
-interface Named {
-  readonly name: string;
-  readonly id?: number;
-  readonly optional: boolean;
-}
-
 /** How a column's values are stored. */
 export interface Storage {
   readonly physical: PhysicalType;
@@ -39,20 +34,13 @@ export interface Storage {
   readonly annotation?: Annotation;
 }
 
-export interface LeafNode extends Named, Storage {
-  readonly kind: 'leaf';
-  /** The index of its chunk in each row group. */
-  readonly column: number;
-}
+/** Its `column` is the index of its chunk in each row group. */
+export interface LeafNode extends StoredLeaf, Storage {}
 
-/** A list has one child, the element. A map has the key and then, unless it is a set, the value. */
-export interface GroupNode extends Named {
-  readonly kind: 'struct' | 'list' | 'map';
-  readonly children: readonly SchemaNode[];
-}
+export type GroupNode = StoredGroup<LeafNode>;
 
 /** A field of a file, whichever of Parquet's layouts its lists and maps have. */
-export type SchemaNode = LeafNode | GroupNode;
+export type SchemaNode = StoredField<LeafNode>;
 
 /** Bounds are plain-encoded, and present only if they follow the type's own order. */
 export interface Statistics {
@@ -89,10 +77,6 @@ export interface Footer {
 }
 
 export const MAGIC = Uint8Array.of(0x50, 0x41, 0x52, 0x31);
-
-export function leavesOf(nodes: readonly SchemaNode[]): LeafNode[] {
-  return nodes.flatMap((node) => (node.kind === 'leaf' ? [node] : leavesOf(node.children)));
-}
 
 export function moveChunk(chunk: ColumnChunk, distance: number): ColumnChunk {
   const bloomFilter = chunk.bloomFilter && { ...chunk.bloomFilter, start: chunk.bloomFilter.start + distance };

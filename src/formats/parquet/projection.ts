@@ -1,25 +1,9 @@
-// Which of a file's columns to decode, and the values to make of them.
-import type { PrimitiveType } from '../../spec/types';
-import type { Value } from '../../spec/values';
+// The columns to hand the codec for some projections.
+import type { Projection } from '../stored';
 import type { GroupNode, LeafNode, SchemaNode } from './model';
 
-/**
- * A map is read as a list of `[key, value]` structs. A struct needs a stored column to tell whether it is
- * null, so one whose fields are all constants names a `witness`.
- */
-export type Projection =
-  | { readonly kind: 'constant'; readonly value: Value }
-  | { readonly kind: 'leaf'; readonly leaf: LeafNode; readonly type: PrimitiveType }
-  | { readonly kind: 'list'; readonly optional: boolean; readonly element: Projection }
-  | {
-      readonly kind: 'struct';
-      readonly optional: boolean;
-      readonly fields: readonly Projection[];
-      readonly witness?: SchemaNode;
-    };
-
 /** The path to one of a group's leaves, by way of no list where that is possible. */
-export function witnessOf(group: GroupNode): SchemaNode | undefined {
+function witnessOf(group: GroupNode): SchemaNode | undefined {
   const leaf = group.children.find((child) => child.kind === 'leaf');
   if (leaf) return leaf;
   for (const child of group.children as readonly GroupNode[]) {
@@ -39,15 +23,19 @@ function bare(node: SchemaNode, name: string): SchemaNode {
   return { kind: 'leaf', name, optional, column, ...storage };
 }
 
-/** The schema that the codec sees. It has a field for each projection that is not a constant. */
-export function storedFields(projections: readonly Projection[]): SchemaNode[] {
+/**
+ * The schema that the codec sees. It has a field for each projection that is not a constant. A struct needs a stored
+ * column to tell whether it is null, so one whose fields are all constants gets a witness.
+ */
+export function storedFields(projections: readonly Projection<LeafNode>[]): SchemaNode[] {
   return projections.flatMap((projection, i): SchemaNode[] => {
     const name = `f${i}`;
     if (projection.kind === 'constant') return [];
     if (projection.kind === 'leaf') return [bare(projection.leaf, name)];
-    const { kind, optional } = projection;
+    const { kind, group } = projection;
+    const optional = group.optional && (kind === 'list' || group.kind === 'struct');
     if (kind === 'list') return [{ kind, name, optional, children: storedFields([projection.element]) }];
-    const children = projection.witness ? [bare(projection.witness, 'witness')] : storedFields(projection.fields);
-    return [{ kind, name, optional, children }];
+    const fields = storedFields(projection.fields);
+    return [{ kind, name, optional, children: fields.length > 0 ? fields : [bare(witnessOf(group)!, 'witness')] }];
   });
 }

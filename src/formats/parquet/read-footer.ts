@@ -3,7 +3,8 @@ import { BergyError } from '../../spec/errors';
 import { compareBytes } from '../../spec/values';
 import { damaged } from '../bytes/damage';
 import { decodeUtf8, encodeUtf8 } from '../bytes/utf8';
-import { leavesOf, MAGIC, type ColumnChunk, type Footer, type LeafNode, type RowGroup, type Statistics } from './model';
+import { leavesOf } from '../stored';
+import { MAGIC, type ColumnChunk, type Footer, type LeafNode, type RowGroup, type Statistics } from './model';
 import { readSchema } from './read-schema';
 import { readThrift, type ThriftStruct } from './thrift';
 

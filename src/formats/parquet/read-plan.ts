@@ -1,7 +1,8 @@
 // Plans the bytes that one row group's projection needs, and makes a small Parquet file of them.
 import { BergyError } from '../../spec/errors';
-import { leavesOf, MAGIC, moveChunk, type ColumnChunk, type RowGroup } from './model';
-import { storedFields, type Projection } from './projection';
+import { leavesOf, type Projection } from '../stored';
+import { MAGIC, moveChunk, type ColumnChunk, type LeafNode, type RowGroup } from './model';
+import { storedFields } from './projection';
 import { writeFooter } from './write-footer';
 
 /** Chunks this close share a request: the bytes between them cost less than a round trip. */
@@ -16,19 +17,8 @@ export interface ByteRange {
 
 export interface RowGroupPlan {
   readonly ranges: readonly ByteRange[];
-  /** Describes the ranges' bytes, put end to end behind the magic. Absent if no column is read. */
-  readonly footer?: Uint8Array;
-}
-
-/** All that decoding a row group needs. */
-export interface RowGroupBytes {
-  readonly location: string;
-  /** The rows to decode: `rowCount` of them, after the first `offset`. */
-  readonly offset: number;
-  readonly rowCount: number;
-  readonly projections: readonly Projection[];
-  /** The plan's ranges, then its footer. */
-  readonly parts: readonly Uint8Array[];
+  /** Describes the ranges' bytes, put end to end behind the magic. */
+  readonly footer: Uint8Array;
 }
 
 function mergeRanges(chunks: readonly ColumnChunk[]): ByteRange[] {
@@ -48,9 +38,8 @@ function relocate(chunk: ColumnChunk, ranges: readonly ByteRange[]): ColumnChunk
   return { ...moveChunk(chunk, at - ranges[index].start), statistics: undefined };
 }
 
-export function planRowGroup(group: RowGroup, projections: readonly Projection[]): RowGroupPlan {
+export function planRowGroup(group: RowGroup, projections: readonly Projection<LeafNode>[]): RowGroupPlan {
   const fields = storedFields(projections);
-  if (fields.length === 0) return { ranges: [] };
   const chunks = leavesOf(fields).map((leaf) => group.chunks[leaf.column]);
   const unknown = chunks.find(({ codec }) => codec === LZO || codec > LAST_KNOWN_CODEC);
   if (unknown) {
@@ -62,8 +51,4 @@ export function planRowGroup(group: RowGroup, projections: readonly Projection[]
   const ranges = mergeRanges(chunks);
   const rowGroup = { rowCount: group.rowCount, chunks: chunks.map((chunk) => relocate(chunk, ranges)) };
   return { ranges, footer: writeFooter({ fields, rowGroups: [rowGroup] }) };
-}
-
-export function buffersOfRowGroup({ parts }: RowGroupBytes): ArrayBuffer[] {
-  return [...new Set(parts.map((part) => part.buffer as ArrayBuffer))];
 }

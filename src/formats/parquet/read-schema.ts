@@ -1,7 +1,8 @@
 // From a footer's flat list of SchemaElements to a tree. The numbers are those of parquet.thrift.
 import { BergyError } from '../../spec/errors';
+import type { PrimitiveType } from '../../spec/types';
 import { decodeUtf8 } from '../bytes/utf8';
-import { PHYSICAL_TYPES, REPETITIONS, type Annotation, type SchemaNode, type TimeUnit } from './model';
+import { PHYSICAL_TYPES, REPETITIONS, type Annotation, type SchemaNode, type Storage, type TimeUnit } from './model';
 import type { ThriftStruct } from './thrift';
 
 const MAX_DEPTH = 400;
@@ -99,4 +100,30 @@ function field(element: Element): SchemaNode {
 
 export function readSchema(elements: readonly ThriftStruct[]): SchemaNode[] {
   return nest(elements).map(field);
+}
+
+const PLAIN_KINDS = {
+  BOOLEAN: 'boolean',
+  INT32: 'int',
+  INT64: 'long',
+  INT96: 'timestamptz',
+  FLOAT: 'float',
+  DOUBLE: 'double',
+  BYTE_ARRAY: 'binary',
+} as const;
+
+/** The Iceberg type nearest to how a column is stored. */
+export function leafType({ physical, annotation, length = 0 }: Storage): PrimitiveType {
+  switch (annotation?.kind) {
+    case undefined:
+      return physical === 'FIXED_LEN_BYTE_ARRAY' ? { kind: 'fixed', length } : { kind: PLAIN_KINDS[physical] };
+    case 'unsigned':
+      return { kind: 'long' };
+    case 'decimal':
+      return annotation;
+    case 'timestamp':
+      return { kind: `timestamp${annotation.utc ? 'tz' : ''}${annotation.unit === 9 ? '_ns' : ''}` };
+    default:
+      return { kind: annotation!.kind as 'string' | 'uuid' | 'date' | 'time' };
+  }
 }

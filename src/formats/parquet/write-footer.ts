@@ -1,7 +1,7 @@
 // Writes FileMetaData, with lists and maps in their standard layout. The numbers are those of parquet.thrift.
 import { ByteWriter } from '../bytes/writer';
+import { leavesOf } from '../stored';
 import {
-  leavesOf,
   MAGIC,
   PHYSICAL_TYPES,
   REPETITIONS,

@@ -49,7 +49,7 @@ const SPEC_FIELDS = indexSchema({
 const DELETE_COLUMNS = { fields: [DELETE_FILE_PATH, DELETE_FILE_POS] };
 const COUNT_MAPS = ['column_sizes', 'value_counts', 'null_value_counts', 'nan_value_counts'];
 
-export function avroKind({ schema }: AvroFile): 'manifest-list' | 'manifest' | undefined {
+export function avroKind({ schema }: Pick<AvroFile, 'schema'>): 'manifest-list' | 'manifest' | undefined {
   const names = (definitionOf(schema).fields ?? []).map(({ name }) => name);
   if (names.includes('manifest_path')) return 'manifest-list';
   return names.includes('data_file') && names.includes('status') ? 'manifest' : undefined;

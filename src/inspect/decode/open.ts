@@ -1,12 +1,12 @@
 // Opens any file of a table, or a loose one, as whatever it turns out to be.
 import { isGzip } from '../../catalog/metadata-file';
 import { readAvro, readAvroHeader } from '../../formats/avro/container';
+import { openDataFile, type OpenFile } from '../../formats/data-file';
 import type { FileIO } from '../../io/file-io';
 import { MemoryIO } from '../../io/memory';
 import { readManifest } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
 import { DELETE_FILE_PATH } from '../../scan/metadata-columns';
-import { openParquet, type ParquetFile } from '../../scan/parquet-file';
 import { BergyError } from '../../spec/errors';
 import type { DataFile, FileFormat } from '../../spec/files';
 import { currentSchema, currentSnapshot, snapshotById } from '../../spec/metadata';
@@ -17,11 +17,12 @@ import type { DecodedField, DecodedFile, DecodedRecord, FileRowPage } from '../a
 import { findEntry, manifestsOf, type Listed } from '../contents';
 import { faultOf, Faults } from '../faults';
 import type { Subject } from '../subject';
+import { valueText } from '../wording';
 import { avroHeader, avroKind, AvroPresenter, type Surroundings } from './avro';
 import { FILE_PURPOSES } from './explanations';
 import { metadataHeader, parseDocument, type MetadataDocument } from './metadata';
-import { parquetHeader, rowGroupRecord, type CurrentName } from './parquet';
 import { dataRows, ownRows } from './rows';
+import { blockRecord, storedSchema, type CurrentName } from './stored';
 
 export interface OpenedFile {
   readonly decoded: DecodedFile;
@@ -73,12 +74,7 @@ function openAvro(file: Described, bytes: Uint8Array, around: Surroundings): Ope
     const avro = readAvro(bytes, { location: file.location });
     const kind = avroKind(avro);
     if (!kind) {
-      throw file.kind
-        ? new BergyError('CORRUPT', `${file.location} is an Avro file, but not a ${file.kind.replace('-', ' ')}.`)
-        : new BergyError(
-            'UNSUPPORTED',
-            'This Avro file is no manifest or manifest list, and Bergy does not read rows from Avro.',
-          );
+      throw new BergyError('CORRUPT', `${file.location} is an Avro file, but not a ${file.kind?.replace('-', ' ')}.`);
     }
     const presenter = new AvroPresenter(avro, around);
     const records = { title: kind === 'manifest' ? 'Entries' : 'Manifests', count: avro.records.length };
@@ -88,18 +84,19 @@ function openAvro(file: Described, bytes: Uint8Array, around: Surroundings): Ope
   }
 }
 
-function openedParquet(
+async function openedRows(
   file: Described,
-  parquet: ParquetFile,
+  opened: OpenFile,
   entry: DecodedField[],
   currentName?: CurrentName,
-): OpenedFile {
-  const { footer } = parquet;
-  const records = { title: 'Row groups', count: footer.rowGroups.length };
+): Promise<OpenedFile> {
+  const description = await opened.stored.describe(valueText);
+  const header = [...description.header, storedSchema(opened.stored, currentName), ...entry];
+  const records = { title: `${description.blockName}s`, count: description.blocks.length };
   return {
-    decoded: described(file, { header: [...parquetHeader(footer, currentName), ...entry], hasRows: true, records }),
-    record: (index) => rowGroupRecord(footer, index),
-    rows: (range, job) => ownRows(parquet, file.location, range, job),
+    decoded: described(file, { header, hasRows: true, records }),
+    record: (index) => blockRecord(description, index),
+    rows: (range, job) => ownRows(opened, range, job),
   };
 }
 
@@ -148,18 +145,18 @@ async function openContent(table: Subject, ref: TableFileRef, job: Job): Promise
     bytes: entry?.dataFile.fileSizeInBytes,
   };
   try {
-    const parquet = await openParquet(table.io, dataFile, {});
+    const content = await openDataFile(table.io, dataFile, {});
     const schema = currentSchema(table.metadata);
-    const opened = openedParquet(
+    const opened = await openedRows(
       file,
-      parquet,
+      content,
       fields,
       ref.kind === 'position-deletes' ? undefined : (id) => findField(schema, id)?.name ?? null,
     );
     const snapshot = snapshotOfFile(table, ref);
     if (ref.kind !== 'data' || !entry || !snapshot) return opened;
     const rows = async (range: Range, own: Job): Promise<FileRowPage> => {
-      const { deleteEntries, ...page } = await dataRows(table, snapshot, entry, parquet, range, own);
+      const { deleteEntries, ...page } = await dataRows(table, snapshot, entry, content, range, own);
       return page;
     };
     return { ...opened, rows };
@@ -203,21 +200,21 @@ export async function openLooseFile(name: string, bytes: Uint8Array): Promise<Op
   const file: Described = { format: sniff(bytes), location: name, bytes: bytes.length };
   try {
     if (file.format === 'JSON') return await openJson({ ...file, kind: 'metadata' }, bytes);
-    if (file.format === 'AVRO') return openAvro(file, bytes, {});
-    if (file.format !== 'PARQUET') {
-      const message =
-        file.format === 'UNKNOWN'
-          ? `${name} is not in a format that Iceberg uses.`
-          : `Bergy cannot read ${file.format} files.`;
-      throw new BergyError('UNSUPPORTED', message, {
-        hint: 'Drop a metadata file, a manifest list, a manifest or a Parquet file.',
+    if (file.format === 'AVRO' && avroKind(readAvroHeader(bytes, name))) return openAvro(file, bytes, {});
+    if (file.format === 'UNKNOWN') {
+      throw new BergyError('UNSUPPORTED', `${name} is not in a format that Iceberg uses.`, {
+        hint: 'Drop a metadata file, a manifest list, a manifest, or a Parquet, ORC or Avro file.',
       });
     }
     const io: FileIO = new MemoryIO();
     await io.write(name, bytes);
-    const parquet = await openParquet(io, unlistedFile(name, bytes.length), {});
-    const isDeletes = parquet.footer.fields.some(({ id }) => id === DELETE_FILE_PATH.id);
-    return openedParquet({ ...file, kind: isDeletes ? 'position-deletes' : 'data' }, parquet, []);
+    const content = await openDataFile(
+      io,
+      { filePath: name, fileSizeInBytes: bytes.length, fileFormat: file.format },
+      {},
+    );
+    const isDeletes = content.stored.fields.some(({ id }) => id === DELETE_FILE_PATH.id);
+    return await openedRows({ ...file, kind: isDeletes ? 'position-deletes' : 'data' }, content, []);
   } catch (error) {
     return broken(file, error);
   }

@@ -1,15 +1,14 @@
-// The rows of one Parquet file as they are stored, and the delete files that hide them.
+// The rows of one file as they are stored, and the delete files that hide them.
 import { rowsOf, type Batch } from '../../formats/columns/batch';
-import { buffersOfRowGroup } from '../../formats/parquet/read-plan';
+import { buffersOfBlock, rowCountOf, type OpenFile } from '../../formats/data-file';
 import { isLive, mapFiles } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
 import { dataFileContext } from '../../scan/constants';
 import { DeleteLoader } from '../../scan/delete-loader';
 import { equalityKey, type EqualityKey } from '../../scan/equality-keys';
-import type { ParquetFile } from '../../scan/parquet-file';
 import { planOfTasks } from '../../scan/plan';
 import { FileProjector } from '../../scan/project';
-import { decodeSplitTask } from '../../scan/read-tasks';
+import { decodeBlockTask } from '../../scan/read-tasks';
 import { currentSchema, currentSnapshot, schemaOfSnapshot } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
 import { childFields, withChildFields } from '../../spec/schema';
@@ -21,8 +20,8 @@ import type { FileRowPage } from '../api/files';
 import { manifestsOf, type Listed } from '../contents';
 import { encoderOf } from '../encode';
 import { deleteLink, SnapshotDeletes } from '../graph/delete-links';
-import { sumOf, type Subject } from '../subject';
-import { ownColumns } from './parquet';
+import type { Subject } from '../subject';
+import { ownColumns } from './stored';
 
 /** As a query reads it: the current snapshot with the current schema, and any other with its own. */
 export function schemaToRead(metadata: TableMetadata, snapshot: Snapshot | undefined): Schema {
@@ -43,13 +42,9 @@ export function rowEncoder(fields: readonly NestedField[]): (row: readonly Value
   return (row) => encoders.map((encode, i) => encode(row[i]));
 }
 
-export function rowCountOf({ footer }: ParquetFile): number {
-  return sumOf(footer.rowGroups, (group) => group.rowCount);
-}
-
-/** The rows at some positions, a row group at a time, with no delete applied. */
+/** The rows at some positions, a block at a time, with no delete applied. */
 export async function* storedRows(
-  parquet: ParquetFile,
+  file: OpenFile,
   projector: FileProjector,
   fields: readonly NestedField[],
   { offset, limit }: Range,
@@ -57,19 +52,12 @@ export async function* storedRows(
 ): AsyncGenerator<Batch> {
   const projections = fields.map((field) => projector.project(field));
   let first = 0;
-  for (const group of parquet.footer.rowGroups) {
-    const [start, end] = [Math.max(0, offset - first), Math.min(group.rowCount, offset + limit - first)];
-    first += group.rowCount;
+  for await (const block of file.stored.blocks()) {
+    const [start, end] = [Math.max(0, offset - first), Math.min(block.rowCount, offset + limit - first)];
+    first += block.rowCount;
     if (start >= end) continue;
-    const rowGroup = { ...(await parquet.fetch(group, projections)), offset: start, rowCount: end - start };
-    const split = {
-      rowGroup,
-      firstPosition: 0,
-      outputs: fields.map((_, i) => i),
-      deletedRows: new Int32Array(),
-      equalityDeletes: [],
-    };
-    yield await job.codecs.run(decodeSplitTask, split, { signal: job.signal, transfer: buffersOfRowGroup(rowGroup) });
+    const bytes = { ...(await file.fetch(block, projections)), offset: start, rowCount: end - start };
+    yield await job.codecs.run(decodeBlockTask, bytes, { signal: job.signal, transfer: buffersOfBlock(bytes) });
   }
 }
 
@@ -80,27 +68,27 @@ async function collect(batches: AsyncIterable<Batch>): Promise<Batch[]> {
 }
 
 async function rowPage(
-  parquet: ParquetFile,
+  file: OpenFile,
   projector: FileProjector,
   fields: readonly NestedField[],
   range: Range,
   job: Job,
 ): Promise<FileRowPage> {
   const encode = rowEncoder(fields);
-  const rows = (await collect(storedRows(parquet, projector, fields, range, job))).flatMap(rowsOf);
+  const rows = (await collect(storedRows(file, projector, fields, range, job))).flatMap(rowsOf);
   return {
     columns: resultColumns(fields),
     items: rows.map((row, i) => ({ position: range.offset + i, values: encode(row), deletedBy: [] })),
-    total: rowCountOf(parquet),
+    total: await rowCountOf(file),
     deletes: [],
   };
 }
 
 /** With the file's own columns: for a delete file, and for a file with no table around it. */
-export async function ownRows(parquet: ParquetFile, location: string, range: Range, job: Job): Promise<FileRowPage> {
-  const { nodes, fields } = ownColumns(parquet.footer.fields);
-  const page = await rowPage(parquet, new FileProjector(nodes, { location }), fields, range, job);
-  return { ...page, columns: page.columns.map((column, i) => ({ ...column, id: parquet.footer.fields[i].id })) };
+export async function ownRows(file: OpenFile, range: Range, job: Job): Promise<FileRowPage> {
+  const { nodes, fields } = ownColumns(file.stored);
+  const page = await rowPage(file, new FileProjector(file.stored, file, nodes), fields, range, job);
+  return { ...page, columns: page.columns.map((column, i) => ({ ...column, id: file.stored.fields[i].id })) };
 }
 
 export interface DataRows extends FileRowPage {
@@ -113,20 +101,20 @@ export async function dataRows(
   table: Subject,
   snapshot: Snapshot,
   entry: Listed,
-  parquet: ParquetFile,
+  file: OpenFile,
   range: Range,
   job: Job,
 ): Promise<DataRows> {
   const schema = schemaToRead(table.metadata, snapshot);
-  const projector = new FileProjector(parquet.footer.fields, dataFileContext(table.metadata, schema, entry.dataFile));
-  const page = await rowPage(parquet, projector, schema.fields.map(asOptional), range, job);
+  const projector = new FileProjector(file.stored, dataFileContext(table.metadata, schema, entry.dataFile));
+  const page = await rowPage(file, projector, schema.fields.map(asOptional), range, job);
   const applying = isLive(entry)
     ? (await SnapshotDeletes.read(table, await manifestsOf(table, snapshot, job), job)).entriesFor(entry)
     : [];
 
   const keysByColumns = new Map<string, Promise<EqualityKey[]>>();
   const readKeys = async (fields: readonly NestedField[]): Promise<EqualityKey[]> =>
-    (await collect(storedRows(parquet, projector, fields, range, job))).flatMap(({ length, columns }) =>
+    (await collect(storedRows(file, projector, fields, range, job))).flatMap(({ length, columns }) =>
       Array.from({ length }, (_, row) => equalityKey(columns, row)),
     );
   const hidden = await mapFiles(applying, job, async ({ dataFile }) => {

@@ -2,11 +2,11 @@
 import type { Table } from '../../catalog/table';
 import { columnOf, rowsOf } from '../../formats/columns/batch';
 import { mergeSummaries, summarize, type ColumnSummary } from '../../formats/columns/summary';
+import { openDataFile, rowCountOf } from '../../formats/data-file';
 import type { Job } from '../../runtime/job';
 import { dataFileContext } from '../../scan/constants';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../../scan/metadata-columns';
-import { openParquet } from '../../scan/parquet-file';
-import { FileProjector } from '../../scan/project';
+import { fieldsTo, FileProjector } from '../../scan/project';
 import { comparator } from '../../spec/compare';
 import type { DataFile } from '../../spec/files';
 import { createNameMapping } from '../../spec/name-mapping';
@@ -14,7 +14,7 @@ import { indexSchema, type IndexedField } from '../../spec/schema';
 import { fromBytes } from '../../spec/single-value';
 import { isPrimitive, type PrimitiveType, type Schema } from '../../spec/types';
 import type { Problem } from '../api/analysis';
-import { asOptional, rowCountOf, storedRows } from '../decode/rows';
+import { asOptional, storedRows } from '../decode/rows';
 import { accessorOf } from '../diff/keys';
 import { formatCount, plural } from '../../spec/amounts';
 import { valueText } from '../wording';
@@ -82,8 +82,8 @@ export async function verifyContent(
       `The manifest records ${plural(file.fileSizeInBytes, 'byte')}, and the file has ${formatCount(length)}.`,
     );
   }
-  const parquet = await openParquet(table.io, file, job);
-  const rows = rowCountOf(parquet);
+  const opened = await openDataFile(table.io, file, job);
+  const rows = await rowCountOf(opened);
   // A file that was imported without being read records -1.
   if (file.recordCount >= 0 && rows !== file.recordCount) {
     report('count', `The manifest records ${plural(file.recordCount, 'row')}, and the file has ${formatCount(rows)}.`);
@@ -94,15 +94,14 @@ export async function verifyContent(
   const context = isPositions
     ? { location: file.filePath, mapping: createNameMapping(schema) }
     : dataFileContext(table.metadata, schema, file);
-  const projector = new FileProjector(parquet.footer.fields, context);
-  const pathTo = (each?: IndexedField): IndexedField['field'][] => (each ? [...pathTo(each.parent), each.field] : []);
+  const projector = new FileProjector(opened.stored, context);
   const stored = [...indexSchema(schema).byId.values()].filter(
-    (each) => isPrimitive(each.field.type) && !each.repeated && projector.leafAt(pathTo(each)),
+    (each) => isPrimitive(each.field.type) && !each.repeated && projector.leafAt(fieldsTo(each)),
   );
   const summaries = stored.map((): ColumnSummary[] => []);
   for (let offset = 0; offset < rows; offset += ROWS_AT_ONCE) {
     for await (const batch of storedRows(
-      parquet,
+      opened,
       projector,
       schema.fields.map(asOptional),
       { offset, limit: ROWS_AT_ONCE },

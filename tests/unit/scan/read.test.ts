@@ -61,14 +61,6 @@ describe('streaming', () => {
     await table.io.delete(files[2].filePath);
     await expect(readPlan(plan)).rejects.toMatchObject({ code: 'NOT_FOUND', location: files[2].filePath });
   });
-
-  it('refuses other formats and version 3 before it reads anything', async () => {
-    const { table, files } = await manyFiles(2);
-    const v3 = { ...table, metadata: { ...table.metadata, formatVersion: 3 as const } };
-    for (const plan of [planOf(table, [files[0], { ...files[1], fileFormat: 'ORC' }]), planOf(v3, files)]) {
-      await expect(readBatches(plan, [ID], testJob()).next()).rejects.toMatchObject({ code: 'UNSUPPORTED' });
-    }
-  });
 });
 
 describe('requests', () => {

@@ -3,7 +3,7 @@ import { writeDataFiles } from '../../../../src/commit/write/data-files';
 import { writePositionDeletes } from '../../../../src/commit/write/position-deletes';
 import { batchOfRows, constantColumn } from '../../../../src/formats/columns/batch';
 import { decodeUtf8 } from '../../../../src/formats/bytes/utf8';
-import { leavesOf } from '../../../../src/formats/parquet/model';
+import { leavesOf } from '../../../../src/formats/stored';
 import { footerSize, readFooter } from '../../../../src/formats/parquet/read-footer';
 import { readThrift } from '../../../../src/formats/parquet/thrift';
 import { inlineRunner } from '../../../../src/runtime/task';
@@ -274,7 +274,7 @@ describe('failure', () => {
     expect(onFile.mock.calls).toEqual([[write.mock.calls[0][0]]]);
   });
 
-  it.each([{ 'write.format.default': 'orc' }, { 'write.parquet.compression-codec': 'lzo' }])(
+  it.each([{ 'write.format.default': 'csv' }, { 'write.parquet.compression-codec': 'lzo' }])(
     'refuses %j',
     async (properties) => {
       await expect(writeRows(memoryTable([ID], { properties }), [[1]])).rejects.toMatchObject({ code: 'UNSUPPORTED' });
