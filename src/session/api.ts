@@ -39,6 +39,16 @@ export interface TableEntry {
   name: string;
   /** The URL that the table was registered from. Such a table is read-only. */
   source?: string;
+  /** Absent for an Iceberg table. The inspector has one call for each of these, and its others do not apply. */
+  kind?: 'hive' | 'view';
+}
+
+/** Where unqualified names resolve. */
+export interface Current {
+  catalog: string;
+  namespace: string[];
+  /** Absent if there are none. */
+  temporaryViews?: { parts: string[]; columns: ResultColumn[] }[];
 }
 
 export interface CatalogEntry {
@@ -82,8 +92,7 @@ export interface Session extends Bergy {
   release(runId: number): Promise<void>;
   catalogs(): Promise<CatalogEntry[]>;
   describe(table: TableEntry): Promise<TableSummary>;
-  /** The catalog and namespace that unqualified names resolve in. */
-  current(): Promise<{ catalog: string; namespace: string[] }>;
+  current(): Promise<Current>;
   functionNames(): Promise<string[]>;
   /** Sets the query history that the layout advisor starts from, oldest first, and forgets the queries run so far. */
   recall(history: readonly string[]): Promise<void>;

@@ -1,6 +1,7 @@
 // `session.inspect`: what the views of a table's insides draw. The shapes are in `inspect/api/`.
 import type * as analysis from '../inspect/api/analysis';
 import type { ErrorData, FileRef, LooseFileRef, Page, Range, TableFileRef, TableRef } from '../inspect/api/common';
+import type * as entries from '../inspect/api/entries';
 import type * as files from '../inspect/api/files';
 import type * as graph from '../inspect/api/graph';
 import type * as history from '../inspect/api/history';
@@ -25,6 +26,10 @@ export interface Inspector {
   /** Metadata files, newest first. */
   versions(table: TableRef, range: Range): Promise<Page<history.MetadataVersion>>;
   timelines(table: TableRef): Promise<history.Timelines>;
+
+  // What is not an Iceberg table.
+  hiveFolders(table: TableRef, range: Range, runId?: number): Promise<entries.HiveFolderPage>;
+  viewHistory(view: TableRef): Promise<entries.ViewHistory>;
 
   // The graph.
   manifests(table: TableRef, snapshotId: bigint, range: Range): Promise<graph.ManifestPage>;

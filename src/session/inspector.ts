@@ -29,6 +29,7 @@ import { BergyError } from '../spec/errors';
 import { quoteString } from '../spec/quote';
 import type { SessionState } from '../sql/context';
 import { requireSnapshot, versionNamed, versionOfSnapshot, type Version } from '../sql/versions';
+import { hiveFolderPage, viewHistory } from './entries';
 import { fileViewer, type WithJob } from './file-viewer';
 import { findRows } from './find-rows';
 import type { Inspector } from './inspect-api';
@@ -69,6 +70,9 @@ export function createInspector(state: SessionState, recordings: Recordings, wit
     });
 
   return {
+    hiveFolders: (ref, range, runId) => withJob(runId, (job) => hiveFolderPage(ref, range, state, job)),
+    viewHistory: (ref) => withJob(undefined, (job) => viewHistory(ref, state, job)),
+
     overview: (ref) =>
       withJob(undefined, async (job) => {
         const current = await subjects.current(ref, job);

@@ -12,14 +12,13 @@ import { inlineRunner, type TaskRunner } from '../runtime/task';
 import { BergyError, toBergyError } from '../spec/errors';
 import type { Statement } from '../sql/ast/statement';
 import type { StatementContext, StatementResult } from '../sql/context';
-import { catalogNamed } from '../sql/names';
 import { parseScript } from '../sql/parser/parse';
 import { runStatement } from '../sql/run';
 import { splitStatements } from '../sql/split';
 import { createSessionState } from '../sql/state';
 import { readBudget } from '../sql/statements/settings';
 import type { Session } from './api';
-import { summarise } from './browse';
+import { currentOf, describeEntry } from './entries';
 import { createInspector } from './inspector';
 import { columnsOf, countRows, encodeRows, outputOf, type Output } from './output';
 import { Recording, Recordings } from './traces';
@@ -201,10 +200,9 @@ export function createSession(options: SessionOptions): Session {
 
     catalogs: () => tree.list(state.catalogs.values()),
 
-    describe: async ({ catalog, namespace, name }) =>
-      summarise(await catalogNamed(catalog, state).loadTable({ namespace, name }, jobOf(new Run()))),
+    describe: (entry) => describeEntry(entry, state, jobOf(new Run())),
 
-    current: async () => ({ catalog: state.catalog, namespace: [...state.namespace] }),
+    current: async () => currentOf(state),
 
     functionNames: async () => allFunctionNames(),
 

@@ -1,7 +1,9 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Database from '@lucide/svelte/icons/database';
+  import Eye from '@lucide/svelte/icons/eye';
   import Folder from '@lucide/svelte/icons/folder';
+  import Hexagon from '@lucide/svelte/icons/hexagon';
   import Layers from '@lucide/svelte/icons/layers';
   import Lock from '@lucide/svelte/icons/lock';
   import Table from '@lucide/svelte/icons/table-2';
@@ -20,7 +22,16 @@
   }
 
   const { catalog, selected, onpick }: Props = $props();
-  const ICONS = { catalog: Database, namespace: Folder, table: Table, partition: Layers, column: null, note: null };
+  const ICONS = {
+    catalog: Database,
+    namespace: Folder,
+    table: Table,
+    hive: Hexagon,
+    view: Eye,
+    partition: Layers,
+    column: null,
+    note: null,
+  };
   const toggled = new SvelteMap<string, boolean>();
   let focusedKey = $state<string>();
 
@@ -97,6 +108,7 @@
             {#if row.kind === 'partition'}<span class="visually-hidden">Partitioned by</span>{/if}
             <span class="label clip">{row.label}</span>
             {#if row.detail}<span class="detail clip">{row.detail}</span>{/if}
+            {#if row.table?.kind}<span class="detail">{row.table.kind === 'hive' ? 'Hive' : 'view'}</span>{/if}
             {#if row.table?.source}
               <span class="detail" title="Read-only"><Lock /><span class="visually-hidden">read-only</span></span>
             {/if}
@@ -152,6 +164,14 @@
 
   .table > :global(.lucide) {
     color: var(--accent);
+  }
+
+  .hive > :global(.lucide) {
+    color: var(--amber);
+  }
+
+  .view > :global(.lucide) {
+    color: var(--violet);
   }
 
   .catalog {

@@ -1,10 +1,10 @@
-import type { CatalogEntry, TableEntry } from '../../session/api';
+import type { CatalogEntry, Current, TableEntry } from '../../session/api';
 import { quoteParts } from '../../spec/quote';
 
 /** What names resolve against. */
 export interface Scope {
   catalogs: CatalogEntry[];
-  current: { catalog: string; namespace: string[] };
+  current: Current;
 }
 
 export function allTables({ catalogs }: Scope): TableEntry[] {

@@ -6,7 +6,7 @@ import { tableKey, type Scope } from './names';
 /** One line of the tree. */
 export interface TreeRow {
   key: string;
-  kind: 'catalog' | 'namespace' | 'table' | 'column' | 'partition' | 'note';
+  kind: 'catalog' | 'namespace' | 'table' | 'hive' | 'view' | 'column' | 'partition' | 'note';
   level: number;
   label: string;
   /** Shown at the right. */
@@ -48,7 +48,8 @@ export function treeRows(scope: Scope, state: TreeState): TreeRow[] {
 
   function addTable(table: TableEntry): void {
     const key = tableKey(table);
-    if (!branch({ key, kind: 'table', level: 3, label: table.name, title: table.source, table }, false)) return;
+    if (!branch({ key, kind: table.kind ?? 'table', level: 3, label: table.name, title: table.source, table }, false))
+      return;
     const { summary, error } = state.description(table) ?? {};
     if (!summary) return note(key, 4, error?.message ?? 'Loading…');
     addColumns(key, 4, summary.columns);

@@ -1,7 +1,7 @@
 // What could be typed at the cursor. It knows nothing of the editor.
 import { TABLE_SUFFIXES } from '../../inspect/metadata-table-names';
 import type { JsonType, ResultColumn, TableEntry, TableSummary } from '../../session/api';
-import { quoteName, quoteString } from '../../spec/quote';
+import { quoteName, quoteParts, quoteString } from '../../spec/quote';
 import { allTables, expansions, findTable, sameName, sqlName, startsWithParts, type Scope } from '../catalog/names';
 import { formatInstant } from '../common/format';
 import { expectsTable, isName, syntaxOf, tableMentions, tokenize } from '../common/sql-tokens';
@@ -92,6 +92,10 @@ function tables(scope: Scope): Suggestion[] {
       ...named(table.name, 'table', table.namespace.join('.'), 3),
       apply: sqlName(table, scope),
     })),
+    ...(scope.current.temporaryViews ?? []).map(({ parts }) => ({
+      ...named(parts.at(-1)!, 'table', 'temporary view', 3),
+      apply: quoteParts(parts),
+    })),
     ...children([[], [scope.current.catalog]], scope),
   ];
 }
@@ -115,7 +119,7 @@ async function namesUnder(qualifier: string[], known: Knowledge): Promise<Sugges
   const scope = known.scope();
   const options = children(expansions(qualifier, scope), scope);
   const found = findTable(qualifier, scope);
-  if (!found || found.suffix.length > 0) return options;
+  if (!found || found.suffix.length > 0 || found.table.kind) return options;
   const refs = (await known.summary(found.table))?.refs ?? [];
   return [
     ...options,
@@ -152,6 +156,10 @@ async function columnsUnder(qualifier: string[], mentions: TableMention[], known
 }
 
 async function columnsOf({ parts }: TableMention, known: Knowledge): Promise<ResultColumn[]> {
+  const view = known
+    .scope()
+    .current.temporaryViews?.find((each) => sameName(quoteParts(each.parts), quoteParts(parts)));
+  if (view) return view.columns;
   const found = findTable(parts, known.scope());
   if (!found) return [];
   const metadataTable = TABLE_SUFFIXES.find((name) => sameName(name, found.suffix[0] ?? ''));

@@ -19,11 +19,15 @@
 </script>
 
 <div class="strip">
-  <button class="title" onclick={() => inspection.openView('History')}>
+  <button class="title" disabled={!!bench.selected?.kind} onclick={() => inspection.openView('History')}>
     <span class="caption">History</span>
     <span class="soft">{nodes ? plural(nodes.length, 'snapshot') : ''}</span>
   </button>
-  {#if nodes?.length}
+  {#if bench.selected?.kind === 'hive'}
+    <p class="soft">A Hive table has no snapshots, so there is no past to read or to go back to.</p>
+  {:else if bench.selected?.kind === 'view'}
+    <p class="soft">A view has no snapshots. Its versions are in the panel above.</p>
+  {:else if nodes?.length}
     <SnapshotList {bench} {nodes} axis="x" onmenu={(node, anchor) => menu.open(node, anchor)}>
       {#snippet children({ label, operation, refs, state, lane }, { lanePitch })}
         <span class="refs" style:top="{0.3125 + lane * lanePitch}rem">
@@ -73,7 +77,7 @@
     font-size: var(--text-small);
   }
 
-  .title:hover {
+  .title:enabled:hover {
     background: var(--hover);
   }
 

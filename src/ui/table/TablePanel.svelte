@@ -11,6 +11,8 @@
   import type { Workbench } from '../workbench/workbench.svelte';
   import TableHero from './TableHero.svelte';
 
+  const PANELS = { hive: () => import('./HivePanel.svelte'), view: () => import('./ViewPanel.svelte') };
+
   const { bench }: { bench: Workbench } = $props();
   const { selected: table, inspection } = $derived(bench);
   const { overview, error } = $derived(inspection);
@@ -21,7 +23,11 @@
 </script>
 
 <aside class="panel" aria-label="Table">
-  {#if table}
+  {#if table?.kind}
+    {#key tableKey(table) + table.kind}
+      <Lazy load={PANELS[table.kind]} props={{ bench, table }} />
+    {/key}
+  {:else if table}
     <TableHero {table} {total} />
     <NewerVersion {bench} />
     {#key tableKey(table)}

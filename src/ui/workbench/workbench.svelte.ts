@@ -74,6 +74,7 @@ export class Workbench {
 
   /** What a click on a table does: its rows in the editor, or only its insides while those show. */
   pick(table: TableEntry): void {
+    if (table.kind) this.inspection.close();
     if (!this.inspection.view) return this.preview(table);
     this.#select(table, undefined);
     void this.inspection.refresh(table);

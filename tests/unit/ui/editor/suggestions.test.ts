@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { METADATA_TABLE_NAMES } from '../../../../src/inspect/metadata-table-names';
+import { TABLE_SUFFIXES } from '../../../../src/inspect/metadata-table-names';
 import { suggest, type Knowledge } from '../../../../src/ui/editor/suggestions';
 
 const address = { type: 'struct', fields: [{ name: 'city', type: 'string' }] };
@@ -36,6 +36,15 @@ async function at(marked: string) {
 }
 
 describe('completion', () => {
+  it('knows temporary views and their columns', async () => {
+    const temporaryViews = [{ parts: ['recent'], columns: [{ name: 'n', type: 'int' }] }];
+    const scope = () => ({ ...known.scope(), current: { ...known.scope().current, temporaryViews } });
+    const labels = async (sql: string, cursor: number) =>
+      (await suggest(sql, cursor, { ...known, scope }))!.options.map(({ label }) => label);
+    expect(await labels('SELECT * FROM ', 14)).toContain('recent');
+    expect(await labels('SELECT r. FROM RECENT r', 9)).toEqual(['n']);
+  });
+
   it.each([
     ['SELECT * FROM |', ['db.`my table`', 'samples.trips', 'test', 'db', 'samples']],
     ['SELECT * FROM test.|', ['db', 'samples']],
@@ -55,6 +64,6 @@ describe('completion', () => {
   });
 
   it('offers metadata tables and refs after a table', async () => {
-    expect(await at('SELECT * FROM samples.trips.|')).toEqual([...METADATA_TABLE_NAMES, "`tag_o'clock`"]);
+    expect(await at('SELECT * FROM samples.trips.|')).toEqual([...TABLE_SUFFIXES, "`tag_o'clock`"]);
   });
 });
