@@ -1,8 +1,18 @@
 import { WRITE_TASKS } from '../commit/write/tasks';
 import { queryTask } from '../exec/query-task';
+import { searchLayoutsTask } from '../maintenance/advisor/search';
+import { zOrderTask } from '../maintenance/rewrite/z-order';
 import { MANIFEST_TASKS } from '../manifest/tasks';
 import { READ_TASKS } from '../scan/read-tasks';
 import { fragmentTask } from './query/fragment-task';
 
 /** Everything that a statement may ask a worker to do. */
-export const TASKS = [...MANIFEST_TASKS, ...READ_TASKS, ...WRITE_TASKS, fragmentTask, queryTask];
+export const TASKS = [
+  ...MANIFEST_TASKS,
+  ...READ_TASKS,
+  ...WRITE_TASKS,
+  fragmentTask,
+  queryTask,
+  zOrderTask,
+  searchLayoutsTask,
+];

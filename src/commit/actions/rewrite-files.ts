@@ -1,6 +1,7 @@
 import { refuse } from '../../catalog/layout';
 import type { DataFile } from '../../spec/files';
-import { MAIN_BRANCH } from '../../spec/metadata';
+import { MAIN_BRANCH, specById } from '../../spec/metadata';
+import { isUnpartitioned } from '../../spec/partition';
 import type { Action } from '../action';
 import { isData, isDelete } from '../snapshot/files';
 import { headOf } from '../snapshot/history';
@@ -14,10 +15,13 @@ export interface RewriteFiles extends WriteTarget {
   readonly added: readonly DataFile[];
   /** Gives the new files the sequence number that was read, so later equality deletes reach them. True if left out. */
   readonly useStartingSequenceNumber?: boolean;
+  /** For added files that are to have an older one still. */
+  readonly sequenceNumbers?: ReadonlyMap<DataFile, bigint>;
 }
 
 /** Compaction: other files, the same rows. */
-export function rewriteFiles({ removed, added, useStartingSequenceNumber = true, ...target }: RewriteFiles): Action {
+export function rewriteFiles(rewrite: RewriteFiles): Action {
+  const { removed, added, useStartingSequenceNumber = true, sequenceNumbers, ...target } = rewrite;
   return {
     name: 'rewrite-files',
     async apply(context) {
@@ -33,13 +37,18 @@ export function rewriteFiles({ removed, added, useStartingSequenceNumber = true,
       const isSettled = read !== undefined && !context.ownSnapshotIds.has(read.snapshotId);
       const kept = useStartingSequenceNumber && isSettled ? read.sequenceNumber : undefined;
       const validation = await Validation.sinceRead(context, target.branch);
-      validation.noDeletesOn(removed, kept === undefined ? isDelete : (file) => file.content === 'position-deletes');
+      // An equality delete reaches older files of its own spec, or of any if that has no partitions.
+      const reachesAdded = ({ content, specId }: DataFile): boolean =>
+        content === 'equality-deletes' &&
+        kept !== undefined &&
+        (isUnpartitioned(specById(context.table.metadata, specId)) || added.every((file) => file.specId === specId));
+      validation.noDeletesOn(removed, (file) => isDelete(file) && !reachesAdded(file));
       validation.noOtherVectors(added);
       checkLineageHolds(context, removed);
       return produceSnapshot(context, target, {
         operation: 'replace',
         added,
-        sequenceNumberOf: () => kept,
+        sequenceNumberOf: (file) => (kept === undefined ? undefined : (sequenceNumbers?.get(file) ?? kept)),
         removal: { files: removed },
         validation,
       });

@@ -61,7 +61,7 @@ async function writeAdded(entries: readonly NewEntry[], writer: ManifestWriter):
 }
 
 /** Later than any before it, so that each snapshot has a moment of its own to travel to. */
-function timestampFor({ snapshots, snapshotLog }: TableMetadata, nowMs: number): number {
+export function timestampFor({ snapshots, snapshotLog }: TableMetadata, nowMs: number): number {
   return Math.max(nowMs, (snapshots.at(-1)?.timestampMs ?? -1) + 1, (snapshotLog.at(-1)?.timestampMs ?? -1) + 1);
 }
 

@@ -25,11 +25,19 @@ interface Buffer extends Target {
   readonly runs: Run[];
   /** What a row took in memory when rows were last taken out. */
   rowSize: number;
+  /** The rows that went to files. */
+  written: number;
 }
 
 export interface DataWriteOptions extends WriteOptions {
   /** Metadata columns that the batches have after the schema's, and that the files store. See `carriedFields`. */
   readonly extraFields?: readonly NestedField[];
+  /** A partition's file ends after this many rows. */
+  readonly fileRows?: number;
+  /** Orders rows in place of the table's sort order. Rows that tie must keep their order. */
+  readonly orderOf?: (rows: Batch) => Promise<Int32Array>;
+  /** Told of rows as they go to their files. */
+  readonly onRows?: (count: number) => void;
 }
 
 function withExtraFields(table: Table, extra: readonly NestedField[] = []): Table {
@@ -66,7 +74,7 @@ export async function writeDataFiles(
   const modes = metricsModes(metadata.properties, schema, order);
   const writer = new RollingWriter(table, { content: 'data', schema, modes, sortOrderId: order.orderId }, job, options);
   const divide = fanOut(schema, spec);
-  const sorter = order.fields.length > 0 ? new Sorter(table, job, options) : undefined;
+  const sorter = order.fields.length > 0 || options.orderOf ? new Sorter(table, job, options) : undefined;
   const buffers = new Map<string, Buffer>();
   let buffered = 0;
 
@@ -82,19 +90,30 @@ export async function writeDataFiles(
     return slice(all, 0, count);
   }
 
+  async function append(buffer: Buffer, rows: Batch): Promise<void> {
+    const { fileRows = Infinity, onRows } = options;
+    for (let start = 0; start < rows.length;) {
+      const part = slice(rows, start, start + fileRows - (buffer.written % fileRows));
+      await writer.append(buffer, part, buffer.rowSize);
+      start += part.length;
+      buffer.written += part.length;
+      if (buffer.written % fileRows === 0) writer.endFile(buffer);
+      onRows?.(part.length);
+    }
+  }
+
   async function flush(buffer: Buffer, count = buffer.rowCount): Promise<void> {
     if (count === 0) return;
     const rows = drain(buffer, count);
     if (sorter) buffer.runs.push(await sorter.spill(buffer, rows, buffer.rowSize));
-    else await writer.append(buffer, rows, buffer.rowSize);
+    else await append(buffer, rows);
   }
 
   async function finish(buffer: Buffer): Promise<void> {
     if (!sorter) return flush(buffer);
-    if (buffer.runs.length === 0) return writer.append(buffer, await sorter.sort(drain(buffer)), buffer.rowSize);
+    if (buffer.runs.length === 0) return append(buffer, await sorter.sort(drain(buffer)));
     await flush(buffer);
-    for await (const rows of sorter.merge(buffer.runs, writer.groupRows(buffer.rowSize)))
-      await writer.append(buffer, rows, buffer.rowSize);
+    for await (const rows of sorter.merge(buffer.runs, writer.groupRows(buffer.rowSize))) await append(buffer, rows);
   }
 
   async function makeRoom(): Promise<void> {
@@ -109,7 +128,16 @@ export async function writeDataFiles(
     if (incoming.length === 0) continue;
     checkRequired(schema.fields, incoming);
     for (const { key, partition, batch } of divide(incoming)) {
-      const buffer = buffers.get(key) ?? { spec, partition, batches: [], rowCount: 0, size: 0, runs: [], rowSize: 0 };
+      const buffer = buffers.get(key) ?? {
+        spec,
+        partition,
+        batches: [],
+        rowCount: 0,
+        size: 0,
+        runs: [],
+        rowSize: 0,
+        written: 0,
+      };
       buffers.set(key, buffer);
       const size = sizeOfBatch(batch);
       buffer.batches.push(batch);

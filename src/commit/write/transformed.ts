@@ -13,7 +13,7 @@ export interface Transformed {
   valuesOf(batch: Batch): Value[];
 }
 
-function sourceColumn(schema: HasFields, batch: Batch, { field, parent }: IndexedField): Column {
+export function sourceColumn(schema: HasFields, batch: Batch, { field, parent }: IndexedField): Column {
   if (!parent) return batch.columns[schema.fields.indexOf(field)];
   return fieldColumn(sourceColumn(schema, batch, parent), childFields(parent.field.type).indexOf(field));
 }

@@ -1,5 +1,6 @@
 import { BergyError } from '../../spec/errors';
 import { didYouMean } from '../../spec/suggest';
+import { adviseLayoutProcedure } from './advise-layout';
 import { ancestorsOfProcedure } from './ancestors-of';
 import { cherrypickSnapshotProcedure } from './cherrypick-snapshot';
 import { createChangelogViewProcedure } from './create-changelog-view';
@@ -10,6 +11,9 @@ import { mergeBranchProcedure } from './merge-branch';
 import { publishChangesProcedure } from './publish-changes';
 import { registerTableProcedure } from './register-table';
 import { removeOrphanFilesProcedure } from './remove-orphan-files';
+import { optimizeTableProcedure, rewriteDataFilesProcedure } from './rewrite-data-files';
+import { rewriteManifestsProcedure } from './rewrite-manifests';
+import { rewritePositionDeleteFilesProcedure } from './rewrite-position-delete-files';
 import { rollbackToSnapshotProcedure } from './rollback-to-snapshot';
 import { rollbackToTimestampProcedure } from './rollback-to-timestamp';
 import { setCurrentSnapshotProcedure } from './set-current-snapshot';
@@ -18,15 +22,20 @@ import { verifyTableProcedure } from './verify-table';
 import { snapshotProcedure } from './snapshot';
 
 export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
+  ['advise_layout', adviseLayoutProcedure],
   ['ancestors_of', ancestorsOfProcedure],
   ['cherrypick_snapshot', cherrypickSnapshotProcedure],
   ['create_changelog_view', createChangelogViewProcedure],
   ['expire_snapshots', expireSnapshotsProcedure],
   ['fast_forward', fastForwardProcedure],
   ['merge_branch', mergeBranchProcedure],
+  ['optimize_table', optimizeTableProcedure],
   ['publish_changes', publishChangesProcedure],
   ['register_table', registerTableProcedure],
   ['remove_orphan_files', removeOrphanFilesProcedure],
+  ['rewrite_data_files', rewriteDataFilesProcedure],
+  ['rewrite_manifests', rewriteManifestsProcedure],
+  ['rewrite_position_delete_files', rewritePositionDeleteFilesProcedure],
   ['rollback_to_snapshot', rollbackToSnapshotProcedure],
   ['rollback_to_timestamp', rollbackToTimestampProcedure],
   ['set_current_snapshot', setCurrentSnapshotProcedure],
@@ -36,8 +45,7 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
 ]);
 
 /** Spark has these too, so a call to one is no typo. */
-const LACKING = `add_files compute_partition_stats compute_table_stats migrate
-  rewrite_data_files rewrite_manifests rewrite_position_delete_files rewrite_table_path`.split(/\s+/);
+const LACKING = `add_files compute_partition_stats compute_table_stats migrate rewrite_table_path`.split(/\s+/);
 
 export function findProcedure(name: string): Procedure {
   const found = PROCEDURES.get(name);

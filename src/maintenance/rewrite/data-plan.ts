@@ -1,0 +1,147 @@
+// Plans a rewrite of data files, as plain data that both the rewrite and its dry run follow.
+import { checkLayout, refuse } from '../../catalog/layout';
+import type { Table } from '../../catalog/table';
+import { numberProperty } from '../../catalog/properties';
+import type { Expression } from '../../expr/expression';
+import { sumOf } from '../../inspect/subject';
+import type { Job } from '../../runtime/job';
+import { type FileScanTask, planScan } from '../../scan/plan';
+import { referencedDataFile } from '../../scan/plan-deletes';
+import { currentSchema, snapshotOfRef } from '../../spec/metadata';
+import type { Snapshot, SortField, TableMetadata } from '../../spec/model';
+import { partitionKey } from '../../spec/partition';
+import type { IndexedField } from '../../spec/schema';
+import type { CommitOptions } from './commits';
+import { bytesIn, expectedFiles, type GroupOptions, packBins, planGroups, type Sizes, sizesOf } from './groups';
+import type { ZOrderOptions } from './z-order';
+
+export type Strategy =
+  | { readonly kind: 'binpack' }
+  | { readonly kind: 'sort'; readonly fields: readonly SortField[] }
+  | { readonly kind: 'zorder'; readonly columns: readonly IndexedField[] };
+
+export interface DataOptions extends GroupOptions, CommitOptions, ZOrderOptions {
+  readonly 'delete-file-threshold'?: number;
+  readonly 'delete-ratio-threshold'?: number;
+  readonly 'use-starting-sequence-number'?: boolean;
+  readonly 'output-spec-id'?: number;
+  readonly 'remove-dangling-deletes'?: boolean;
+  readonly 'compression-factor'?: number;
+}
+
+export interface DataRewrite {
+  readonly branch: string;
+  readonly strategy: Strategy;
+  /** Takes the files that may hold a matching row, with all their rows. */
+  readonly filter?: Expression;
+  readonly options: DataOptions;
+  /** As Impala does: files of older specs are always taken, and delete files with nothing left to do go too. */
+  readonly thorough?: boolean;
+}
+
+/** Files that are read as one stream. */
+export interface Unit {
+  readonly tasks: readonly FileScanTask[];
+  /** Rows that are not known to be deleted. */
+  readonly rows: number;
+  /** The most rows of a new file. */
+  readonly fileRows: number;
+  /** Whether the rows change spec, and so may fall in any number of partitions. */
+  readonly moves: boolean;
+}
+
+/** Files that are replaced in one commit, or not at all. */
+export interface DataGroup {
+  readonly tasks: readonly FileScanTask[];
+  readonly units: readonly Unit[];
+}
+
+export interface DataPlan extends DataRewrite {
+  readonly table: Table;
+  readonly snapshot: Snapshot | undefined;
+  /** The table's metadata with the spec, order and file size of the new files as its current ones. */
+  readonly output: TableMetadata;
+  readonly groups: readonly DataGroup[];
+}
+
+const UNLISTED_ORDER_ID = -1;
+
+/** Only delete files that name this one data file tell how many of its rows they delete. */
+function deletedRows({ file, deletes }: FileScanTask): number {
+  const known = sumOf(deletes, (each) => (referencedDataFile(each) === undefined ? 0 : each.recordCount));
+  return Math.min(known, file.recordCount);
+}
+
+export function tableTargetSize({ properties }: TableMetadata): number {
+  return numberProperty(properties, 'write.target-file-size-bytes', 0) || 512 * 2 ** 20;
+}
+
+function outputMetadata(metadata: TableMetadata, { strategy, options }: DataRewrite, sizes: Sizes): TableMetadata {
+  const { 'output-spec-id': specId = metadata.defaultSpecId } = options;
+  const specIds = metadata.partitionSpecs.map((spec) => spec.specId);
+  if (!specIds.includes(specId)) refuse(`The table has no partition spec ${specId}.`, `It has ${specIds.join(', ')}.`);
+  const output = {
+    ...metadata,
+    defaultSpecId: specId,
+    properties: new Map([...metadata.properties, ['write.target-file-size-bytes', String(sizes.writeMax)]]),
+    ...(strategy.kind === 'sort' && {
+      sortOrders: [{ orderId: UNLISTED_ORDER_ID, fields: strategy.fields }],
+      defaultSortOrderId: UNLISTED_ORDER_ID,
+    }),
+  };
+  if (strategy.kind === 'sort' || specId !== metadata.defaultSpecId) checkLayout(output);
+  return output;
+}
+
+/** `allMetrics` is for a dry run, which estimates from the sizes of columns. */
+export async function planDataRewrite(
+  table: Table,
+  rewrite: DataRewrite,
+  job: Job,
+  allMetrics: boolean,
+): Promise<DataPlan> {
+  const { metadata } = table;
+  const { branch, strategy, filter, options, thorough = false } = rewrite;
+  const {
+    'delete-file-threshold': deleteFiles = Infinity,
+    'delete-ratio-threshold': deleteRatio = 0.3,
+    'compression-factor': compression = 1,
+  } = options;
+  const sizes = sizesOf(options, tableTargetSize(metadata));
+  const output = outputMetadata(metadata, rewrite, sizes);
+  const snapshot = snapshotOfRef(metadata, branch);
+  const { tasks } = await planScan(table, { snapshot, schema: currentSchema(metadata), filter, allMetrics }, job);
+
+  const isOld = ({ file }: FileScanTask): boolean => file.specId !== metadata.defaultSpecId;
+  const movesAny = (group: readonly FileScanTask[]): boolean =>
+    group.some(({ file }) => file.specId !== output.defaultSpecId);
+  const unitOf = (items: readonly FileScanTask[], files: number): Unit => {
+    const rows = sumOf(items, (task) => Math.max(0, task.file.recordCount - deletedRows(task)));
+    // Files that were imported without being read record no count.
+    const isCounted = items.every(({ file }) => file.recordCount > 0) && rows > 0;
+    const fileRows = files > 1 && isCounted ? Math.ceil(rows / files) : Infinity;
+    return { tasks: items, rows, fileRows, moves: movesAny(items) };
+  };
+  const unitsOf = (group: readonly FileScanTask[]): Unit[] =>
+    strategy.kind === 'binpack' && !movesAny(group)
+      ? packBins(group, sizes).map(({ items, files }) => unitOf(items, files))
+      : [unitOf(group, expectedFiles(Math.floor(bytesIn(group) * compression), sizes))];
+
+  const groups = planGroups(tasks, {
+    sizes,
+    options,
+    // A file of an older spec may hold rows of any partition, so all such files go together.
+    keyOf: (task) => (isOld(task) ? 'old' : partitionKey(task.file.partition)),
+    isUrgent: (task) =>
+      task.deletes.length >= deleteFiles ||
+      (task.deletes.length > 0 && deletedRows(task) / task.file.recordCount >= deleteRatio) ||
+      (thorough && isOld(task)),
+  });
+  return {
+    ...rewrite,
+    table,
+    snapshot,
+    output,
+    groups: groups.map((group) => ({ tasks: group, units: unitsOf(group) })),
+  };
+}
