@@ -2,6 +2,7 @@ import { WRITE_TASKS } from '../commit/write/tasks';
 import { queryTask } from '../exec/query-task';
 import { searchLayoutsTask } from '../maintenance/advisor/search';
 import { zOrderTask } from '../maintenance/rewrite/z-order';
+import { sketchTask } from '../maintenance/stats/sketch-task';
 import { MANIFEST_TASKS } from '../manifest/tasks';
 import { READ_TASKS } from '../scan/read-tasks';
 import { fragmentTask } from './query/fragment-task';
@@ -11,6 +12,7 @@ export const TASKS = [
   ...MANIFEST_TASKS,
   ...READ_TASKS,
   ...WRITE_TASKS,
+  sketchTask,
   fragmentTask,
   queryTask,
   zOrderTask,
