@@ -65,6 +65,8 @@ export interface FileDescription {
 
 export interface StoredFile<Leaf extends StoredLeaf = StoredLeaf, Layout = unknown> {
   readonly fields: readonly StoredField<Leaf>[];
+  /** With neither ids nor a name mapping, columns are matched by their names, and not by their order. */
+  readonly matchedByName?: boolean;
   /** In the file's order. A format with no index of them finds them as it reads. */
   blocks(): readonly Block<Leaf, Layout>[] | AsyncIterable<Block<Leaf, Layout>>;
   /** The type that the leaf has by the file's own account. */

@@ -46,10 +46,10 @@ export class FileProjector {
     nodes = file.fields,
   ) {
     const { mapping } = context;
-    // Java's fallback: the columns have the ids 1, 2, 3 and so on.
+    // Java's fallback for Parquet: the columns have the ids 1, 2, 3 and so on.
     const fallback = !mapping && !hasIds(nodes);
     this.root = {
-      nodes: fallback ? nodes.map((node, i) => ({ ...node, id: i + 1 })) : nodes,
+      nodes: fallback && !file.matchedByName ? nodes.map((node, i) => ({ ...node, id: i + 1 })) : nodes,
       mapping,
       byName: fallback,
     };
@@ -92,7 +92,7 @@ export class FileProjector {
     const { location } = this.context;
     const constant = this.constantOf(field);
     if (constant !== undefined) return { kind: 'constant', value: constant };
-    if (level.byName && level !== this.root) {
+    if (level.byName && level !== this.root && !this.file.matchedByName) {
       throw new BergyError('UNSUPPORTED', `${location} has no field ids, so nothing tells which column is ${path}.`, {
         hint: 'Set the table property schema.name-mapping.default.',
         location,

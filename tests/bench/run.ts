@@ -3,6 +3,7 @@ import { cpus, loadavg, totalmem } from 'node:os';
 import { aggregate, deletes, scale } from './scenarios/aggregate';
 import { append, commit, merge } from './scenarios/change';
 import { commits } from './scenarios/commits';
+import { formats } from './scenarios/formats';
 import { inspect } from './scenarios/inspect';
 import { operators } from './scenarios/operators';
 import { plan } from './scenarios/plan';
@@ -20,6 +21,7 @@ const SCENARIOS: Record<string, Scenario> = {
   deletes,
   scale,
   tpch,
+  formats,
   append,
   commit,
   merge,

@@ -1,36 +1,17 @@
 // A data or delete file in Parquet, opened for ranged reads.
-import type { FileIO, IoContext, Tail } from '../../io/file-io';
+import type { FileIO, IoContext } from '../../io/file-io';
 import { damaged } from '../bytes/damage';
-import { concatBytes } from '../bytes/writer';
 import type { Block, FileRef, StoredFile } from '../format';
 import { leavesOf } from '../stored';
+import { openTail, type ByteRange } from '../tail';
 import { converter } from './convert';
 import { describeFooter } from './describe';
 import type { LeafNode, RowGroup } from './model';
 import { storedFields } from './projection';
 import { footerSize, readFooter } from './read-footer';
-import { planRowGroup, type ByteRange } from './read-plan';
+import { planRowGroup } from './read-plan';
 import { leafType } from './read-schema';
 import { boundValue } from './statistics';
-
-/** Up to this size, a second round trip costs more than the bytes that it saves. */
-const SMALL_FILE = 256 * 1024;
-const FOOTER_GUESS = 64 * 1024;
-
-/** The end of the file, from its footer on at least. The recorded size is only a hint. */
-async function readTail(io: FileIO, { filePath, fileSizeInBytes }: FileRef, context: IoContext): Promise<Tail> {
-  const count = fileSizeInBytes <= SMALL_FILE ? SMALL_FILE : FOOTER_GUESS;
-  const { bytes, length } = await io.readTail(filePath, count, fileSizeInBytes, context);
-  const needed = footerSize(bytes);
-  if (needed === undefined) {
-    // Where a server hides the length, only the whole file shows that these bytes were not its end.
-    const whole = await io.read(filePath, context);
-    return { bytes: whole, length: whole.length };
-  }
-  if (needed <= bytes.length || needed > length) return { bytes, length };
-  const start = await io.readRange(filePath, length - needed, length - bytes.length, context);
-  return { bytes: concatBytes([start, bytes]), length };
-}
 
 export async function openParquet(
   io: FileIO,
@@ -38,13 +19,11 @@ export async function openParquet(
   context: IoContext,
 ): Promise<StoredFile<LeafNode, undefined>> {
   const location = file.filePath;
-  const tail = await readTail(io, file, context);
-  const tailStart = tail.length - tail.bytes.length;
+  const tail = await openTail(io, file, context, footerSize);
 
-  async function read({ start, end }: ByteRange): Promise<Uint8Array> {
-    if (end > tail.length) throw damaged('Parquet file', 'a column chunk lies beyond its end', location);
-    if (start >= tailStart) return new Uint8Array(tail.bytes.subarray(start - tailStart, end - tailStart));
-    return io.readRange(location, start, end, context);
+  async function read(range: ByteRange): Promise<Uint8Array> {
+    if (range.end > tail.length) throw damaged('Parquet file', 'a column chunk lies beyond its end', location);
+    return tail.read(range);
   }
 
   const blockOf = (group: RowGroup): Block<LeafNode, undefined> => ({

@@ -1,6 +1,7 @@
 // Plans the bytes that one row group's projection needs, and makes a small Parquet file of them.
 import { BergyError } from '../../spec/errors';
 import { leavesOf, type Projection } from '../stored';
+import type { ByteRange } from '../tail';
 import { MAGIC, moveChunk, type ColumnChunk, type LeafNode, type RowGroup } from './model';
 import { storedFields } from './projection';
 import { writeFooter } from './write-footer';
@@ -9,11 +10,6 @@ import { writeFooter } from './write-footer';
 const MAX_GAP = 16 * 1024;
 const LZO = 3;
 const LAST_KNOWN_CODEC = 7;
-
-export interface ByteRange {
-  readonly start: number;
-  readonly end: number;
-}
 
 export interface RowGroupPlan {
   readonly ranges: readonly ByteRange[];

@@ -51,13 +51,16 @@ export async function writeOnce(namespace: string, write: () => Promise<unknown>
   await writeFile(marker, '');
 }
 
+export async function writeLineitems(session: { sql(text: string): Promise<unknown> }, clauses = '') {
+  await session.sql(`CREATE TABLE lineitem ${clauses} AS ${lineitems(0)}`);
+  for (let file = 1; file < FILES; file++) await session.sql(`INSERT INTO lineitem ${lineitems(file)}`);
+}
+
 export function writeTpch() {
   return writeOnce('tpch', async () => {
     const { session } = openWarehouse();
-    await session.sql(
-      `CREATE NAMESPACE tpch; USE tpch; CREATE TABLE orders AS ${ORDERS}; CREATE TABLE lineitem AS ${lineitems(0)}`,
-    );
-    for (let file = 1; file < FILES; file++) await session.sql(`INSERT INTO lineitem ${lineitems(file)}`);
+    await session.sql(`CREATE NAMESPACE tpch; USE tpch; CREATE TABLE orders AS ${ORDERS}`);
+    await writeLineitems(session);
   });
 }
 
