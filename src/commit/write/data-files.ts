@@ -32,10 +32,6 @@ interface Buffer extends Target {
 export interface DataWriteOptions extends WriteOptions {
   /** Metadata columns that the batches have after the schema's, and that the files store. See `carriedFields`. */
   readonly extraFields?: readonly NestedField[];
-  /** A partition's file ends after this many rows. */
-  readonly fileRows?: number;
-  /** Orders rows in place of the table's sort order. Rows that tie must keep their order. */
-  readonly orderOf?: (rows: Batch) => Promise<Int32Array>;
   /** Told of rows as they go to their files. */
   readonly onRows?: (count: number) => void;
 }

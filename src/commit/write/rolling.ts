@@ -27,6 +27,10 @@ const MAX_UNWRITTEN = 160 * MIB;
 export interface WriteOptions {
   /** Told of each file before it is written, so that a statement that fails can delete it. */
   onFile?(location: string): void;
+  /** A partition's file ends after this many rows. */
+  readonly fileRows?: number;
+  /** Orders rows in place of the table's sort order. Rows that tie must keep their order. */
+  readonly orderOf?: (rows: Batch) => Promise<Int32Array>;
 }
 
 export interface FileLayout {
@@ -78,7 +82,9 @@ export class RollingWriter {
   /** The rows of a row group, given what a row takes in memory, which is more than it takes in a file. */
   groupRows(rowSize: number): number {
     const { blockSize, targetFileSize } = this.settings;
-    const asked = Math.max(100, Math.min(blockSize, targetFileSize) / rowSize);
+    // Where files end by their rows, groups need not be small for the size to be checked in time.
+    const fileSize = this.options.fileRows === undefined ? targetFileSize : Infinity;
+    const asked = Math.max(100, Math.min(blockSize, fileSize) / rowSize);
     return Math.ceil(Math.min(asked, MAX_GROUP_SIZE / rowSize, MAX_GROUP_ROWS));
   }
 

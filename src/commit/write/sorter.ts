@@ -114,6 +114,7 @@ export class Sorter {
   }
 
   private orderOf(rows: Batch): Promise<Int32Array> {
+    if (this.options.orderOf) return this.options.orderOf(rows);
     return this.job.codecs.run(sortTask, this.keysOf(rows), { signal: this.job.signal });
   }
 

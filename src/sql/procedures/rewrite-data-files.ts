@@ -124,7 +124,6 @@ export const rewriteDataFilesProcedure = procedure(
   async (args, context) => {
     const { table: named, branch = MAIN_BRANCH, dry_run: dryRun = false } = args;
     const strategy = strategyOf(named.table.metadata, args.strategy, args.sort_order);
-    if (strategy.kind === 'zorder') throw new BergyError('UNSUPPORTED', 'Bergy cannot z-order yet.');
     const options = withinTransaction(parseOptions(args.options, OPTIONS[strategy.kind]), context);
     const filter = whereFilter(args.where, named, context);
     checkBranch(named.table, branch);

@@ -36,7 +36,10 @@ export class QueryHistory {
   #pending: HistoryEntry[] = [];
   readonly #publish = debounce(() => this.#merge(), 100, 2000);
 
-  constructor(isSaved: boolean = true) {
+  constructor(
+    isSaved: boolean = true,
+    private readonly onclear?: () => void,
+  ) {
     this.#store = isSaved ? saved : UNSAVED;
     this.entries = $state.raw(this.#store.read() ?? []);
   }
@@ -52,6 +55,7 @@ export class QueryHistory {
     this.#pending = [];
     this.entries = [];
     this.#store.write([]);
+    this.onclear?.();
   }
 
   flush(): void {

@@ -39,7 +39,8 @@ export class Workbench {
     readonly session: Session,
     { saved = true }: { saved?: boolean } = {},
   ) {
-    this.history = new QueryHistory(saved);
+    this.history = new QueryHistory(saved, () => this.#recall());
+    if (this.history.entries.length > 0) this.#recall();
     this.tabs = new Tabs(saved);
     this.catalog = new CatalogView(session);
     this.inspection = new Inspection(session.inspect);
@@ -138,6 +139,13 @@ export class Workbench {
   flush(): void {
     this.history.flush();
     this.tabs.flush();
+  }
+
+  /** The layout advisor goes by the history that the user sees, which outlives the session. */
+  #recall(): void {
+    const sound = this.history.entries.filter(({ cut, errorCode }) => !cut && !errorCode);
+    // This fails only if the worker is gone, which the next statement reports.
+    this.session.recall(sound.map(({ sql }) => sql).reverse()).catch(() => {});
   }
 
   #select(table: TableEntry, asOf: TableMention['asOf']): void {
