@@ -64,8 +64,8 @@ export async function openSplits(
   const judge = blockJudge(plan, task, projector);
   function splitsOf(block: Block): PendingSplit[] {
     const verdict = judge(block);
-    return (verdict.read ? sliceBlock(file, block, projections) : []).map(({ weight, fetch }) => ({
-      weight,
+    return (verdict.read ? sliceBlock(file, block, projections) : []).map(({ fetch, ...sizes }) => ({
+      ...sizes,
       async fetch() {
         const bytes = await fetch();
         noteFetched(verdict);

@@ -4,6 +4,7 @@ import { buffersOfBlock } from '../formats/data-file';
 import type { Job } from '../runtime/job';
 import type { NestedField } from '../spec/types';
 import { ahead } from './ahead';
+import { ScanCost } from './cost';
 import { DeleteLoader } from './delete-loader';
 import { openSplits, type PendingSplit, type PendingSplits, type ScanReading } from './file-splits';
 import type { FileScanTask, ScanPlan } from './plan-types';
@@ -13,12 +14,23 @@ import type { Split } from './split';
 const FILES_AHEAD = 12;
 const BYTES_AHEAD = 192 * 1024 * 1024;
 
-async function* splitsOf(reading: ScanReading, tasks: readonly FileScanTask[], job: Job): AsyncGenerator<PendingSplit> {
+async function* splitsOf(
+  reading: ScanReading,
+  tasks: readonly FileScanTask[],
+  job: Job,
+  cost?: ScanCost,
+): AsyncGenerator<PendingSplit> {
   const open = (task: FileScanTask): Promise<PendingSplits> => {
     job.meter.filesRead++;
     return openSplits(reading, task);
   };
-  for await (const splits of ahead(tasks, open, { most: FILES_AHEAD })) yield* splits;
+  for await (const splits of ahead(tasks, open, { most: FILES_AHEAD })) {
+    cost?.nextFile();
+    for await (const split of splits) {
+      await cost?.charge(split);
+      yield split;
+    }
+  }
 }
 
 /**
@@ -31,6 +43,7 @@ export async function* readScan<T>(
   fields: readonly NestedField[],
   job: Job,
   consume: (split: Split, transfer: ArrayBuffer[]) => Promise<T>,
+  { mayEndEarly = false }: { mayEndEarly?: boolean } = {},
 ): AsyncGenerator<T> {
   // Stopping early ends the requests only. Ending a task would cost a worker.
   const stop = new AbortController();
@@ -42,6 +55,7 @@ export async function* readScan<T>(
     signal.throwIfAborted();
     return consume(split, buffersOfBlock(split.block));
   };
+  const cost = job.budget && new ScanCost(job.budget, plan.tasks, mayEndEarly);
   const lookahead = {
     most: 2 * job.codecs.parallelism + 2,
     budget: BYTES_AHEAD,
@@ -51,7 +65,7 @@ export async function* readScan<T>(
     // The first file goes alone, since it often has all the rows that are wanted.
     for (const tasks of [plan.tasks.slice(0, 1), plan.tasks.slice(1)]) {
       job.signal.throwIfAborted();
-      yield* ahead(splitsOf(reading, tasks, job), read, lookahead);
+      yield* ahead(splitsOf(reading, tasks, job, cost), read, lookahead);
     }
   } finally {
     stop.abort();

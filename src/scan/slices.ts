@@ -11,6 +11,9 @@ const MAX_SLICES = 24;
 export interface Pending<T> {
   /** Roughly the bytes of memory that it will take. */
   readonly weight: number;
+  /** Its share of the bytes to fetch. */
+  readonly storedSize: number;
+  readonly rowCount: number;
   fetch(): Promise<T>;
 }
 
@@ -22,12 +25,14 @@ export function sliceBlock(file: OpenFile, block: Block, projections: readonly P
   const rowsEach = Math.ceil(rowCount / Math.min(MAX_SLICES, Math.ceil(decoded / SLICE_SIZE) || 1));
   const count = Math.ceil(rowCount / rowsEach);
   const weight = stored + decoded / count;
-  if (count === 1) return [{ weight, fetch: fetchAll }];
+  if (count === 1) return [{ weight, storedSize: stored, rowCount, fetch: fetchAll }];
 
   let shared: Promise<BlockBytes> | undefined;
   let waiting = count;
   return Array.from({ length: count }, (_, i) => ({
     weight,
+    storedSize: stored / count,
+    rowCount: Math.min(rowsEach, rowCount - i * rowsEach),
     async fetch() {
       const fetching = (shared ??= fetchAll());
       if (--waiting === 0) shared = undefined;

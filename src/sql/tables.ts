@@ -84,10 +84,11 @@ async function findTable(
   try {
     return await loadTable(whole, context);
   } catch (error) {
-    // A table whose metadata file is missing is `NOT_FOUND` too.
-    if (!parent || !hasCode(error, 'NOT_FOUND') || (await exists(whole))) throw error;
+    if (!parent || !hasCode(error, 'NOT_FOUND')) throw error;
     const suffix = parts[parts.length - 1];
     const selects = isMetadataTable(suffix) || /^(branch|tag|snapshot_id|at_timestamp)_/.test(suffix);
+    // A table whose metadata file is missing is `NOT_FOUND` too. But Java's Hive catalog says that `t.files` exists.
+    if ((await exists(whole)) && !(selects && (await exists(parent)))) throw error;
     if (!(selects && whole.identifier.namespace.length > 1) && !(await exists(parent))) throw error;
     return { ...(await loadTable(parent, context)), suffix };
   }

@@ -3,7 +3,8 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { serve } from '../e2e/support/servers';
 import { type Engine, freshNamespace, openSpark, ROOT, unordered } from './support/engines';
 import { createCatalog, openPage } from './support/page';
 import { PEER_ENV, QUICK_JVM, sparkHome } from './support/peer';
@@ -128,9 +129,15 @@ it('hands statements to Spark as a script that runs unchanged on two executors, 
   await bench.sql(`USE prod.db; CREATE TABLE totals (note string, total bigint);
     CREATE TABLE sales PARTITIONED BY (bucket(8, id)) TBLPROPERTIES ('read.split.target-size' = '4096')
     AS SELECT id, concat('né "', id % 5, '"') AS note FROM range(20000)`);
-  const query = `SELECT concat(note, '\\\\ \${x} """') AS note, sum(id) AS total\nFROM sales GROUP BY 1`;
+  // A table that was opened by its URL goes with it.
+  await spark.sql('CREATE TABLE factors AS SELECT 3 AS factor');
+  const web = await serve(spark.folder, { cors: true });
+  onTestFinished(() => web.close());
+  await bench.sql(`CALL test.system.register_table('db.factors', '${web.url}factors')`);
+  const query = `SELECT concat(note, '\\\\ \${x} """') AS note, sum(id * factor) AS total
+    FROM sales, test.db.factors GROUP BY 1`;
   const expected = await bench.sql(query);
-  await bench.treeItem('totals').waitFor();
+  await bench.treeItem('factors').waitFor();
   await bench.write(`INSERT INTO totals ${query};\n${query}`);
   await page.keyboard.press('ControlOrMeta+a');
   await bench.button('Run on Spark').click();
@@ -148,7 +155,6 @@ it('hands statements to Spark as a script that runs unchanged on two executors, 
   expect(executors).toEqual(new Set(['0', '1']));
 
   await bench.dialog.getByText(/totals: S1, append by spark.*5 rows added/s).waitFor();
-  await page.screenshot({ path: `${ROOT}/handoff.png` });
   await bench.button('Show the commit').click();
   await page.getByRole('region', { name: 'Inspector' }).getByText(expected[0][0]).waitFor();
 });

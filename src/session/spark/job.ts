@@ -8,7 +8,7 @@ import { BergyError } from '../../spec/errors';
 import { quoteParts, quoteString } from '../../spec/quote';
 import type { Statement } from '../../sql/ast/statement';
 import type { SessionState } from '../../sql/context';
-import { catalogNamed } from '../../sql/names';
+import { catalogNamed, tableAddress } from '../../sql/names';
 import { parseScript } from '../../sql/parser/parse';
 import { splitStatements } from '../../sql/split';
 import { packagesFor, sparkProperties } from './properties';
@@ -16,10 +16,27 @@ import { pythonScript, type Setting, type SparkJob } from './script';
 
 /** Bergy's own statements. The first holds secrets, too. */
 const NOT_FOR_SPARK: readonly Statement['kind'][] = ['create-catalog', 'drop-catalog', 'begin', 'commit', 'rollback'];
-const READS: readonly Statement['kind'][] = ['query', 'explain'];
 
 function refusal(message: string, hint: string): BergyError {
   return new BergyError('UNSUPPORTED', message, { hint });
+}
+
+/** Errs towards yes. */
+function mayChange(statement: Statement, catalog: Catalog, state: SessionState): boolean {
+  switch (statement.kind) {
+    case 'query':
+    case 'explain':
+    case 'set':
+      return false;
+    case 'insert':
+    case 'update':
+    case 'delete':
+    case 'merge':
+    case 'create-as':
+      return tableAddress(statement.table.parts, state).catalog === catalog;
+    default:
+      return true;
+  }
 }
 
 /** Spark has no way to name a table by URL, so the script registers the same version in a catalog of its own. */
@@ -36,8 +53,8 @@ async function registration(catalog: Catalog, { namespace, name }: TableRef, job
 
 /** `tables` are those that the text names. */
 export async function sparkJob(text: string, tables: TableRef[], state: SessionState, job: Job): Promise<SparkJob> {
-  const kinds = [...parseScript(text)].map(({ kind }) => kind);
-  if (kinds.some((kind) => NOT_FOR_SPARK.includes(kind))) {
+  const statements = parseScript(text);
+  if (statements.some(({ kind }) => NOT_FOR_SPARK.includes(kind))) {
     throw refusal('Spark has no CREATE CATALOG, DROP CATALOG or transactions.', 'Select the other statements.');
   }
   const words = new Set(text.toLowerCase().split(/[^\p{L}\d_]+/u));
@@ -61,7 +78,7 @@ export async function sparkJob(text: string, tables: TableRef[], state: SessionS
     }
     const own = tables.filter((table) => catalogNamed(table.catalog, state) === catalog);
     const registrations = await Promise.all(own.map((table) => registration(catalog, table, job)));
-    if (own.length > 0 && kinds.some((kind) => !READS.includes(kind))) {
+    if (own.length > 0 && statements.some((statement) => mayChange(statement, catalog, state))) {
       throw refusal(
         `Spark can only query the tables of ${catalog.name}: no catalog would learn of its commit.`,
         'Connect to the catalog that owns the table, and name the table there.',
@@ -76,6 +93,6 @@ export async function sparkJob(text: string, tables: TableRef[], state: SessionS
   );
   for (const [key, value] of state.settings) if (/^spark\.(sql|wap)\./.test(key)) settings.push({ key, value });
 
-  const statements = splitStatements(text).map(({ start, end }) => text.slice(start, end));
-  return pythonScript({ packages: [...packages], settings, setUp, statements });
+  const texts = splitStatements(text).map(({ start, end }) => text.slice(start, end));
+  return pythonScript({ packages: [...packages], settings, setUp, statements: texts });
 }

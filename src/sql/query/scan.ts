@@ -95,7 +95,11 @@ export async function* scanFragment(fragment: Fragment, source: Source, context:
     plan = { ...plan, tasks: plan.tasks.filter((_, i) => known[i] === undefined) };
   }
   const fields = whole.map((field, i) => narrowed(field, fragment.scan.output[i].type));
-  yield* readScan(plan, fields, job, (split, transfer) =>
-    job.codecs.run(fragmentTask, { split, plan: fragment.plan }, { signal: job.signal, transfer }),
+  yield* readScan(
+    plan,
+    fields,
+    job,
+    (split, transfer) => job.codecs.run(fragmentTask, { split, plan: fragment.plan }, { signal: job.signal, transfer }),
+    { mayEndEarly: fragment.plan.kind === 'limit' },
   );
 }

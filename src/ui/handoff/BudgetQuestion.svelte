@@ -18,7 +18,7 @@
 <Dialog title="This statement reads a lot" width={34} onclose={() => run.cancel()}>
   <p class="cost">
     <Gauge />
-    <span><strong>About {formatBytes(overrun.bytes)}</strong> from {plural(overrun.files, 'file')}</span>
+    <span><strong>Up to about {formatBytes(overrun.bytes)}</strong> from {plural(overrun.files, 'file')}</span>
   </p>
   <div class="scale" style:--share={overrun.budget / overrun.bytes} aria-hidden="true"></div>
   <p class="soft">
