@@ -87,8 +87,14 @@ export class ManifestFilter {
   ): Promise<Filtered> {
     const { table, snapshotId, job } = this.#context;
     const withLiveFiles = all.filter((manifest) => liveFileCount(manifest) !== 0);
+    let earlier: Promise<unknown> | undefined;
     const results = await mapFiles(withLiveFiles, job, async (manifest) => {
-      const live = mayHold(manifest) ? (await readManifest(table, manifest, job)).filter(isLive) : [];
+      // Reads may end in any order. Writes start in the list's, so that the new names never depend on timing.
+      const turn = Promise.all([mayHold(manifest) ? readManifest(table, manifest, job) : [], earlier]).then(
+        ([read]) => read,
+      );
+      earlier = turn;
+      const live = (await turn).filter(isLive);
       const entries = live.map((entry): NewEntry =>
         removes(entry) ? { ...entry, status: 'deleted', snapshotId } : { ...entry, status: 'existing' },
       );

@@ -1,6 +1,14 @@
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
+import { MemoryPointerStore } from '../../../src/catalog/local/store';
+import { delegatingIO } from '../../../src/io/delegate';
+import { MemoryIO } from '../../../src/io/memory';
+import { manualClock } from '../../../src/runtime/clock';
+import { seededIds } from '../../../src/runtime/ids';
 import { createScratch } from '../../../src/session/scratch';
 import { askingFetch } from '../../../src/session/scratch-host';
+import { createSession } from '../../../src/session/session';
+import { memoryWarehouse } from '../../../src/session/warehouse';
 
 const DAY = 86_400_000;
 const SCRIPT = [
@@ -98,6 +106,26 @@ describe('a scratch warehouse', () => {
     await scratch.replay((await scratch.state()).moves);
     expect(await fingerprint(scratch)).toEqual(await fingerprint(await played()));
   });
+});
+
+it('names the manifests of a commit alike, whichever was read first', async () => {
+  const listed = async (slowOne) => {
+    const files = new MemoryIO();
+    const sessionOn = (io) =>
+      createSession({ warehouse: memoryWarehouse({ files: io, pointers }), ids, clock: manualClock(0, 0) });
+    const [pointers, ids] = [new MemoryPointerStore(), seededIds()];
+    await sessionOn(files).sql('CREATE TABLE t (id INT); INSERT INTO t VALUES (1); INSERT INTO t VALUES (2)');
+    const slow = [...files.files.keys()].filter((path) => path.endsWith('-m0.avro'))[slowOne];
+    const late = delegatingIO(async (location) => {
+      if (location === slow) await setTimeout(20);
+      return [files, location];
+    });
+    const sql = 'TRUNCATE TABLE t; SELECT path, deleted_data_files_count FROM t.manifests';
+    return (await sessionOn(late).sql(sql)).rows;
+  };
+  const first = await listed(0);
+  expect(first).toHaveLength(2);
+  expect(await listed(1)).toEqual(first);
 });
 
 it('asks once about each origin, and sends nothing that was refused', async () => {
