@@ -3,8 +3,9 @@ import type { Bergy } from '../session/api';
 import { connect } from '../session/client';
 import './theme/tokens.css';
 import './theme/base.css';
-import App from './workbench/App.svelte';
+import { lessonRoute } from './lessons/route.svelte';
 import { createPublicApi } from './workbench/public-api';
+import Root from './workbench/Root.svelte';
 import { openServedFolder, readServed } from './workbench/served';
 import { openLinkedTable, showFirstResult } from './workbench/start-up';
 import { Workbench } from './workbench/workbench.svelte';
@@ -22,5 +23,5 @@ const mounted = folder ? openServedFolder(bench, folder) : Promise.resolve();
 const api = createPublicApi(bench, link ? mounted.then(() => openLinkedTable(bench, link)) : mounted);
 window.bergy = api.bergy;
 
-mount(App, { target: document.body, props: { bench } });
-if (!link && !folder) void showFirstResult(bench, api.isBusy);
+mount(Root, { target: document.body, props: { bench } });
+if (!link && !folder && lessonRoute.lesson === undefined) void showFirstResult(bench, api.isBusy);

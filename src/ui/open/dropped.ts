@@ -1,5 +1,6 @@
 // What the page does with files that are dropped on it or picked, by their kind.
 import { BergyError } from '../../spec/errors';
+import { lessonRoute } from '../lessons/route.svelte';
 import type { Workbench } from '../workbench/workbench.svelte';
 
 interface Handler {
@@ -21,6 +22,7 @@ const HANDLERS: readonly Handler[] = [
     takes: ({ name }) => /\.zip$/i.test(name),
     open: (zip, bench) => void (bench.openRequest = { url: '', folder: { zip } }),
   },
+  { takes: ({ name }) => /\.(md|markdown)$/i.test(name), open: (file) => lessonRoute.open(file) },
   { takes: () => true, open: view },
 ];
 

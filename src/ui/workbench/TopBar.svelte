@@ -1,5 +1,6 @@
 <script lang="ts">
   import FileSearch from '@lucide/svelte/icons/file-search';
+  import GraduationCap from '@lucide/svelte/icons/graduation-cap';
   import Keyboard from '@lucide/svelte/icons/keyboard';
   import Lightbulb from '@lucide/svelte/icons/lightbulb';
   import Link from '@lucide/svelte/icons/link';
@@ -8,6 +9,7 @@
   import Dialog from '../common/Dialog.svelte';
   import Segments from '../common/Segments.svelte';
   import ExampleList from '../examples/ExampleList.svelte';
+  import { lessonRoute } from '../lessons/route.svelte';
   import ThemeToggle from '../theme/ThemeToggle.svelte';
   import ShortcutsDialog from './ShortcutsDialog.svelte';
   import type { Workbench } from './workbench.svelte';
@@ -47,6 +49,7 @@
     />
   </div>
   <button class="button" onclick={() => (bench.openRequest = { url: '' })}><Link />Open table…</button>
+  <button class="button" onclick={() => lessonRoute.go('')}><GraduationCap />Lessons</button>
   <button class="button quiet" onclick={() => (dialog = 'examples')}><Lightbulb />Examples</button>
   <p class="tagline soft push">Apache Iceberg, all in this browser tab</p>
   <div class="tools">

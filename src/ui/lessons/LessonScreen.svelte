@@ -1,0 +1,180 @@
+<script lang="ts">
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import Eraser from '@lucide/svelte/icons/eraser';
+  import { untrack } from 'svelte';
+  import { COURSE } from '../../lessons/course';
+  import type { Lesson } from '../../lessons/lesson';
+  import Lazy from '../common/Lazy.svelte';
+  import ResultPane from '../results/ResultPane.svelte';
+  import HostDialog from '../scratch/HostDialog.svelte';
+  import Masthead from './Masthead.svelte';
+  import { Drawing } from './picture/drawing.svelte';
+  import PicturePane from './picture/PicturePane.svelte';
+  import { Playing } from './playing.svelte';
+  import { progressOf } from './progress';
+  import { lessonRoute } from './route.svelte';
+  import SandboxControls from './SandboxControls.svelte';
+  import StepCard from './StepCard.svelte';
+  import StepDots from './StepDots.svelte';
+  import Transcript from './Transcript.svelte';
+
+  const { id, lesson }: { id: string; lesson: Lesson } = $props();
+  const playing = untrack(() => new Playing(id, lesson));
+  const drawing = new Drawing(playing);
+  const { scratch } = playing;
+  const { bench } = scratch;
+  const entry = COURSE.find((each) => each.id === playing.id);
+  const following = COURSE.find(({ number }) => entry?.number && number === entry.number + 1);
+  const ending = { label: following ? 'Next lesson' : 'All lessons', go: () => lessonRoute.go(following?.id ?? '') };
+  let enlarged = $state(false);
+  let card: StepCard;
+
+  scratch.attach();
+  const progress = progressOf(playing.id);
+  const wasFinished = progress?.done && progress.step === playing.lesson.steps.length - 1;
+  void playing.go(lessonRoute.step ?? (wasFinished ? 0 : (progress?.step ?? 0)));
+
+  $effect(() => {
+    if (!playing.attempt) return;
+    const { index } = playing.attempt;
+    untrack(() => (lessonRoute.step = index));
+    enlarged = false;
+    scrollTo({ top: 0 });
+  });
+
+  /** A presenter's clicker sends Page Down and Page Up, which are left alone where the page needs them to scroll. */
+  function onkeydown(event: KeyboardEvent): void {
+    const isTyping = event.target instanceof Element && event.target.closest('input, select, .cm-editor, dialog');
+    if (isTyping || event.defaultPrevented || event.repeat) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const fits = document.documentElement.scrollHeight <= innerHeight;
+    if (event.key === 'ArrowRight' || (fits && event.key === 'PageDown')) card.advance();
+    else if (event.key === 'ArrowLeft' || (fits && event.key === 'PageUp')) card.back();
+    else return;
+    event.preventDefault();
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<div class="screen">
+  <Masthead>
+    <div class="trail">
+      <button class="button quiet" onclick={() => lessonRoute.go('')}>Lessons</button>
+      <ChevronRight />
+      <h1 class="clip">{entry?.number ? `${entry.number}. ` : ''}{lesson.title}</h1>
+    </div>
+    <StepDots {playing} />
+    <SandboxControls {playing} />
+  </Masthead>
+  <main class={{ enlarged, inspecting: bench.inspection.view }}>
+    <StepCard bind:this={card} {playing} {drawing} {ending} />
+    <PicturePane {playing} {drawing} />
+    <div class="result">
+      <ResultPane {bench} tab={bench.tabs.active} bind:enlarged onlocate={(offset) => card.focusEditor(offset)}>
+        {#snippet empty()}
+          <p class="soft">
+            Run the statement, or change it first. Nothing here touches your own tables. <kbd>→</kbd> runs it, and then goes
+            on.
+          </p>
+        {/snippet}
+      </ResultPane>
+    </div>
+    <Transcript {playing} />
+  </main>
+  <div role="status">
+    {#if playing.notice}<p class="notice"><Eraser />{playing.notice}</p>{/if}
+  </div>
+</div>
+
+<HostDialog {scratch} />
+{#if bench.inspection.trail.length > 0}
+  <Lazy load={() => import('../viewer/FileViewer.svelte')} props={{ bench }} />
+{/if}
+
+<style>
+  .screen {
+    display: flex;
+    flex-direction: column;
+    height: 100dvh;
+    padding: 0 var(--gap) var(--gap);
+  }
+
+  .trail {
+    display: flex;
+    align-items: center;
+    min-width: 0;
+    max-width: calc(100% - 3rem);
+    margin-right: 0.5rem;
+  }
+
+  h1 {
+    margin-left: 0.375rem;
+    font-size: 1rem;
+    font-weight: 680;
+    letter-spacing: -0.01em;
+  }
+
+  main {
+    display: grid;
+    flex: 1;
+    grid-template:
+      'step picture picture' minmax(0, 13fr)
+      'step result log' minmax(0, 7fr) / minmax(0, 37fr) minmax(0, 43fr) minmax(0, 20fr);
+    gap: var(--gap);
+    min-height: 0;
+  }
+
+  .inspecting {
+    grid-template-rows: minmax(0, 3fr) minmax(0, 1fr);
+  }
+
+  .enlarged {
+    grid-template-rows: 2.625rem minmax(0, 1fr);
+  }
+
+  .result {
+    display: flex;
+    grid-area: result;
+    min-height: 0;
+  }
+
+  .notice {
+    position: fixed;
+    right: 1.25rem;
+    bottom: 1.25rem;
+    z-index: 5;
+    display: flex;
+    align-items: center;
+    gap: 0.625rem;
+    max-width: min(30rem, 100vw - 2.5rem);
+    padding: 0.625rem 0.875rem;
+    border: 1px dashed var(--amber);
+    border-radius: 0.625rem;
+    background: var(--warm-soft);
+    box-shadow: 0 0.25rem 1rem var(--shade);
+    color: var(--warm);
+    font-size: 0.875rem;
+    pointer-events: none;
+    animation: leave 0s 9s forwards;
+  }
+
+  @keyframes leave {
+    to {
+      visibility: hidden;
+    }
+  }
+
+  @media (max-width: 900px), (max-height: 480px) {
+    .screen {
+      height: auto;
+    }
+
+    main,
+    .inspecting,
+    .enlarged {
+      flex: none;
+      grid-template: 'step' auto 'picture' auto 'result' 18rem 'log' fit-content(16rem) / minmax(0, 1fr);
+    }
+  }
+</style>

@@ -1,0 +1,55 @@
+<script lang="ts">
+  import Flag from '@lucide/svelte/icons/flag';
+  import type { Playing } from './playing.svelte';
+
+  const { playing }: { playing: Playing } = $props();
+  const current = $derived(playing.attempt?.index ?? -1);
+</script>
+
+<nav aria-label="Steps">
+  {#each playing.lesson.steps as { title, challenge }, index (index)}
+    <button
+      class={{ past: index < current }}
+      aria-label="Step {index + 1}: {title}"
+      aria-current={index === current ? 'step' : undefined}
+      {title}
+      onclick={() => playing.go(index)}
+    >
+      {#if challenge}<Flag />{:else}{index + 1}{/if}
+    </button>
+  {/each}
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.1875rem;
+  }
+
+  button {
+    display: grid;
+    place-items: center;
+    width: 1.5rem;
+    height: 1.5rem;
+    border: 1px solid var(--line-strong);
+    border-radius: 50%;
+    color: var(--ink-soft);
+    font-size: 0.6875rem;
+    font-weight: 650;
+    outline-offset: 1px;
+  }
+
+  button:hover,
+  .past {
+    border-color: transparent;
+    background: var(--surface);
+    color: var(--accent);
+  }
+
+  button[aria-current] {
+    border-color: var(--accent);
+    background: var(--accent);
+    color: var(--on-accent);
+  }
+</style>

@@ -1,0 +1,28 @@
+import { Load } from '../../inspect/load.svelte';
+import type { Overview } from '../../../inspect/api/history';
+import type { Playing } from '../playing.svelte';
+import { loadAnatomy, loadReading, type Anatomy, type Reading } from './anatomy';
+
+/** What the picture of a lesson's table draws. Create it while a component starts. */
+export class Drawing {
+  /** While the warehouse is rewound the inspection's comes and goes, and the picture must not flicker. */
+  overview = $state.raw<Overview>();
+  /** False for a table too large to draw whole. */
+  readonly anatomy: Load<Anatomy | false>;
+  readonly reading: Load<Reading | undefined>;
+
+  constructor(playing: Playing) {
+    const { session, inspection, tabs } = playing.scratch.bench;
+    $effect(() => {
+      if (!playing.busy) this.overview = inspection.overview;
+    });
+    this.anatomy = new Load(
+      session,
+      () => this.overview && loadAnatomy(session.inspect, this.overview).then((found) => found ?? false),
+    );
+    this.reading = new Load(session, () => {
+      const run = tabs.active.finished;
+      return run?.result && this.overview && loadReading(session.inspect, run.id, this.overview);
+    });
+  }
+}

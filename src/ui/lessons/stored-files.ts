@@ -1,0 +1,28 @@
+// What a run did to storage, from listings before and after it.
+import type { FileKind } from '../../inspect/api/common';
+import type { ScratchFile } from '../../session/scratch-api';
+
+export interface StorageChange {
+  written: ScratchFile[];
+  deleted: ScratchFile[];
+}
+
+/** By the names that Bergy gives its files, as no table may list this one. */
+export function kindOfPath(path: string): FileKind | 'other' {
+  if (path.endsWith('.metadata.json')) return 'metadata';
+  if (/\/metadata\/[^/]+\.avro$/.test(path)) return /\/snap-[^/]+$/.test(path) ? 'manifest-list' : 'manifest';
+  if (/\/metadata\/[^/]+$/.test(path)) return 'other';
+  return /-deletes\.\w+$|\.puffin$/.test(path) ? 'position-deletes' : 'data';
+}
+
+export function storageChange(before: readonly ScratchFile[], after: readonly ScratchFile[]): StorageChange {
+  const lacking = (files: readonly ScratchFile[], others: readonly ScratchFile[]): ScratchFile[] => {
+    const paths = new Set(others.map(({ path }) => path));
+    return files.filter(({ path }) => !paths.has(path));
+  };
+  return { written: lacking(after, before), deleted: lacking(before, after) };
+}
+
+export function bytesOf(files: readonly ScratchFile[]): number {
+  return files.reduce((sum, { bytes }) => sum + bytes, 0);
+}
