@@ -80,7 +80,7 @@ async function identify(
         ? [BARE_PARQUET, 'Parquet']
         : start && isWebPage(start)
           ? [WEB_PAGE, 'HTML']
-          : [undefined, 'none of them'];
+          : [undefined, 'no sign of them'];
   return [cause, { step: 'Look for Delta, Parquet or HTML', location: source, passed: false, outcome }];
 }
 

@@ -289,7 +289,7 @@ export class LocalCatalog implements Catalog {
     const paths = fork
       ? {
           fork,
-          ...forkPaths(io, fork, async () =>
+          ...forkPaths(io, fork, metadata, async () =>
             fork.lender ? this.lenders.storeOf(fork.lender, job) : this.#stores.of(fork.access),
           ),
         }

@@ -104,7 +104,8 @@ export class MetadataFolder {
       this.#foundBy = 'listing';
     } catch (error) {
       if (hasCode(error, 'UNSUPPORTED', 'ACCESS_DENIED')) return this.#named('v1');
-      throw error;
+      // A refusal says more than a listing that is not there.
+      throw hasCode(error, 'NOT_FOUND') ? (this.#denied ?? error) : error;
     }
     const inFolder = files.filter((file) => file === joinLocation(this.#folder, fileNameOf(file)));
     const [hadoop] = highest(inFolder, HADOOP_NAME);

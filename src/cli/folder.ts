@@ -43,12 +43,14 @@ export async function openFolder(given: string): Promise<Folder> {
   return { root, prefix, tables: tables.map((parts) => [...above, ...parts]) };
 }
 
-async function keysOf(folder: string, prefix: string, wanted: string): Promise<string[]> {
+/** With `isShallow`, a folder below `wanted` is one key that ends in a slash. */
+async function keysOf(folder: string, prefix: string, wanted: string, isShallow: boolean): Promise<string[]> {
   const below = (await entriesOf(folder)).map(async (entry) => {
     const key = prefix + entry.name;
     if (entry.isFile()) return key.startsWith(wanted) ? [key] : [];
+    if (isShallow && entry.isDirectory() && key.startsWith(wanted)) return [`${key}/`];
     const mayHold = entry.isDirectory() && (wanted.startsWith(`${key}/`) || key.startsWith(wanted));
-    return mayHold ? keysOf(path.join(folder, entry.name), `${key}/`, wanted) : [];
+    return mayHold ? keysOf(path.join(folder, entry.name), `${key}/`, wanted, isShallow) : [];
   });
   return (await Promise.all(below)).flat();
 }
@@ -61,8 +63,18 @@ export async function answerFolder(
   response: ServerResponse,
 ): Promise<void> {
   if (url.startsWith('?')) {
-    const keys = await keysOf(root, prefix, new URLSearchParams(url).get('prefix') ?? '');
-    const contents = keys.map((key) => `<Contents><Key>${encodeURIComponent(key)}</Key></Contents>`).join('');
+    const query = new URLSearchParams(url);
+    const [wanted, isShallow] = [query.get('prefix') ?? '', query.get('delimiter') === '/'];
+    // The folders of `prefix` are not on the disk.
+    const isAbove = isShallow && prefix.startsWith(wanted) && prefix !== wanted;
+    const keys = isAbove
+      ? [prefix.slice(0, prefix.indexOf('/', wanted.length) + 1)]
+      : await keysOf(root, prefix, wanted, isShallow);
+    const entryOf = (key: string): string =>
+      key.endsWith('/')
+        ? `<CommonPrefixes><Prefix>${encodeURIComponent(key)}</Prefix></CommonPrefixes>`
+        : `<Contents><Key>${encodeURIComponent(key)}</Key></Contents>`;
+    const contents = keys.map(entryOf).join('');
     response.writeHead(200, { 'Content-Type': 'application/xml', 'Cache-Control': 'no-store' });
     return void response.end(`<ListBucketResult><EncodingType>url</EncodingType>${contents}</ListBucketResult>`);
   }

@@ -6,7 +6,7 @@ import type { FileIO, IoContext, Tail } from './file-io';
 import { statusError } from './http/errors';
 import { Transport, type HttpRequest, type Reply, type TransportOptions } from './http/transport';
 import type { UrlToken } from './http/url-token';
-import { isWebPage } from './web-page';
+import { isWebPage, WEB_PAGE_BYTES } from './web-page';
 
 export interface HttpOptions extends TransportOptions {
   /** Room for the whole files of servers whose ranges are of no use. */
@@ -73,8 +73,7 @@ export class HttpIO implements FileIO {
 
   /** Asks with GET, which no server refuses. */
   async exists(url: string, context?: IoContext): Promise<boolean> {
-    const wantsBody = (headers: Headers): boolean => /^text\/html/i.test(headers.get('Content-Type') ?? '');
-    const reply = await this.send(url, { wantsBody }, context);
+    const reply = await this.send(url, { enoughBytes: WEB_PAGE_BYTES }, context);
     const { status, body } = reply;
     if (status === 404 || status === 410) return false;
     if (status !== 200) throw this.refused(url, reply);

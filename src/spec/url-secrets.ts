@@ -4,7 +4,7 @@
 export const HIDDEN = '…';
 
 const SECRET_NAME =
-  /(^|[-_])(sig|pwd|auth|authorization|jwt|hmac|delegation)$|signature|token|secret|credential|passw|key$/i;
+  /(^|[-_])(sig|pwd|auth|authorization|jwt|hmac|delegation)$|signature|(?<!page)token|secret|credential|passw|key$/i;
 /** What follows `?` may be one bare token. */
 const BARE_TOKEN = /^[\w.~%-]{20,}$/;
 

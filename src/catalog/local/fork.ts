@@ -2,7 +2,7 @@
 import { delegatingIO } from '../../io/delegate';
 import type { FileIO } from '../../io/file-io';
 import { asFolder } from '../../io/location';
-import { tablePaths } from '../../io/resolver';
+import { tablePaths, type TableIdentity } from '../../io/resolver';
 import { BergyError } from '../../spec/errors';
 import { currentSchema } from '../../spec/metadata';
 import type { Properties, TableMetadata } from '../../spec/model';
@@ -74,6 +74,7 @@ export function checkAtHome({ home }: Fork, { location, properties }: TableMetad
 export function forkPaths(
   local: FileIO,
   fork: Fork,
+  identity: TableIdentity,
   inherited: () => Promise<FileIO>,
 ): Pick<Table, 'io' | 'store' | 'resolve'> {
   const homes = [fork.home, ...fork.inheritedHomes];
@@ -81,6 +82,7 @@ export function forkPaths(
   const source = tablePaths(
     delegatingIO(async (location) => [await inherited(), location]),
     fork.origin,
+    identity,
   );
   const own = delegatingIO((path) => {
     if (isInside(fork.home, path)) return [local, path];

@@ -4,6 +4,7 @@ import { systemClock } from '../../runtime/clock';
 import type { Clock } from '../../runtime/job';
 import { BergyError } from '../../spec/errors';
 import type { IoContext } from '../file-io';
+import type { ServerKind } from './cors';
 import { blockedError, brokenReplyError, checkUrl, statusError, unreachableError } from './errors';
 
 export interface TransportOptions {
@@ -35,8 +36,10 @@ export interface HttpRequest extends Partial<Omit<WireRequest, 'url'>> {
   readonly sign?: Signer;
   /** Whether to read the body of a refusal, into `Reply.refusal`. */
   readonly wantsRefusal?: boolean;
-  /** Says from the headers whether to read the body. It is read by default. */
-  readonly wantsBody?: (headers: Headers) => boolean;
+  /** The body may be left unread after this many bytes. */
+  readonly enoughBytes?: number;
+  /** Whose CORS rule to offer if the reply is blocked. */
+  readonly server?: ServerKind;
 }
 
 export interface Reply {
@@ -136,9 +139,12 @@ export class Transport {
         const refusal = new TextDecoder().decode(await readBody(response, () => heard(0), REFUSAL_BYTES));
         return { status, headers, body: new Uint8Array(), refusal };
       }
-      const wanted = response.ok && (request.wantsBody?.(headers) ?? true);
-      if (!wanted) response.body?.cancel().catch(() => {});
-      return { status, headers, body: wanted ? await readBody(response, heard) : new Uint8Array() };
+      if (!response.ok) response.body?.cancel().catch(() => {});
+      return {
+        status,
+        headers,
+        body: response.ok ? await readBody(response, heard, request.enoughBytes) : new Uint8Array(),
+      };
     } catch (error) {
       signal?.throwIfAborted();
       if (stall.signal.aborted) return 'stalled';

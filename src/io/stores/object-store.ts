@@ -105,7 +105,7 @@ export class ObjectStoreIO extends HttpIO {
 
   protected override async address(location: string, request: HttpRequest): Promise<HttpRequest> {
     const target = await this.target(location);
-    return { ...request, url: urlOf(target), sign: target.sign, wantsRefusal: true };
+    return { ...request, url: urlOf(target), sign: target.sign, server: target.provider, wantsRefusal: true };
   }
 
   protected override refused(location: string, reply: Reply): BergyError {
@@ -154,8 +154,8 @@ export class ObjectStoreIO extends HttpIO {
     return this.call(target, { ...request, url: withQuery(urlOf(target), query) }, context);
   }
 
-  private call({ location, sign }: Target, request: HttpRequest, context?: IoContext): Promise<Reply> {
-    return this.transport.send(location, { ...request, sign, wantsRefusal: true }, context);
+  private call({ location, sign, provider }: Target, request: HttpRequest, context?: IoContext): Promise<Reply> {
+    return this.transport.send(location, { ...request, sign, server: provider, wantsRefusal: true }, context);
   }
 
   private async target(location: string): Promise<Target> {

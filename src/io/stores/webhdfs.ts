@@ -123,7 +123,7 @@ export class WebHdfsIO implements FileIO {
     const url = withQuery(`${endpoint}/webhdfs/v1/${path}`, { ...query, 'user.name': user });
     // The token is in the query, which does not follow the redirect to a DataNode unless the NameNode passes it on.
     const sign: Signer = async (request) => ({ ...request, url: withQuery(request.url, { delegation }) });
-    const reply = await this.transport.send(location, { url, sign, wantsRefusal: true }, context);
+    const reply = await this.transport.send(location, { url, sign, server: 'webhdfs', wantsRefusal: true }, context);
     if (reply.status !== 200) throw refused(location, reply);
     return reply.body;
   }

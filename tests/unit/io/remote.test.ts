@@ -253,6 +253,11 @@ describe('HDFS', () => {
     await expect(io.readRange(file, 4, 9)).rejects.toMatchObject({ code: 'CORRUPT' });
   });
 
+  it("does not take another server's 404 for a missing file", async () => {
+    const { io } = await store(() => [404, '<html>Not Found</html>']);
+    await expect(io.list('hdfs:///t')).rejects.toMatchObject({ code: 'NETWORK' });
+  });
+
   it('needs an endpoint', async () => {
     const refused = { code: 'UNSUPPORTED', hint: expect.stringContaining('webhdfs.endpoint') };
     await expect(remoteIO().read('hdfs://nn/f')).rejects.toMatchObject(refused);

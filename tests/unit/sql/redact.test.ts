@@ -26,6 +26,14 @@ it.each([
   "CRATE CATALOGG c WITH ('s3.secret-access-key' = 'ZZ' 'ZZ')",
   "create catalog c with ('uri' = 'https://me:ZZ@host', 'warehouse' = 'https://host?sig=ZZ')",
   "CREATE CATALOG c ('adls.sas-token.account' = ZZ/ZZ, 'header.Authorization' = r'ZZ\\')",
+  'SELECT 1; -- next\nSET some.token = ZZ ZZ;',
+  "set `spark.hadoop.fs.s3a.secret.key`='Z;Z'",
+  '-- SET spark.sql.catalog.prod.credential=ZZ:ZZ',
+  "CALL system.register_table('db.t', 'https://a.blob.core.windows.net/c/t?sv=1&sig=ZZ%3D')",
+  "CALL system.register_table('db.t', 'https://host/t', map('s3://old', 'https://host/f?X-Amz-Signature=ZZ'))",
+  "CALL system.register_table('db.t', 'https://me:Z\\'Z@host/t')",
+  "CALL system.register_table('db.t', 's3a://id:ZZ@bucket/t')",
+  "CALL system.register_table('db.t', 's3://b/t', io_properties => map('s3.secret-acess-key', 'ZZ'))",
 ])('hides the secret in %s', (text) => {
   expect(redactSecrets(text)).not.toContain('Z');
 });
@@ -34,6 +42,8 @@ it.each([
   "SELECT * FROM t WHERE token = 'a' AND m['token'] = 'b' AND catalog IN ('c', 'd')",
   "-- create catalog first\nSELECT ('a')",
   "ALTER TABLE t SET TBLPROPERTIES ('sort-key' = 'a')",
+  "UPDATE t\nSET token = 'a'; SET spark.wap.branch = b",
+  "SELECT 'https://host/a?page=2&author=me', 'abfss://c@a.dfs.core.windows.net/t', map('s3.endpoint', 'http://host')",
 ])('leaves %s alone', (text) => {
   expect(redactSecrets(text)).toBe(text);
 });
