@@ -1,14 +1,16 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { currentSchema } from '../../../../src/spec/metadata';
-import { childFields, withChildFields } from '../../../../src/spec/schema';
-import { typeFromJson } from '../../../../src/spec/type-json';
-import type { NestedField, Type } from '../../../../src/spec/types';
-import type { Value } from '../../../../src/spec/values';
-import { field, list, map, memoryTable, readRows, struct, writeRows } from '../../../support/data-files';
+import { FORMATS } from '../../../src/formats/registry';
+import { currentSchema } from '../../../src/spec/metadata';
+import { childFields, withChildFields } from '../../../src/spec/schema';
+import { typeFromJson } from '../../../src/spec/type-json';
+import type { NestedField, Type } from '../../../src/spec/types';
+import type { Value } from '../../../src/spec/values';
+import { field, list, map, memoryTable, readRows, struct, writeRows } from '../../support/data-files';
 
 const PRIMITIVES = [
   ...['boolean', 'int', 'long', 'float', 'double', 'date', 'time', 'timestamp', 'timestamptz', 'string', 'uuid'],
+  ...['timestamp_ns', 'timestamptz_ns'],
   ...['binary', 'fixed[3]', ...[1, 9, 10, 18, 19, 21, 26, 38].map((precision) => `decimal(${precision}, 1)`)],
 ];
 const NAMES = ['a', '__proto__', 'a.b', 'list', 'element', 'array', 'é 😀'];
@@ -82,9 +84,11 @@ const tables = anyFields.chain((fields) =>
   fc.tuple(fc.constant(fields), fc.array(valuesOf(struct(...fields)), { minLength: 1, maxLength: 20 })),
 );
 
-it.each([1, 2, 3])('reads back what it wrote, whole and pruned, for random nested schemas (seed %i)', async (seed) => {
+const RUNS = FORMATS.flatMap(({ name }) => [1, 2].map((seed) => [name, seed] as const));
+
+it.each(RUNS)('reads back %s, whole and pruned, for random nested schemas (seed %i)', async (format, seed) => {
   const property = fc.asyncProperty(tables, async ([fields, rows]) => {
-    const table = memoryTable(fields);
+    const table = memoryTable(fields, { properties: { 'write.format.default': format, 'format-version': '3' } });
     const files = await writeRows(table, rows as Value[][]);
     expect(await readRows(table, files)).toEqual(rows);
 
