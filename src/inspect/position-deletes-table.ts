@@ -8,7 +8,8 @@ import type { Job } from '../runtime/job';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../scan/metadata-columns';
 import { FileProjector } from '../scan/project';
 import { decodeBlockTask } from '../scan/read-tasks';
-import type { DataFile } from '../spec/files';
+import { positionsOf, readVector } from '../scan/vectors';
+import { type DataFile, isVector } from '../spec/files';
 import { currentSchema } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
 import { createNameMapping } from '../spec/name-mapping';
@@ -32,6 +33,10 @@ async function readDeleteFile(
   fields: readonly NestedField[],
   job: Job,
 ): Promise<Delete[]> {
+  if (isVector(file)) {
+    const positions = positionsOf(await readVector(table.io, file, job), file.recordCount, file.filePath);
+    return Array.from(positions, (position) => ({ file, stored: [file.referencedDataFile!, BigInt(position), null] }));
+  }
   const opened = await openDataFile(table.io, file, job);
   const mapping = createNameMapping({ fields });
   const projector = new FileProjector(opened.stored, { location: file.filePath, mapping });

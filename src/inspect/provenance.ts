@@ -1,7 +1,10 @@
 // Why a file or a row is there.
-import { openDataFile } from '../formats/data-file';
+import { openDataFile, type OpenFile } from '../formats/data-file';
 import { isLive, mapFiles } from '../manifest/read';
 import type { Job } from '../runtime/job';
+import { inherit, inheritanceOf } from '../scan/lineage';
+import { carriedFields } from '../scan/metadata-columns';
+import { FileProjector } from '../scan/project';
 import { BergyError } from '../spec/errors';
 import type { ManifestFile } from '../spec/files';
 import { ancestorsOf, currentSnapshot } from '../spec/metadata';
@@ -9,7 +12,7 @@ import type { Snapshot } from '../spec/model';
 import type { FileProvenance, RowProvenance } from './api/analysis';
 import type { TableFileRef } from './api/common';
 import { entriesIn, findEntry, identityOf, manifestsOf, type Listed } from './contents';
-import { dataRows } from './decode/rows';
+import { dataRows, storedRows } from './decode/rows';
 import { Faults } from './faults';
 import { fileNode } from './graph/files';
 import { briefOf, briefText, lineageOf } from './history/lineage';
@@ -104,6 +107,24 @@ function metadataProvenance(table: Subject, { path }: TableFileRef): FileProvena
   };
 }
 
+function statisticsProvenance({ metadata }: Subject, { path }: TableFileRef): FileProvenance {
+  const files = [...metadata.statistics, ...metadata.partitionStatistics].filter(
+    (file) => file.statisticsPath === path,
+  );
+  const snapshots = files.map(({ snapshotId }) => briefOf(metadata, snapshotId));
+  return {
+    removedBy: [],
+    live: files.length > 0,
+    keptBy: { count: snapshots.length, snapshots },
+    refs: [],
+    explanation:
+      files.length > 0
+        ? `It describes ${briefText(snapshots[0])}, and goes when that snapshot expires.`
+        : 'This version of the table no longer names it.',
+    faults: [],
+  };
+}
+
 function explainFile({ addedBy, removedBy, live, keptBy, refs }: Omit<FileProvenance, 'explanation'>): string {
   const heads = refs.filter(({ head }) => head).map(({ type, name }) => `the ${type} ${name}`);
   const story = [
@@ -120,6 +141,7 @@ function explainFile({ addedBy, removedBy, live, keptBy, refs }: Omit<FileProven
 
 export async function fileProvenance(table: Subject, ref: TableFileRef, job: Job): Promise<FileProvenance> {
   if (ref.kind === 'metadata') return metadataProvenance(table, ref);
+  if (ref.kind === 'statistics') return statisticsProvenance(table, ref);
   const { metadata } = table;
   const faults = new Faults();
   const owners = snapshotsInOrder(table).filter(({ manifestList }) => manifestList === ref.path);
@@ -155,6 +177,31 @@ const CAVEATS = new Map<string | undefined, string>([
   ['overwrite', ' Such a commit also copies rows that it does not change, so the row may be older.'],
 ]);
 
+/** In format version 3 the row itself says when it last changed. */
+async function lineageText(
+  table: Subject,
+  entry: Listed,
+  file: OpenFile,
+  position: number,
+  job: Job,
+): Promise<string | undefined> {
+  const { metadata } = table;
+  const task = { file: entry.dataFile, sequenceNumber: entry.sequenceNumber, deletes: [] };
+  if (task.file.firstRowId === undefined) return undefined;
+  const fields = carriedFields(metadata);
+  const projector = new FileProjector(file.stored, { location: task.file.filePath, mapping: [] });
+  for await (const { columns } of storedRows(file, projector, fields, { offset: position, limit: 1 }, job)) {
+    const [id, updated] = fields.map(
+      (field, i) => inherit(columns[i], inheritanceOf(field.id, task)!, position, 1).values[0] as bigint,
+    );
+    // Every snapshot of format version 1 has sequence number 0.
+    const by = metadata.snapshots.find(({ sequenceNumber }) => sequenceNumber === updated && updated > 0n);
+    const when = by ? `in ${briefText(briefOf(metadata, by.snapshotId))}` : `at sequence number ${updated}`;
+    return ` Its _row_id is ${id}, and it last changed ${when}.`;
+  }
+  return undefined;
+}
+
 export async function rowProvenance(
   table: Subject,
   ref: TableFileRef,
@@ -182,8 +229,12 @@ export async function rowProvenance(
     ...link,
     addedBy: briefOf(table.metadata, deleteEntries[i].snapshotId),
   }));
+  const age = (await lineageText(table, entry, opened, position, job)) ?? CAVEATS.get(writtenBy.operation) ?? '';
   const fate = deletedBy
-    .map(({ addedBy, reason }) => ` A delete file of ${briefText(addedBy)} hides it. ${reason}`)
+    .map(
+      ({ addedBy, deleteFile, reason }) =>
+        ` A ${deleteFile.contentOffset === undefined ? 'delete file' : 'deletion vector'} of ${briefText(addedBy)} hides it. ${reason}`,
+    )
     .join('');
   return {
     file: fileNode(table, entry, snapshot.snapshotId),
@@ -192,6 +243,6 @@ export async function rowProvenance(
     values: items[0].values,
     writtenBy,
     deletedBy,
-    explanation: `The row is at position ${position} of a file that ${briefText(writtenBy)} wrote.${CAVEATS.get(writtenBy.operation) ?? ''}${fate}`,
+    explanation: `The row is at position ${position} of a file that ${briefText(writtenBy)} wrote.${age}${fate}`,
   };
 }

@@ -6,7 +6,7 @@ import type { IoContext } from '../io/file-io';
 import type { Job } from '../runtime/job';
 import type { Task } from '../runtime/task';
 import { BergyError } from '../spec/errors';
-import type { DataFile } from '../spec/files';
+import { type DataFile, isVector } from '../spec/files';
 import { createNameMapping, nameMappingOf, type NameMapping } from '../spec/name-mapping';
 import { indexSchema, type IndexedField } from '../spec/schema';
 import { isPrimitive, type NestedField } from '../spec/types';
@@ -15,6 +15,7 @@ import { DELETE_FILE_PATH, DELETE_FILE_POS } from './metadata-columns';
 import type { FileScanTask, ScanPlan } from './plan-types';
 import { FileProjector } from './project';
 import { equalityDeletesTask, positionDeletesTask } from './read-tasks';
+import { positionsOf, VectorReader } from './vectors';
 
 const CONCURRENT_FILES = 8;
 const POSITION_FIELDS = [DELETE_FILE_PATH, DELETE_FILE_POS];
@@ -64,12 +65,18 @@ export class DeleteLoader {
   private readonly usesLeft = new Map<string, number>();
   private readonly loaded = new Map<string, Promise<unknown>>();
   private readonly limit = pLimit(CONCURRENT_FILES);
+  private readonly vectors: VectorReader;
 
   constructor(
     private readonly plan: ScanPlan,
     private readonly job: Job,
     private readonly context: IoContext,
   ) {
+    this.vectors = new VectorReader(
+      plan.table.io,
+      plan.tasks.flatMap((task) => task.deletes.filter(isVector)),
+      context,
+    );
     for (const task of plan.tasks) {
       for (const { filePath } of task.deletes) this.usesLeft.set(filePath, (this.usesLeft.get(filePath) ?? 0) + 1);
     }
@@ -82,12 +89,18 @@ export class DeleteLoader {
       const ids = sortedIds(each).join();
       byIds.set(ids, [...(byIds.get(ids) ?? []), each]);
     }
-    const [byPath, keySets] = await Promise.all([
-      Promise.all(deletes.filter(({ content }) => content === 'position-deletes').map((each) => this.positions(each))),
+    const positional = deletes.filter(({ content }) => content === 'position-deletes');
+    const [lists, keySets] = await Promise.all([
+      Promise.all(positional.map((each) => this.positionsIn(each, file))),
       Promise.all([...byIds.values()].map((files) => this.keySet(files))),
     ]);
-    const path = byPath.length > 0 ? this.plan.table.resolve(file.filePath) : '';
-    return { positions: mergePositions(byPath.flatMap((lists) => lists.get(path) ?? [])), keySets };
+    return { positions: mergePositions(lists.flat()), keySets };
+  }
+
+  private async positionsIn(deletes: DataFile, data: DataFile): Promise<Float64Array[]> {
+    if (!isVector(deletes)) return (await this.positions(deletes)).get(this.plan.table.resolve(data.filePath)) ?? [];
+    const runs = await this.limit(() => this.vectors.read(deletes));
+    return [positionsOf(runs, data.recordCount, deletes.filePath)];
   }
 
   private once<T>({ filePath }: DataFile, read: () => Promise<T>): Promise<T> {

@@ -4,6 +4,7 @@ import { take } from '../formats/columns/select';
 import { decodeBlock } from '../formats/data-file';
 import type { BlockBytes } from '../formats/format';
 import { equalityKey, type EqualityKey } from './equality-keys';
+import { inherit, type Inheritance } from './lineage';
 
 export interface EqualityDeletes {
   /** Indexes into the block's projections. */
@@ -11,8 +12,8 @@ export interface EqualityDeletes {
   readonly keys: ReadonlySet<EqualityKey>;
 }
 
-/** An index into the block's projections, or a column that the scan itself makes. */
-export type Output = number | 'position' | 'deleted';
+/** An index into the block's projections, one whose nulls are filled, or a column that the scan itself makes. */
+export type Output = number | (Inheritance & { readonly column: number }) | 'position' | 'deleted';
 
 /** Plain data. */
 export interface Split {
@@ -62,7 +63,8 @@ export async function decodeSplit(split: Split): Promise<Batch> {
   const columns = split.outputs.map((output): Column => {
     if (output === 'position') return positions(split.firstPosition, length);
     if (output === 'deleted') return { values: Array.from({ length }, (_, row) => deleted?.[row] === 1), nulls: null };
-    return stored.columns[output];
+    if (typeof output === 'number') return stored.columns[output];
+    return inherit(stored.columns[output.column], output, split.firstPosition, length);
   });
   const batch = { length, columns };
   return deleted?.includes(1) && !split.outputs.includes('deleted') ? take(batch, liveRows(deleted)) : batch;

@@ -4,8 +4,9 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Kind } from './files/kind';
 import { orc } from './files/orc';
+import { puffin } from './files/puffin';
 
-const KINDS: Record<string, Kind> = { orc };
+const KINDS: Record<string, Kind> = { orc, puffin };
 
 const [folder, only = ''] = process.argv.slice(2);
 if (!folder) throw new Error('Name the folder that holds the files.');

@@ -48,8 +48,8 @@ function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string,
 /** As in Java, the counts are left out, and the bounds stay only where they name one data file. */
 function trimMetrics({ valueCounts, nullValueCounts, nanValueCounts, ...file }: DataFile): DataFile {
   const { lowerBounds, upperBounds, ...withoutBounds } = file;
-  const [lower, upper] = [lowerBounds!.get(DELETE_FILE_PATH.id)!, upperBounds!.get(DELETE_FILE_PATH.id)!];
-  return compareBytes(lower, upper) === 0 ? file : withoutBounds;
+  const [lower, upper] = [lowerBounds?.get(DELETE_FILE_PATH.id), upperBounds?.get(DELETE_FILE_PATH.id)];
+  return lower && upper && compareBytes(lower, upper) === 0 ? file : withoutBounds;
 }
 
 /**

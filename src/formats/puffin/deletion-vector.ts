@@ -13,6 +13,11 @@ function bigEndian(reader: ByteReader): number {
   return reader.take(4).reduce((value, byte) => value * 256 + byte, 0);
 }
 
+/** Whether bytes start as a vector does that has no Puffin file around it. */
+export function isBareVector(bytes: Uint8Array): boolean {
+  return bytes.length >= 8 && bigEndian(new ByteReader(bytes.subarray(4))) === MAGIC;
+}
+
 export function readDeletionVector(blob: Uint8Array, location?: string): Runs {
   try {
     const outer = new ByteReader(blob);

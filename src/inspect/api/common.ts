@@ -26,7 +26,8 @@ export interface TableRef {
   metadataLocation?: string;
 }
 
-export type FileKind = 'metadata' | 'manifest-list' | 'manifest' | 'data' | 'position-deletes' | 'equality-deletes';
+export type FileKind =
+  'metadata' | 'manifest-list' | 'manifest' | 'data' | 'position-deletes' | 'equality-deletes' | 'statistics';
 
 /** A file of a table. Answers carry these, to be passed back as they are. */
 export interface TableFileRef {

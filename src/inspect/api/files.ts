@@ -27,7 +27,7 @@ export interface DecodedRecord {
 
 export interface DecodedFile {
   /** Absent if a loose file is none of these. */
-  kind?: FileKind;
+  kind?: FileKind | 'deletion-vector';
   format: 'JSON' | 'AVRO' | 'PARQUET' | 'ORC' | 'PUFFIN' | 'UNKNOWN';
   /** Where the file is read from, which a stale recorded path is not. */
   location: string;

@@ -12,6 +12,8 @@ export const FILE_PURPOSES = {
   data: 'Rows of the table. The file never changes once it is written.',
   'position-deletes': 'Marks rows as deleted, by their data file and their position in it.',
   'equality-deletes': 'Marks as deleted every older row whose key columns have these values.',
+  'deletion-vector': 'A bitmap of all the deleted positions of one data file. One Puffin file may hold many.',
+  statistics: 'Figures about one snapshot, for query planners. No reader needs them to get the right rows.',
 } as const;
 
 const SUMMARY_NOUNS = lookUp({

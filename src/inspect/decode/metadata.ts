@@ -55,6 +55,7 @@ function annotator(metadata: TableMetadata | undefined, table: Subject | undefin
     const id = asId(value);
     if (typeof value === 'string' && table) {
       if (key === 'metadata-file') return { link: fileRef(table, 'metadata', value) };
+      if (key === 'statistics-path') return { link: fileRef(table, 'statistics', value, asId(holder['snapshot-id'])) };
       if (key === 'manifest-list') return { link: fileRef(table, 'manifest-list', value, asId(holder['snapshot-id'])) };
     }
     if (id === undefined) return {};

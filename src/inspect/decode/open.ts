@@ -2,13 +2,16 @@
 import { isGzip } from '../../catalog/metadata-file';
 import { readAvro, readAvroHeader } from '../../formats/avro/container';
 import { openDataFile, type OpenFile } from '../../formats/data-file';
+import { puffinFooterSize } from '../../formats/puffin/container';
+import { DELETION_VECTOR_TYPE, isBareVector, readDeletionVector } from '../../formats/puffin/deletion-vector';
 import type { FileIO } from '../../io/file-io';
 import { MemoryIO } from '../../io/memory';
 import { readManifest } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
 import { DELETE_FILE_PATH } from '../../scan/metadata-columns';
+import { readVector } from '../../scan/vectors';
 import { BergyError } from '../../spec/errors';
-import type { DataFile, FileFormat } from '../../spec/files';
+import { type DataFile, type FileFormat, isVector } from '../../spec/files';
 import { currentSchema, currentSnapshot, snapshotById } from '../../spec/metadata';
 import type { Snapshot } from '../../spec/model';
 import { findField } from '../../spec/schema';
@@ -17,10 +20,11 @@ import type { DecodedField, DecodedFile, DecodedRecord, FileRowPage } from '../a
 import { findEntry, manifestsOf, type Listed } from '../contents';
 import { faultOf, Faults } from '../faults';
 import type { Subject } from '../subject';
-import { valueText } from '../wording';
+import { columnName, valueText } from '../wording';
 import { avroHeader, avroKind, AvroPresenter, type Surroundings } from './avro';
 import { FILE_PURPOSES } from './explanations';
 import { metadataHeader, parseDocument, type MetadataDocument } from './metadata';
+import { puffinView, vectorFields, vectorRows, type Vector } from './puffin';
 import { dataRows, ownRows } from './rows';
 import { blockRecord, storedSchema, type CurrentName } from './stored';
 
@@ -100,6 +104,27 @@ async function openedRows(
   };
 }
 
+/** `own` is the one vector that was asked for. `bytes` may be that vector alone, with no footer. */
+function openPuffin(
+  file: Described,
+  bytes: Uint8Array,
+  table?: Subject,
+  own?: Vector,
+  entry: DecodedField[] = [],
+): OpenedFile {
+  const isBare = puffinFooterSize(bytes) === undefined && (own !== undefined || isBareVector(bytes));
+  const view = isBare ? undefined : puffinView(bytes, file.location, table && ((id) => columnName(table.metadata, id)));
+  const vector = own ?? (isBare ? { dataFile: undefined, runs: readDeletionVector(bytes, file.location) } : undefined);
+  const hasRows = vector !== undefined || view!.blobs.some(({ type }) => type === DELETION_VECTOR_TYPE);
+  const header = [...(vector ? vectorFields(vector.runs) : []), ...(view?.header ?? []), ...entry];
+  const records = view && { title: 'Blobs', count: view.blobs.length };
+  return {
+    decoded: described({ ...file, kind: hasRows ? 'deletion-vector' : 'statistics' }, { header, hasRows, records }),
+    record: view?.record,
+    rows: hasRows ? (range) => Promise.resolve(vectorRows(vector ? [vector] : view!.vectors(), range)) : undefined,
+  };
+}
+
 /** The file's record in its manifest, which is known even if the file itself is lost. */
 async function entryFields(
   table: Subject,
@@ -138,13 +163,17 @@ async function openContent(table: Subject, ref: TableFileRef, job: Job): Promise
   const entry = await quietly.attempt(findEntry(table, ref, job));
   const fields = (entry && (await quietly.attempt(entryFields(table, ref, entry, job)))) ?? [];
   const dataFile = entry?.dataFile ?? { ...unlistedFile(ref.path), fileFormat: formatByName(ref.path) };
-  const file = {
-    kind: ref.kind,
+  const file: Described = {
+    kind: isVector(dataFile) ? 'deletion-vector' : ref.kind,
     format: dataFile.fileFormat,
     location: table.resolve(ref.path),
     bytes: entry?.dataFile.fileSizeInBytes,
   };
   try {
+    if (isVector(dataFile)) {
+      const own = entry && { dataFile: dataFile.referencedDataFile, runs: await readVector(table.io, dataFile, job) };
+      return openPuffin(file, await table.io.read(ref.path, job), table, own, fields);
+    }
     const content = await openDataFile(table.io, dataFile, {});
     const schema = currentSchema(table.metadata);
     const opened = await openedRows(
@@ -169,8 +198,20 @@ function snapshotOfFile({ metadata }: Subject, { snapshotId }: TableFileRef): Sn
   return snapshotId === undefined ? currentSnapshot(metadata) : snapshotById(metadata, snapshotId);
 }
 
+/** Column statistics are in Puffin, and partition statistics in a format for rows. */
+async function openStatistics(table: Subject, path: string, job: Job): Promise<OpenedFile> {
+  const file: Described = { kind: 'statistics', format: 'UNKNOWN', location: table.resolve(path) };
+  try {
+    const opened = await openLooseFile(file.location, await table.io.read(path, job), table);
+    return { ...opened, decoded: { ...opened.decoded, kind: 'statistics', explanation: FILE_PURPOSES.statistics } };
+  } catch (error) {
+    return broken(file, error);
+  }
+}
+
 export async function openTableFile(table: Subject, ref: TableFileRef, job: Job): Promise<OpenedFile> {
   const { kind, path } = ref;
+  if (kind === 'statistics') return openStatistics(table, path, job);
   if (kind !== 'metadata' && kind !== 'manifest-list' && kind !== 'manifest') return openContent(table, ref, job);
   let file: Described = { kind, format: kind === 'metadata' ? 'JSON' : 'AVRO', location: table.resolve(path) };
   try {
@@ -187,6 +228,7 @@ export async function openTableFile(table: Subject, ref: TableFileRef, job: Job)
 function sniff(bytes: Uint8Array): DecodedFile['format'] {
   const start = new TextDecoder().decode(bytes.subarray(0, 256));
   if (isGzip(bytes) || /^\s*\{/.test(start)) return 'JSON';
+  if (isBareVector(bytes)) return 'PUFFIN';
   const magics = [
     ['Obj\u0001', 'AVRO'],
     ['PAR', 'PARQUET'],
@@ -196,14 +238,15 @@ function sniff(bytes: Uint8Array): DecodedFile['format'] {
   return magics.find(([magic]) => start.startsWith(magic))?.[1] ?? 'UNKNOWN';
 }
 
-export async function openLooseFile(name: string, bytes: Uint8Array): Promise<OpenedFile> {
+export async function openLooseFile(name: string, bytes: Uint8Array, table?: Subject): Promise<OpenedFile> {
   const file: Described = { format: sniff(bytes), location: name, bytes: bytes.length };
   try {
     if (file.format === 'JSON') return await openJson({ ...file, kind: 'metadata' }, bytes);
     if (file.format === 'AVRO' && avroKind(readAvroHeader(bytes, name))) return openAvro(file, bytes, {});
+    if (file.format === 'PUFFIN') return openPuffin(file, bytes, table);
     if (file.format === 'UNKNOWN') {
       throw new BergyError('UNSUPPORTED', `${name} is not in a format that Iceberg uses.`, {
-        hint: 'Drop a metadata file, a manifest list, a manifest, or a Parquet, ORC or Avro file.',
+        hint: 'Drop a metadata file, a manifest list, a manifest, or a Parquet, ORC, Avro or Puffin file.',
       });
     }
     const io: FileIO = new MemoryIO();

@@ -26,7 +26,8 @@ function kindByName(location: string): Kind {
   if (/\.json(\.gz)?$/.test(name)) return 'metadata';
   if (name.endsWith('.avro')) return name.startsWith('snap-') ? 'manifest-list' : 'manifest';
   if (name.endsWith('.parquet')) return name.endsWith('-deletes.parquet') ? 'position-deletes' : 'data';
-  return 'other';
+  if (name.endsWith('.stats')) return 'statistics';
+  return name.endsWith('-deletes.puffin') ? 'position-deletes' : 'other';
 }
 
 export function requestPage(

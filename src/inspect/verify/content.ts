@@ -8,7 +8,7 @@ import { dataFileContext } from '../../scan/constants';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../../scan/metadata-columns';
 import { fieldsTo, FileProjector } from '../../scan/project';
 import { comparator } from '../../spec/compare';
-import type { DataFile } from '../../spec/files';
+import { type DataFile, isVector } from '../../spec/files';
 import { createNameMapping } from '../../spec/name-mapping';
 import { indexSchema, type IndexedField } from '../../spec/schema';
 import { fromBytes } from '../../spec/single-value';
@@ -18,6 +18,7 @@ import { asOptional, storedRows } from '../decode/rows';
 import { accessorOf } from '../diff/keys';
 import { formatCount, plural } from '../../spec/amounts';
 import { valueText } from '../wording';
+import { verifyVector } from './vector';
 
 export type Report = (kind: Problem['kind'], detail: string) => void;
 
@@ -82,6 +83,7 @@ export async function verifyContent(
       `The manifest records ${plural(file.fileSizeInBytes, 'byte')}, and the file has ${formatCount(length)}.`,
     );
   }
+  if (isVector(file)) return verifyVector(table, file, job, report);
   const opened = await openDataFile(table.io, file, job);
   const rows = await rowCountOf(opened);
   // A file that was imported without being read records -1.

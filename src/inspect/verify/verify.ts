@@ -5,7 +5,7 @@ import { isLive, mapFiles, readManifestList } from '../../manifest/read';
 import { decodeManifestTask } from '../../manifest/tasks';
 import type { Job } from '../../runtime/job';
 import { comparator } from '../../spec/compare';
-import type { ManifestEntry, ManifestFile } from '../../spec/files';
+import { isVector, type ManifestEntry, type ManifestFile } from '../../spec/files';
 import { schemaOfSnapshot, specById } from '../../spec/metadata';
 import type { Snapshot } from '../../spec/model';
 import { partitionType } from '../../spec/partition';
@@ -18,7 +18,7 @@ import { identityOf, withContent } from '../contents';
 import { faultOf } from '../faults';
 import { lineageOf } from '../history/lineage';
 import { totalCounts } from '../history/snapshots';
-import { contentRef, fileRef, listRef, sumOf, type Subject } from '../subject';
+import { contentRef, fileRef, groupBy, listRef, sumOf, type Subject } from '../subject';
 import { formatCount, plural } from '../../spec/amounts';
 import { verifyContent, type Report } from './content';
 
@@ -73,7 +73,7 @@ class Verifier {
   filesChecked = 0;
   private readonly seen = new Set<string>();
   /** By path, for the manifests that could be read. */
-  private readonly contents = new Map<string, { files: number; records: number }>();
+  private readonly contents = new Map<string, { files: number; records: number; vectorsOf: string[] }>();
 
   constructor(
     private readonly table: Subject,
@@ -107,6 +107,15 @@ class Verifier {
           ? await readManifestList(table, snapshot, job)
           : decodeManifestList({ bytes: await table.io.read(path, job), location: table.resolve(path) });
       for (const manifest of manifests) if (this.isNew(manifest.manifestPath)) await this.manifest(snapshot, manifest);
+
+      const vectorsOf = manifests.flatMap(({ manifestPath }) => this.contents.get(manifestPath)?.vectorsOf ?? []);
+      for (const [data, { length }] of groupBy(vectorsOf, (each) => each)) {
+        if (length > 1)
+          report(
+            'count',
+            `Snapshot ${snapshot.snapshotId} has ${length} deletion vectors for ${data}, and may have one.`,
+          );
+      }
 
       const totals = totalCounts(snapshot);
       const sum = (content: ManifestFile['content'], key: 'files' | 'records'): number =>
@@ -146,7 +155,10 @@ class Verifier {
       return entries.filter(isLive).map(({ dataFile }) => dataFile);
     });
     if (!live) return;
-    this.contents.set(path, { files: live.length, records: sumOf(live, ({ recordCount }) => recordCount) });
+    const vectorsOf = live
+      .filter(isVector)
+      .map((vector) => table.resolve(vector.referencedDataFile ?? vector.filePath));
+    this.contents.set(path, { files: live.length, records: sumOf(live, ({ recordCount }) => recordCount), vectorsOf });
     const files = live.filter((file) => this.isNew(identityOf(table, file)));
     job.meter.filesTotal += files.length;
     job.meter.filesPlanned += files.length;
@@ -167,7 +179,7 @@ export async function verifyTable(table: Subject, given: Job): Promise<Verificat
   const { statistics, partitionStatistics } = table.metadata;
   for (const { snapshot } of lineageOf(table.metadata).places.toReversed()) await verifier.snapshot(snapshot);
   for (const { statisticsPath: path, fileSizeInBytes: size } of [...statistics, ...partitionStatistics]) {
-    await verifier.visit(fileRef(table, 'metadata', path), async (report) => {
+    await verifier.visit(fileRef(table, 'statistics', path), async (report) => {
       const { length } = await table.io.readTail(path, 1, size, job);
       if (length !== size)
         report(

@@ -1,9 +1,8 @@
 <script lang="ts">
-  import type { FileKind } from '../../inspect/api/common';
-  import { FILE_KINDS } from './file-kinds';
+  import { FILE_KINDS, type ShownKind } from './file-kinds';
 
   /** `named` spells the kind out beside its icon. */
-  const { kind, named = false }: { kind: FileKind | 'other'; named?: boolean } = $props();
+  const { kind, named = false }: { kind: ShownKind; named?: boolean } = $props();
   const { label, icon: Icon, colour } = $derived(FILE_KINDS[kind]);
 </script>
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { TableFileRef } from '../../inspect/api/common';
   import type { Workbench } from '../workbench/workbench.svelte';
-  import { shortFileName } from './file-kinds';
+  import { shortFileName, shownKind } from './file-kinds';
   import FileKind from './FileKind.svelte';
 
   interface Props {
@@ -22,7 +22,7 @@
 </script>
 
 <button title={file.path} onclick={open}>
-  <FileKind kind={file.kind} /><span class="clip">{text ?? shortFileName(file.path)}</span>
+  <FileKind kind={shownKind(file)} /><span class="clip">{text ?? shortFileName(file.path)}</span>
 </button>
 
 <style>

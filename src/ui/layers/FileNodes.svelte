@@ -5,7 +5,7 @@
   import { formatBytes, plural } from '../../spec/amounts';
   import { formatShortCount } from '../common/format';
   import Faults from '../inspect/Faults.svelte';
-  import { FILE_KINDS, shortFileName } from '../inspect/file-kinds';
+  import { FILE_KINDS, fileId, shortFileName, shownKind } from '../inspect/file-kinds';
   import { Load, Paged } from '../inspect/load.svelte';
   import Loaded from '../inspect/Loaded.svelte';
   import Pager from '../inspect/Pager.svelte';
@@ -59,22 +59,23 @@
   $effect(() => onerror?.(files.load.error ?? files.load.value?.faults[0]));
 
   function idOf({ file }: FileNode): string {
-    return live.includes(file) ? file.path : `${scope.manifest}\n${file.path}`;
+    return live.includes(file) ? fileId(file) : `${scope.manifest}\n${fileId(file)}`;
   }
 
   function edgesOf(node: FileNode, look: Edge['look']): Edge[] {
-    const applies = (links.value ?? []).filter(({ deleteFile }) => deleteFile.path === idOf(node));
+    const applies = (links.value ?? []).filter(({ deleteFile }) => fileId(deleteFile) === idOf(node));
     return [
       ...(from ? [{ from, to: idOf(node), look }] : []),
       ...applies.map(({ deleteFile, dataFile }): Edge => {
-        return { from: deleteFile.path, to: dataFile.path, look: 'applies', route: compact ? 'under' : 'beside' };
+        return { from: fileId(deleteFile), to: dataFile.path, look: 'applies', route: compact ? 'under' : 'beside' };
       }),
     ];
   }
 
-  function detailOf({ partition, records, bytes }: FileNode): string {
+  function detailOf({ partition, records, bytes, format }: FileNode): string {
     const shown = scope.partition === undefined && partition;
-    return [shown, plural(records, 'row'), formatBytes(bytes)].filter(Boolean).join(' · ');
+    const rows = plural(records, 'row');
+    return [shown, format === 'PUFFIN' ? `vector of ${rows}` : rows, formatBytes(bytes)].filter(Boolean).join(' · ');
   }
 
   function explore(): void {
@@ -90,7 +91,7 @@
       {graph}
       id={idOf(node)}
       edges={edgesOf(node, mark)}
-      kind={FILE_KINDS[node.file.kind]}
+      kind={FILE_KINDS[shownKind(node.file)]}
       name={shortFileName(node.file.path)}
       short=""
       detail={detailOf(node)}

@@ -6,7 +6,9 @@
   <ul>
     <li><FileKind kind="manifest" />manifest</li>
     <li><FileKind kind="data" />data</li>
-    <li><FileKind kind="position-deletes" /><FileKind kind="equality-deletes" />deletes</li>
+    <li>
+      <FileKind kind="position-deletes" /><FileKind kind="deletion-vector" /><FileKind kind="equality-deletes" />deletes
+    </li>
     <li><span class="applies">⇢</span>applies to</li>
   </ul>
   <ul>
