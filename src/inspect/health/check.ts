@@ -22,8 +22,9 @@ export function call({ table }: Survey, procedure: string, ...more: string[]): s
   return `CALL system.${procedure}(${[`table => ${quoteString(sqlNameOf(table))}`, ...more].join(', ')})`;
 }
 
-export function option(name: string, value: string): string {
-  return `options => map('${name}', '${value}')`;
+export function options(values: Readonly<Record<string, string | number | boolean>>): string {
+  const pairs = Object.entries(values).map(([name, value]) => `'${name}', '${value}'`);
+  return `options => map(${pairs.join(', ')})`;
 }
 
 export function alter({ table }: Survey, change: string): string {
@@ -36,5 +37,5 @@ export function setProperty(survey: Survey, key: string, value: string): string 
 
 /** A rewrite skips well-sized files unless it is told not to. */
 export function thenRewriteAll(survey: Survey, statements: readonly string[], ...more: string[]): string {
-  return [...statements, call(survey, 'rewrite_data_files', ...more, option('rewrite-all', 'true'))].join(';\n');
+  return [...statements, call(survey, 'rewrite_data_files', ...more, options({ 'rewrite-all': true }))].join(';\n');
 }

@@ -4,8 +4,8 @@ import { sizeOf, totalsOf, type Listed } from '../contents';
 import { groupKey } from '../graph/files';
 import { groupBy, sumOf } from '../subject';
 import { formatBytes, formatCount, plural } from '../../spec/amounts';
-import { call, option, type Check } from './check';
-import { MIB, settingOf } from './survey';
+import { call, options, setProperty, type Check } from './check';
+import { MIB, settingOf, type Survey } from './survey';
 
 // The defaults of Iceberg's rewrite procedures.
 export const SMALL_SHARE = 0.75;
@@ -13,9 +13,22 @@ export const LARGE_SHARE = 1.8;
 const MIN_INPUT_FILES = 5;
 const DELETED_SHARE = 0.3;
 
+const GRANULARITY = 'write.delete.granularity';
+
 function smallByPartition(files: readonly Listed[], target: number, keyOf = groupKey): Listed[][] {
   const small = files.filter(({ dataFile }) => sizeOf(dataFile) < SMALL_SHARE * target);
   return [...groupBy(small, ({ dataFile }) => keyOf(dataFile)).values()];
+}
+
+function isPositionFile({ dataFile }: Listed): boolean {
+  return dataFile.content === 'position-deletes' && dataFile.fileFormat !== 'PUFFIN';
+}
+
+/** A rewrite of data files leaves the newest position deletes behind, and this drops them. */
+function dropDeadPositions(survey: Survey, files: readonly Listed[]): string[] {
+  return files.some(isPositionFile)
+    ? [call(survey, 'rewrite_position_delete_files', options({ 'rewrite-all': true }))]
+    : [];
 }
 
 const smallFiles: Check = (survey) => {
@@ -98,7 +111,10 @@ const manyDeleteFiles: Check = (survey) => {
     symptom: entries.length > 10 && {
       severity: entries.length > 100 || ratio > 0.5 ? 'critical' : 'warning',
       evidence: `${plural(entries.length, 'delete file')} for ${plural(survey.data.length, 'data file')}: ${ratio.toFixed(2)} each.`,
-      fix: call(survey, 'rewrite_data_files', option('delete-file-threshold', '1')),
+      fix: [
+        call(survey, 'rewrite_data_files', options({ 'delete-file-threshold': 1, 'remove-dangling-deletes': true })),
+        ...dropDeadPositions(survey, entries),
+      ].join(';\n'),
       effect: 'Every data file with deletes is written again, so that scans have none to apply.',
       files: entries,
     },
@@ -107,9 +123,10 @@ const manyDeleteFiles: Check = (survey) => {
 
 const smallPositionDeletes: Check = (survey) => {
   const { value: target, source } = settingOf(survey.table, 'write.delete.target-file-size-bytes', 64 * MIB);
-  const own = survey.deletes.entries.filter(
-    ({ dataFile }) => dataFile.content === 'position-deletes' && dataFile.fileFormat !== 'PUFFIN',
-  );
+  const own = survey.deletes.entries.filter(isPositionFile);
+  const { formatVersion, properties } = survey.table.metadata;
+  // Otherwise a rewrite makes a delete file for each data file again.
+  const regroups = formatVersion < 3 && properties.get(GRANULARITY)?.toLowerCase() !== 'partition';
   const groups = smallByPartition(own, target).filter((group) => group.length >= MIN_INPUT_FILES);
   const files = groups.flat();
   return {
@@ -120,8 +137,11 @@ const smallPositionDeletes: Check = (survey) => {
     symptom: files.length > 0 && {
       severity: 'warning',
       evidence: `${plural(files.length, 'position delete file')} in ${plural(groups.length, 'partition')} total ${formatBytes(totalsOf(files).bytes)}.`,
-      fix: call(survey, 'rewrite_position_delete_files'),
-      effect: 'They are merged, and no data file is rewritten.',
+      fix: [
+        ...(regroups ? [setProperty(survey, GRANULARITY, 'partition')] : []),
+        call(survey, 'rewrite_position_delete_files'),
+      ].join(';\n'),
+      effect: `${formatVersion < 3 ? 'They are merged' : 'They become deletion vectors'}, and no data file is rewritten.${regroups ? ' From then on, one delete file covers a whole partition.' : ''}`,
       files,
     },
   };
@@ -129,10 +149,16 @@ const smallPositionDeletes: Check = (survey) => {
 
 const danglingDeletes: Check = (survey) => {
   const files = survey.dangling;
-  const hasPositions = files.some(({ dataFile }) => dataFile.content === 'position-deletes');
+  // The option acts only after a rewrite, so one file is rewritten. Without partitions, only newer data frees them.
+  const isPartitioned = survey.table.metadata.partitionSpecs.some(({ fields }) => fields.length > 0);
+  const forced = {
+    'remove-dangling-deletes': true,
+    'rewrite-all': true,
+    ...(isPartitioned && { 'max-files-to-rewrite': 1 }),
+  };
   const fix = [
-    call(survey, 'rewrite_data_files', option('remove-dangling-deletes', 'true')),
-    hasPositions ? call(survey, 'rewrite_position_delete_files') : [],
+    files.every(isPositionFile) ? [] : call(survey, 'rewrite_data_files', options(forced)),
+    dropDeadPositions(survey, files),
   ];
   return {
     check: 'dangling-deletes',

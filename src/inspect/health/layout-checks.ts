@@ -1,13 +1,15 @@
 // Checks on partitioning, sorting and statistics.
 import { METRICS_COLUMN_PREFIX } from '../../catalog/properties';
 import { metricsModes } from '../../commit/write/metrics';
-import { currentSchema, currentSortOrder, currentSpec } from '../../spec/metadata';
+import { currentSchema, currentSortOrder, currentSpec, specById } from '../../spec/metadata';
 import type { PartitionField } from '../../spec/model';
 import { quoteName, quoteParts } from '../../spec/quote';
 import { indexSchema } from '../../spec/schema';
 import { canTransform } from '../../spec/transforms';
 import type { ColumnFacts } from '../columns';
 import { totalsOf } from '../contents';
+import { groupKey } from '../graph/files';
+import { groupBy, sumOf } from '../subject';
 import { formatBytes, plural } from '../../spec/amounts';
 import { activeFields, partitionLabel } from '../wording';
 import { alter, setProperty, thenRewriteAll, type Check } from './check';
@@ -35,30 +37,46 @@ function chooseColumn(survey: Survey, fits: (column: ColumnFacts) => boolean): s
   return best && sqlColumn(survey, best.id);
 }
 
-function bucketTerm(survey: Survey): string | undefined {
+function bucketTerm(survey: Survey, count: number = 16): string | undefined {
   const used = activeFields(currentSpec(survey.table.metadata)).map(({ sourceId }) => sourceId);
   const column = chooseColumn(
     survey,
-    ({ id, type }) => !used.includes(id) && canTransform({ kind: 'bucket', count: 16 }, type),
+    ({ id, type }) => !used.includes(id) && canTransform({ kind: 'bucket', count }, type),
   );
-  return column && `bucket(16, ${column})`;
+  return column && `bucket(${count}, ${column})`;
 }
 
 function addField(survey: Survey, term: string | undefined): string {
   return thenRewriteAll(survey, term === undefined ? [] : [alter(survey, `ADD PARTITION FIELD ${term}`)]);
 }
 
+/** Buckets are the cure for skew and divide all partitions alike, so the median counts a partition's buckets as one. */
+function medianOverBuckets({ table: { metadata }, partitions, medianBytes }: Survey): number {
+  const merged = groupBy(partitions, ({ files: [{ dataFile }] }) => {
+    const { fields } = specById(metadata, dataFile.specId);
+    const values = dataFile.partition.filter((_, i) => fields[i].transform.kind !== 'bucket');
+    return groupKey(values.length > 0 ? { ...dataFile, partition: values } : dataFile);
+  });
+  if (merged.size === partitions.length) return medianBytes;
+  const sizes = [...merged.values()].map((each) => sumOf(each, ({ bytes }) => bytes)).sort((a, b) => a - b);
+  return sizes[Math.floor(sizes.length / 2)];
+}
+
 const partitionSkew: Check = (survey) => {
-  const { partitions, skew, medianBytes, table } = survey;
+  const { partitions, table } = survey;
+  const medianBytes = medianOverBuckets(survey);
+  const skew = medianBytes > 0 ? partitions[0].bytes / medianBytes : 1;
+  const buckets = Math.min(256, Math.max(16, 2 ** Math.ceil(Math.log2(skew / 4))));
   return {
     check: 'partition-skew',
     title: 'Partition skew',
-    threshold: 'The largest partition is over 5 times the median. Critical, by Lakevision, over 10.',
+    threshold:
+      'The largest partition is over 5 times the median, in which the buckets of a partition count as one. Critical, by Lakevision, over 10.',
     source: 'Lakekeeper',
     symptom: skew > 5 && {
       severity: skew > 10 ? 'critical' : 'warning',
       evidence: `${partitionLabel(table.metadata, partitions[0].files[0].dataFile) || 'The unpartitioned data'} has ${formatBytes(partitions[0].bytes)}: ${skew.toFixed(1)} times the median of ${formatBytes(medianBytes)}.`,
-      fix: addField(survey, bucketTerm(survey)),
+      fix: addField(survey, bucketTerm(survey, buckets)),
       effect: 'Large partitions are split into buckets.',
       files: partitions[0].files,
     },

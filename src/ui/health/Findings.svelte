@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Wrench from '@lucide/svelte/icons/wrench';
   import type { Health } from '../../inspect/api/analysis';
   import { plural } from '../../spec/amounts';
   import FileLink from '../inspect/FileLink.svelte';
@@ -7,8 +8,16 @@
   import Mark from '../report/Mark.svelte';
   import Statement from '../report/Statement.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
+  import type { Remedy } from './remedy';
 
-  const { bench, health }: { bench: Workbench; health: Health } = $props();
+  interface Props {
+    bench: Workbench;
+    health: Health;
+    /** Absent where the statements cannot be run. */
+    onremedy?: (remedy: Remedy) => void;
+  }
+
+  const { bench, health, onremedy }: Props = $props();
   const { findings, passed, unchecked } = $derived(health);
   const SEVERITIES = { critical: 'Critical', warning: 'Warning', note: 'Note' };
   const note = $derived(
@@ -21,7 +30,18 @@
     <ol>
       {#each findings as { title, severity, evidence, threshold, source, fix, effect, files }, index (index)}
         <li class="finding">
-          <p><Mark look={severity} text={SEVERITIES[severity]} /> <strong>{title}.</strong> {evidence}</p>
+          <div class="head">
+            <p><Mark look={severity} text={SEVERITIES[severity]} /> <strong>{title}.</strong> {evidence}</p>
+            {#if onremedy}
+              <button
+                class="button push"
+                aria-label="Fix {title.toLowerCase()}…"
+                onclick={() => onremedy({ title, sql: fix, effect })}
+              >
+                <Wrench />Fix…
+              </button>
+            {/if}
+          </div>
           <Statement {bench} sql={fix} {title} />
           <dl class="small">
             <dt class="soft">Effect</dt>
@@ -79,6 +99,16 @@
 
   .finding:first-child {
     padding-top: 0;
+  }
+
+  .head {
+    display: flex;
+    align-items: start;
+    gap: 0.75rem;
+  }
+
+  .head button {
+    flex: none;
   }
 
   strong {

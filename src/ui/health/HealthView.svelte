@@ -2,14 +2,17 @@
   import Faults from '../inspect/Faults.svelte';
   import { Load } from '../inspect/load.svelte';
   import Loaded from '../inspect/Loaded.svelte';
+  import RunDialog from '../preview/RunDialog.svelte';
   import Report from '../report/Report.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
+  import Advisor from './Advisor.svelte';
   import Clustering from './Clustering.svelte';
   import DeleteLoad from './DeleteLoad.svelte';
   import FileSizes from './FileSizes.svelte';
   import Findings from './Findings.svelte';
   import Growth from './Growth.svelte';
   import Partitions from './Partitions.svelte';
+  import type { Remedy } from './remedy';
   import Verify from './Verify.svelte';
 
   const { bench }: { bench: Workbench } = $props();
@@ -19,6 +22,12 @@
     const { table, snapshotId } = inspection;
     return table && session.inspect.health(table, snapshotId, runId);
   });
+  let remedy = $state.raw<Remedy>();
+  const onremedy = (chosen: Remedy): void => void (remedy = chosen);
+  // A fix acts on the current snapshot, whose findings may be others than those of the one that was picked.
+  const canFix = $derived(
+    !inspection.overview?.readOnly && inspection.snapshotId === inspection.overview?.current?.snapshotId,
+  );
 </script>
 
 <Report>
@@ -26,7 +35,7 @@
     {#snippet children(health)}
       <Faults faults={health.faults} />
       <div class={['parts', { beside: health.findings.length > 0 && health.data.files > 0 }]}>
-        <Findings {bench} {health} />
+        <Findings {bench} {health} onremedy={canFix ? onremedy : undefined} />
         {#if health.data.files > 0}
           <div class="charts">
             <div class="cards">
@@ -43,8 +52,12 @@
       {#if health.data.files > 0}<Clustering columns={health.clustering} />{/if}
     {/snippet}
   </Loaded>
-  {#key inspection.table}<Verify {bench} />{/key}
+  {#key inspection.table}
+    {#if inspection.table}<Advisor {bench} table={inspection.table} {onremedy} />{/if}
+    <Verify {bench} />
+  {/key}
 </Report>
+{#if remedy}<RunDialog {bench} {...remedy} onclose={() => (remedy = undefined)} />{/if}
 
 <style>
   .parts,

@@ -4,7 +4,7 @@
   import ChevronsUp from '@lucide/svelte/icons/chevrons-up';
   import Copy from '@lucide/svelte/icons/copy';
   import Square from '@lucide/svelte/icons/square';
-  import type { Snippet } from 'svelte';
+  import { type Snippet, untrack } from 'svelte';
   import Berg from '../common/Berg.svelte';
   import ErrorNotice from '../common/ErrorNotice.svelte';
   import Lazy from '../common/Lazy.svelte';
@@ -32,7 +32,9 @@
   const run = $derived(tab.finished);
   let view = $state<ResultView>('Rows');
   const meter = $derived(tab.running?.meter);
-  const percent = $derived(meter?.filesPlanned ? Math.round((100 * meter.filesRead) / meter.filesPlanned) : undefined);
+  const { done, total } = $derived(meter?.work ?? { done: meter?.filesRead ?? 0, total: meter?.filesPlanned ?? 0 });
+  const percent = $derived(total > 0 ? Math.min(100, Math.round((100 * done) / total)) : undefined);
+  const preview = $derived(run?.result?.preview);
 
   // A view stays while one script is tuned and run again. Another script, or an error, comes first.
   $effect.pre(() => {
@@ -42,17 +44,21 @@
   $effect.pre(() => {
     if (run?.error) view = 'Rows';
   });
+  $effect.pre(() => {
+    if (preview) view = 'Dry run';
+    else if (untrack(() => view) === 'Dry run') view = 'Rows';
+  });
 </script>
 
 <section class="panel" aria-labelledby="result-title">
   {#if tab.running}
-    <div class="progress" role="progressbar" aria-label="Files read" aria-valuenow={percent}>
+    <div class="progress" role="progressbar" aria-label={meter?.work?.label ?? 'Files read'} aria-valuenow={percent}>
       <div class={{ unknown: !percent }} style:width="{percent || 30}%"></div>
     </div>
   {/if}
   <div class={['panel-bar', { tabbed: run }]}>
     <h2 id="result-title" class={run ? 'visually-hidden' : 'caption'}>Result</h2>
-    {#if run}<ResultTabs bind:view {panelId} />{/if}
+    {#if run}<ResultTabs bind:view {panelId} isDryRun={preview !== undefined} />{/if}
     <span class="push"></span>
     {#if rows}
       <button class="button quiet" title="Copy all rows, for a spreadsheet" onclick={rows.copyAll}>
@@ -70,7 +76,12 @@
     </button>
   </div>
   <div id={panelId} class="body" role={run && 'tabpanel'} aria-label={run && view} aria-busy={!!tab.running}>
-    {#if run && view !== 'Rows'}
+    {#if view === 'Dry run'}
+      {#if preview}{#key preview}<Lazy
+            load={() => import('../preview/PreviewTab.svelte')}
+            props={{ bench, preview }}
+          />{/key}{/if}
+    {:else if run && view !== 'Rows'}
       {#key run}<Lazy load={() => import('./RunReport.svelte')} props={{ bench, runId: run.id, view }} />{/key}
     {:else if run?.error?.code === 'CANCELLED'}
       <p class="outcome soft"><Square />{run.error.message}</p>

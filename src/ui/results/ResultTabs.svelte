@@ -1,25 +1,26 @@
 <script lang="ts" module>
-  const VIEWS = ['Rows', 'Plan', 'Changes', 'Requests'] as const;
-  export type ResultView = (typeof VIEWS)[number];
+  const ALL_VIEWS = ['Dry run', 'Rows', 'Plan', 'Changes', 'Requests'] as const;
+  export type ResultView = (typeof ALL_VIEWS)[number];
 </script>
 
 <script lang="ts">
   import { stepIndex } from '../common/keys';
 
-  let { view = $bindable(), panelId }: { view: ResultView; panelId: string } = $props();
+  let { view = $bindable(), panelId, isDryRun }: { view: ResultView; panelId: string; isDryRun: boolean } = $props();
+  const views = $derived(ALL_VIEWS.slice(isDryRun ? 0 : 1));
   let list: HTMLElement;
 
   function onkeydown(event: KeyboardEvent): void {
-    const next = stepIndex(event.key, VIEWS.indexOf(view), VIEWS.length, 'x');
+    const next = stepIndex(event.key, views.indexOf(view), views.length, 'x');
     if (next === undefined) return;
     event.preventDefault();
-    view = VIEWS[next];
+    view = views[next];
     list.querySelectorAll('button')[next].focus();
   }
 </script>
 
 <div bind:this={list} role="tablist" aria-label="Views of the result">
-  {#each VIEWS as name (name)}
+  {#each views as name (name)}
     <button
       role="tab"
       tabindex={name === view ? 0 : -1}

@@ -2,6 +2,7 @@
   import { formatBytes, formatCount, plural } from '../../spec/amounts';
   import { formatDuration } from '../common/format';
   import type { Run } from './run.svelte';
+  import WorkText from './WorkText.svelte';
 
   const { run }: { run: Run | undefined } = $props();
   const meter = $derived(run?.result?.meter ?? run?.meter);
@@ -16,6 +17,10 @@
 
 <div class="status" role="group" aria-label="Status">
   <strong role="status">{headline}</strong>
+  {#if meter?.work && !run?.result && !run?.error}<WorkText work={meter.work} />{/if}
+  {#if run?.result?.message && run.result.columns.length > 0}
+    <span class="message clip" title={run.result.message}>{run.result.message}</span>
+  {/if}
   {#if meter && meter.filesTotal > 0}
     <span title="Data files that were read. The rest were skipped.">
       <span class="gauge" style:--share={meter.filesRead / meter.filesTotal}></span>
@@ -52,6 +57,10 @@
   strong {
     color: var(--ink);
     font-weight: 600;
+  }
+
+  .message {
+    max-width: 100%;
   }
 
   .gauge {

@@ -61,7 +61,7 @@ const CASES: [string, string, (db: Db) => unknown, (db: Db) => unknown, string][
     run('DELETE FROM t WHERE id < 3'),
     'rewrite_data_files',
   ],
-  ['many-delete-files', MOR, deleteInEach(10), deleteInEach(11), "map('delete-file-threshold', '1')"],
+  ['many-delete-files', MOR, deleteInEach(10), deleteInEach(11), "map('delete-file-threshold', '1'"],
   ['small-position-delete-files', MOR, deleteInEach(4), deleteInEach(5), 'rewrite_position_delete_files'],
   [
     'dangling-deletes',
