@@ -7,7 +7,7 @@ import { storageChange } from '../../../src/ui/lessons/stored-files';
 
 /** What the lessons' prose takes for granted, in the order of their predictions. */
 const ANSWERS = {
-  hive: [],
+  hive: ['3', 'NULL', '1'],
   layers: ['4', '0', '2'],
   query: ['4', '1', '1', '4', '0'],
   'time-travel': ['0', '14', '1'],
@@ -19,6 +19,7 @@ const ANSWERS = {
   incremental: ['1', '0'],
   maintenance: ['5', '0', '0', '5'],
   mystery: ['5'],
+  class: ['4', '2', '0', '1', '1', '2', '0', '1', '2'],
 };
 
 async function observe(session, sql) {
@@ -49,7 +50,7 @@ describe.each(COURSE)('the lesson $id', ({ id, lesson }) => {
         answers.push(measured(prediction.measure, observed));
         expect(prediction.choices, title).toContain(answers.at(-1));
       }
-      if (show === 'layers') {
+      if (show === 'layers' && (await session.files()).length > 0) {
         const overview = await session.inspect.overview(tableNamed(tables[0]));
         expect(await loadAnatomy(session.inspect, overview), `${title} fits the picture`).toBeDefined();
       }
