@@ -23,6 +23,7 @@ test('a dry run draws the files before and after, and its button runs the real s
     /p=<b>x<\/b>\s*5 files.*1 file/s,
     /p=calm\s*1 file.*1 file/s,
   ]);
+  await expect(bench.panel.getByRole('heading', { name: 'log' })).toBeVisible();
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     await expectNoSeriousViolation(page);

@@ -79,11 +79,25 @@ export function expectsTable(tokens: Token[], index: number): boolean {
   return false;
 }
 
+/** The table that a string names, if it is a procedure's first argument or the one named `table`. */
+function calledTable(tokens: Token[], index: number): string[] | undefined {
+  const before = tokens
+    .slice(Math.max(0, index - 4), index)
+    .map(syntaxOf)
+    .join(' ');
+  if (!/(system \. \w+ \(|[(,] table = >)$/.test(before)) return undefined;
+  return tokenize(tokens[index].text)
+    .filter(isName)
+    .map(({ text }) => text);
+}
+
 /** Every name that stands where a table would. Callers keep those that the catalog knows. */
 export function tableMentions(all: Token[]): TableMention[] {
   const tokens = all.filter((token) => token.kind !== 'comment');
   const mentions: TableMention[] = [];
   tokens.forEach((token, index) => {
+    const called = token.kind === 'string' ? calledTable(tokens, index) : undefined;
+    if (called?.length) mentions.push({ parts: called });
     if (!isName(token) || !expectsTable(tokens, index)) return;
     const mention: TableMention = { parts: [token.text] };
     let at = index + 1;

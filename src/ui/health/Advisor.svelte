@@ -29,10 +29,7 @@
   }
 </script>
 
-<Card
-  title="Layout advisor"
-  note={run?.result?.message ?? 'Which partitioning and order would suit the queries in your history?'}
->
+<Card title="Layout advisor" note={run?.result?.message ?? 'What would suit the queries in your history?'}>
   {#snippet controls()}
     {#if running && run?.meter?.work}<span class="soft small"><WorkText work={run.meter.work} /></span>{/if}
     <button class="button" onclick={() => (running ? run?.cancel() : advise())}>{running ? 'Cancel' : 'Advise'}</button>
@@ -83,6 +80,10 @@
 
 <style>
   .bar {
-    width: 30%;
+    width: 22%;
+  }
+
+  td button {
+    height: 1.375rem;
   }
 </style>

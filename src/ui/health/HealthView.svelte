@@ -35,9 +35,14 @@
     {#snippet children(health)}
       <Faults faults={health.faults} />
       <div class={['parts', { beside: health.findings.length > 0 && health.data.files > 0 }]}>
-        <Findings {bench} {health} onremedy={canFix ? onremedy : undefined} />
+        <div class="stack">
+          <Findings {bench} {health} onremedy={canFix ? onremedy : undefined} />
+          {#if inspection.table && health.data.files > 0}
+            {#key inspection.table}<Advisor {bench} table={inspection.table} {onremedy} />{/key}
+          {/if}
+        </div>
         {#if health.data.files > 0}
-          <div class="charts">
+          <div class="stack">
             <div class="cards">
               <FileSizes {health} />
               <Partitions partitions={health.partitions} />
@@ -52,16 +57,13 @@
       {#if health.data.files > 0}<Clustering columns={health.clustering} />{/if}
     {/snippet}
   </Loaded>
-  {#key inspection.table}
-    {#if inspection.table}<Advisor {bench} table={inspection.table} {onremedy} />{/if}
-    <Verify {bench} />
-  {/key}
+  {#key inspection.table}<Verify {bench} />{/key}
 </Report>
 {#if remedy}<RunDialog {bench} {...remedy} onclose={() => (remedy = undefined)} />{/if}
 
 <style>
   .parts,
-  .charts {
+  .stack {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     align-content: start;
