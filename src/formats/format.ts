@@ -9,7 +9,7 @@ import type { ColumnSummary } from './columns/summary';
 import type { Projection, StoredField, StoredLeaf } from './stored';
 
 /** The recorded size is only a hint. */
-export type FileRef = Pick<DataFile, 'filePath' | 'fileSizeInBytes'>;
+export type FileRef = Pick<DataFile, 'filePath' | 'fileSizeInBytes'> & { readonly recordCount?: number };
 
 /** What a block's `fetch` gives. Plain data. */
 export interface Fetched<Layout = unknown> {

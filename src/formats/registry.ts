@@ -16,6 +16,7 @@ export interface Registered {
 export const FORMATS: readonly Registered[] = [
   { name: 'PARQUET', blockSize: ['parquet.row-group-size-bytes', 128 * MIB], load: async () => parquet },
   { name: 'ORC', blockSize: ['orc.stripe-size-bytes', 64 * MIB], load: async () => (await import('./orc/format')).orc },
+  { name: 'AVRO', blockSize: [undefined, 128 * MIB], load: async () => (await import('./avro/format')).avro },
 ];
 
 export function registered(name: FileFormat, location?: string): Registered {

@@ -4,7 +4,7 @@ import type { AvroRecord } from '../formats/avro/schema';
 import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
 import type { FormatVersion } from '../spec/model';
 import type { StructType } from '../spec/types';
-import { avroRecordSchema } from './avro-schema';
+import { avroRecordSchema } from '../formats/avro/write-schema';
 import {
   dataFileFields,
   ENTRY_STATUSES,

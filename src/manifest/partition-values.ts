@@ -5,7 +5,7 @@ import { decimalByteLength, fromBytes, unscaledToBytes } from '../spec/single-va
 import { MICROS_PER_DAY, toHex, uuidToBytes } from '../spec/text';
 import type { NestedField, StructType, Type } from '../spec/types';
 import type { Value } from '../spec/values';
-import { avroName } from './avro-schema';
+import { avroName } from '../formats/avro/write-schema';
 import { definitionOf, fieldIdOf } from './layout';
 
 const NANOS_PER_UNIT = new Map([

@@ -1,43 +1,90 @@
 // Compression of a container's blocks.
-import { deflateRaw, inflateRaw } from 'pako';
+import { deflateRaw, Inflate } from 'pako';
 import snappy from 'snappyjs';
 import { BergyError } from '../../spec/errors';
-import { ByteWriter } from '../bytes/writer';
+import { checkUnpacked } from '../bytes/limits';
+import { ByteReader } from '../bytes/reader';
+import { ByteWriter, concatBytes } from '../bytes/writer';
 import { crc32 } from '../compression/crc32';
-import { decompressZstd } from '../compression/zstd';
+import { decompressSnappyBlock } from '../compression/snappy';
+import { decompressZstd, zstdMostSize } from '../compression/zstd';
+import { loadZstd } from '../compression/zstd-wasm';
 
 export type WritableCodec = 'null' | 'deflate' | 'snappy';
+export type DataCodec = WritableCodec | 'zstandard';
+type Transform = (bytes: Uint8Array) => Uint8Array;
 
-/** Snappy's longest copy turns 3 bytes into 64. */
-const MAX_SNAPPY_RATIO = 22;
+function inflate(block: Uint8Array): Uint8Array {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const stream = new Inflate({ raw: true, chunkSize: 80 * 1024 });
+  stream.onData = (chunk: Uint8Array) => {
+    checkUnpacked((size += chunk.length), 'block');
+    chunks.push(chunk);
+  };
+  stream.push(block, true);
+  if (stream.err || !stream.ended) throw new BergyError('CORRUPT', 'a block cannot be unpacked');
+  return chunks.length === 1 ? chunks[0] : concatBytes(chunks);
+}
+
+function zstdSize(block: Uint8Array): number {
+  const size = zstdMostSize(block);
+  checkUnpacked(size, 'block');
+  return size;
+}
 
 function decompressSnappy(block: Uint8Array): Uint8Array {
-  const plain = snappy.uncompress(block.subarray(0, -4), block.length * MAX_SNAPPY_RATIO);
+  const size = new ByteReader(block).varint();
+  if (size > mostUnpacked('snappy', block.length))
+    throw new BergyError('CORRUPT', 'a block claims more than it can hold');
+  checkUnpacked(size, 'block');
+  const plain = new Uint8Array(size);
+  decompressSnappyBlock(block.subarray(0, -4), plain);
   const checksum = new DataView(block.buffer, block.byteOffset).getUint32(block.length - 4);
   if (checksum !== crc32(plain)) throw new BergyError('CORRUPT', 'a block fails its checksum');
   return plain;
 }
 
-export function decompressor(codec: string): (block: Uint8Array) => Uint8Array {
-  switch (codec) {
-    case 'null':
-      return (block) => block;
-    case 'deflate':
-      return (block) => inflateRaw(block);
-    case 'snappy':
-      return decompressSnappy;
-    case 'zstandard':
-      return decompressZstd;
-    default:
-      throw new BergyError('UNSUPPORTED', `The Avro codec ${codec} is not supported.`, {
-        hint: 'Bergy reads Avro files that use null, deflate, snappy or zstandard.',
-      });
-  }
+/** `ratio` is the most bytes that one stored byte can stand for. */
+const CODECS = new Map<string, { ratio: number; decompress: Transform }>([
+  ['null', { ratio: 1, decompress: (block) => block }],
+  ['deflate', { ratio: 1032, decompress: inflate }],
+  ['snappy', { ratio: 22, decompress: decompressSnappy }],
+  ['zstandard', { ratio: 32_768, decompress: (block) => (zstdSize(block), decompressZstd(block)) }],
+]);
+
+function codecNamed(name: string): { ratio: number; decompress: Transform } {
+  const codec = CODECS.get(name);
+  if (codec) return codec;
+  throw new BergyError('UNSUPPORTED', `The Avro codec ${name} is not supported.`, {
+    hint: 'Bergy reads Avro files that use null, deflate, snappy or zstandard.',
+  });
 }
 
-export function compress(codec: WritableCodec, plain: Uint8Array): Uint8Array {
+export function mostUnpacked(codec: string, size: number): number {
+  return codecNamed(codec).ratio * size;
+}
+
+export function decompressor(codec: string): Transform {
+  return codecNamed(codec).decompress;
+}
+
+/** For data files, which are large enough to be worth loading the faster code. */
+export async function loadDecompressor(codec: string): Promise<Transform> {
+  if (codec !== 'zstandard') return decompressor(codec);
+  const zstd = await loadZstd();
+  return (block) => zstd.decompress(block, zstdSize(block));
+}
+
+export async function loadCompressor(codec: DataCodec, level?: number): Promise<Transform> {
+  if (codec !== 'zstandard') return (plain) => compress(codec, plain, level);
+  const zstd = await loadZstd();
+  return (plain) => zstd.compress(plain, level ?? 1);
+}
+
+export function compress(codec: WritableCodec, plain: Uint8Array, level = 6): Uint8Array {
   if (codec === 'null') return plain;
-  if (codec === 'deflate') return deflateRaw(plain);
+  if (codec === 'deflate') return deflateRaw(plain, { level: Math.min(level, 9) });
   const block = new ByteWriter();
   block.put(snappy.compress(plain));
   block.uint32(crc32(plain), false);

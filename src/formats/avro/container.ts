@@ -8,8 +8,8 @@ import type { AvroRecord, AvroSchema } from './schema';
 import { ReadTap, WriteTap } from './taps';
 
 const MAGIC = Uint8Array.of(0x4f, 0x62, 0x6a, 1);
-const SYNC_SIZE = 16;
-const BLOCK_SIZE = 64_000;
+export const SYNC_SIZE = 16;
+export const BLOCK_SIZE = 64_000;
 
 export interface AvroHeader {
   /** The writer's schema, with every attribute that it has. */
@@ -35,7 +35,7 @@ export interface WriteOptions {
   readonly sync?: Uint8Array;
 }
 
-function readHeader(tap: ReadTap): AvroHeader {
+export function readHeader(tap: ReadTap): AvroHeader {
   if (tap.remaining < MAGIC.length || compareBytes(tap.take(MAGIC.length), MAGIC) !== 0) {
     throw new BergyError('CORRUPT', 'it does not start as an Avro file does');
   }
@@ -84,16 +84,27 @@ export function readAvro(bytes: Uint8Array, options: ReadOptions = {}): AvroFile
   }
 }
 
+export function writeHeader(
+  schemaText: string,
+  codec: string,
+  more: Iterable<readonly [string, string]>,
+  sync: Uint8Array,
+): Uint8Array {
+  const metadata = new Map([['avro.schema', schemaText], ['avro.codec', codec], ...more]);
+  const header = new WriteTap();
+  header.put(MAGIC);
+  header.writeLong(metadata.size);
+  for (const text of [...metadata].flat()) header.writeString(text);
+  header.writeLong(0);
+  header.put(sync);
+  return header.finish();
+}
+
 export function writeAvro(schema: AvroSchema, records: Iterable<AvroRecord>, options: WriteOptions = {}): Uint8Array {
   const { codec = 'deflate', sync = crypto.getRandomValues(new Uint8Array(SYNC_SIZE)) } = options;
   const schemaText = JSON.stringify(schema);
-  const metadata = new Map([['avro.schema', schemaText], ['avro.codec', codec], ...(options.metadata ?? [])]);
   const file = new WriteTap();
-  file.put(MAGIC);
-  file.writeLong(metadata.size);
-  for (const text of [...metadata].flat()) file.writeString(text);
-  file.writeLong(0);
-  file.put(sync);
+  file.put(writeHeader(schemaText, codec, options.metadata ?? [], sync));
 
   const datum = datumCodec(schemaText);
   const block = new WriteTap();

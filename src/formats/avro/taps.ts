@@ -6,6 +6,7 @@ import { ByteWriter } from '../bytes/writer';
 
 /** Room for a union's or an enum's index, and for a short array of items that take no bytes. */
 const COUNT_SLACK = 1024;
+const NOT_ASCII = /[\u0080-\uffff]/;
 
 export class ReadTap extends ByteReader {
   /** avsc reads only counts, sizes and indexes this way, since `long` values have a type of their own. */
@@ -72,7 +73,10 @@ export class WriteTap extends ByteWriter {
     this.double(value);
   }
   writeString(value: string): void {
-    this.writeBytes(encodeUtf8(value));
+    // The encoder costs more to call than a short text does to copy.
+    if (value.length > 64 || NOT_ASCII.test(value)) return this.writeBytes(encodeUtf8(value));
+    this.zigzag(value.length);
+    for (let i = 0; i < value.length; i++) this.byte(value.charCodeAt(i));
   }
   writeBytes(value: Uint8Array): void {
     this.zigzag(value.length);

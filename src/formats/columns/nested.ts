@@ -1,4 +1,4 @@
-// Takes columns of structs, lists and maps apart.
+// Takes columns of structs, lists and maps apart, and puts them together.
 import type { Value } from '../../spec/values';
 import { columnOf, valueAt, type Column } from './batch';
 
@@ -20,4 +20,21 @@ export function flatten(lists: Column): { offsets: Int32Array; elements: Column 
     offsets[row + 1] = elements.length;
   }
   return { offsets, elements: columnOf(elements) };
+}
+
+export function structColumn(fields: readonly Column[], length: number, nulls: Uint8Array | null): Column {
+  const values = new Array<Value>(length);
+  for (let row = 0; row < length; row++) values[row] = nulls?.[row] ? null : fields.map((field) => valueAt(field, row));
+  return { values, nulls };
+}
+
+/** The reverse of `flatten`. */
+export function listColumn(elements: Column, offsets: Int32Array, nulls: Uint8Array | null): Column {
+  const values = new Array<Value>(offsets.length - 1);
+  for (let row = 0; row < values.length; row++) {
+    const list = new Array<Value>(offsets[row + 1] - offsets[row]);
+    for (let i = 0; i < list.length; i++) list[i] = valueAt(elements, offsets[row] + i);
+    values[row] = nulls?.[row] ? null : list;
+  }
+  return { values, nulls };
 }

@@ -11,7 +11,7 @@ function littleEndian(bytes: Uint8Array): number {
 }
 
 /** Decoders allocate what a frame's header claims, so the claim is held against the blocks that follow. */
-function checkFrame(reader: ByteReader): number {
+function checkFrame(reader: ByteReader, unsaid = 0): number {
   const magic = littleEndian(reader.take(4));
   if (magic >>> 4 === 0x184d2a5) {
     reader.advance(littleEndian(reader.take(4)));
@@ -33,7 +33,7 @@ function checkFrame(reader: ByteReader): number {
   if (window > MAX_WINDOW || contentSize > blocks * MAX_BLOCK) {
     throw new BergyError('CORRUPT', 'a Zstandard frame claims more than it can hold');
   }
-  return contentSize;
+  return contentSize || blocks * unsaid;
 }
 
 /** The bytes that the frames say they hold. A frame that does not say counts as 0. */
@@ -41,6 +41,14 @@ export function zstdContentSize(bytes: Uint8Array): number {
   const reader = new ByteReader(bytes);
   let size = 0;
   while (reader.remaining > 0) size += checkFrame(reader);
+  return size;
+}
+
+/** Likewise, but a frame that does not say counts as the most that its blocks can hold. */
+export function zstdMostSize(bytes: Uint8Array): number {
+  const reader = new ByteReader(bytes);
+  let size = 0;
+  while (reader.remaining > 0) size += checkFrame(reader, MAX_BLOCK);
   return size;
 }
 

@@ -1,10 +1,10 @@
 // Decodes one row group's bytes into a batch.
 import { BergyError } from '../../spec/errors';
-import type { Value } from '../../spec/values';
 import { FfiArray } from '../arrow/ffi';
 import { damaged } from '../bytes/damage';
 import { concatBytes } from '../bytes/writer';
-import { constantColumn, valueAt, type Batch, type Column } from '../columns/batch';
+import { constantColumn, type Batch, type Column } from '../columns/batch';
+import { listColumn, structColumn } from '../columns/nested';
 import type { BlockBytes } from '../format';
 import type { Projection } from '../stored';
 import { converter, type Physical } from './convert';
@@ -49,22 +49,8 @@ function columnFrom(array: FfiArray, projection: Read): Column {
     const { leaf, type } = projection;
     return { values: converter(leaf, type)!(physicalValues(array, leaf), nulls), nulls };
   }
-  const values = new Array<Value>(array.length);
-  if (projection.kind === 'struct') {
-    const fields = fieldColumns(array, projection.fields);
-    for (let row = 0; row < values.length; row++) {
-      values[row] = nulls?.[row] ? null : fields.map((field) => valueAt(field, row));
-    }
-    return { values, nulls };
-  }
-  const offsets = array.offsets();
-  const elements = columnFrom(array.child(0), projection.element as Read);
-  for (let row = 0; row < values.length; row++) {
-    const list = new Array<Value>(offsets[row + 1] - offsets[row]);
-    for (let i = 0; i < list.length; i++) list[i] = valueAt(elements, offsets[row] + i);
-    values[row] = nulls?.[row] ? null : list;
-  }
-  return { values, nulls };
+  if (projection.kind === 'struct') return structColumn(fieldColumns(array, projection.fields), array.length, nulls);
+  return listColumn(columnFrom(array.child(0), projection.element as Read), array.offsets(), nulls);
 }
 
 function decodeWith(wasm: ParquetWasm, { parts, offset, rowCount, projections }: RowGroupBytes): Column[] {

@@ -1,8 +1,7 @@
 // Iceberg's types as the Avro schemas that Java writes for them.
-import type { AvroField, AvroSchema } from '../formats/avro/schema';
-import { BergyError } from '../spec/errors';
-import { decimalByteLength } from '../spec/single-value';
-import type { NestedField, Type } from '../spec/types';
+import { decimalByteLength } from '../../spec/single-value';
+import type { NestedField, Type } from '../../spec/types';
+import type { AvroField, AvroSchema } from './schema';
 
 /** A name that every Avro library accepts: `a.b` is `a_x2Eb`, and `1st` is `_1st`. */
 export function avroName(name: string): string {
@@ -19,11 +18,15 @@ export function avroRecordSchema(name: string, fields: readonly NestedField[]): 
     return { type: 'fixed', name: fixedName, size, ...more };
   };
 
+  function toOption(type: Type, id: number, required: boolean): AvroSchema {
+    return required || type.kind === 'unknown' ? toSchema(type, id) : ['null', toSchema(type, id)];
+  }
+
   function toField({ id, name: original, type, required }: NestedField): AvroField {
-    const schema = toSchema(type, id);
     return {
       name: avroName(original),
-      ...(required ? { type: schema } : { type: schema === 'null' ? schema : ['null', schema], default: null }),
+      type: toOption(type, id, required),
+      ...(!required && { default: null }),
       'field-id': id,
       ...(avroName(original) !== original && { 'iceberg-field-name': original }),
     };
@@ -41,6 +44,8 @@ export function avroRecordSchema(name: string, fields: readonly NestedField[]): 
       case 'string':
         return type.kind;
       case 'binary':
+      case 'geometry':
+      case 'geography':
         return 'bytes';
       case 'date':
         return { type: 'int', logicalType: 'date' };
@@ -67,15 +72,25 @@ export function avroRecordSchema(name: string, fields: readonly NestedField[]): 
       case 'struct':
         return { type: 'record', name: `r${id}`, fields: type.fields.map(toField) };
       case 'list':
-        return { type: 'array', items: toSchema(type.element, type.elementId), 'element-id': type.elementId };
+        return {
+          type: 'array',
+          items: toOption(type.element, type.elementId, type.elementRequired),
+          'element-id': type.elementId,
+        };
       case 'map': {
+        if (type.key.kind === 'string') {
+          const values = toOption(type.value, type.valueId, type.valueRequired);
+          return { type: 'map', values, 'key-id': type.keyId, 'value-id': type.valueId };
+        }
         const key = toField({ id: type.keyId, name: 'key', type: type.key, required: true });
         const value = toField({ id: type.valueId, name: 'value', type: type.value, required: type.valueRequired });
         const items = { type: 'record', name: `k${type.keyId}_v${type.valueId}`, fields: [key, value] };
         return { type: 'array', items, logicalType: 'map' };
       }
-      default:
-        throw new BergyError('UNSUPPORTED', `A manifest cannot hold a value of type ${type.kind}.`);
+      case 'variant': {
+        const parts = ['metadata', 'value'].map((part) => ({ name: part, type: 'bytes' }));
+        return { type: 'record', name: `r${id}`, fields: parts, logicalType: 'variant' };
+      }
     }
   }
 
