@@ -37,6 +37,8 @@ export type StepDetail =
   | { readonly kind: 'read'; readonly metadataLocation: string; readonly snapshotId?: bigint }
   /** The statement wrote its data and delete files. */
   | { readonly kind: 'write'; readonly files: readonly string[] }
+  /** A Hive table's folder gained or lost files, which every reader sees at once. */
+  | { readonly kind: 'folder'; readonly change: 'added' | 'deleted'; readonly files: readonly string[] }
   | { readonly kind: 'validate'; readonly checks: readonly CheckRecord[] }
   /** The manifests and manifest lists are written, and the swap comes next. */
   | ({ readonly kind: 'prepare'; readonly actions: readonly string[]; readonly files: readonly string[] } & TableCommit)

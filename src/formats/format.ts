@@ -126,11 +126,12 @@ export interface Format<
   options(schema: Schema, properties: WriteProperties): Options;
   /** In a worker. The batch has a column for each field, at least one row, and no null in a required field. */
   encode(fields: readonly NestedField[], batch: Batch, options: Options): Encoded | Promise<Encoded>;
-  /** `metadata` is text for the file's own key-value pairs. */
+  /** `metadata` is text for the file's own key-value pairs. A `plain` file records no field ids, like one of Hive's. */
   assemble(
     fields: readonly NestedField[],
     blocks: readonly Encoded[],
     options: Options,
     metadata: ReadonlyMap<string, string>,
+    plain?: boolean,
   ): AssembledFile | Promise<AssembledFile>;
 }

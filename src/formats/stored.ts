@@ -51,3 +51,9 @@ export function leafNames(nodes: readonly StoredField[]): string[] {
     node.kind === 'leaf' ? node.name : leafNames(node.children).map((name) => `${node.name}.${name}`),
   );
 }
+
+export function withoutIds<Leaf extends StoredLeaf>(nodes: readonly StoredField<Leaf>[]): StoredField<Leaf>[] {
+  return nodes.map((node) =>
+    node.kind === 'leaf' ? { ...node, id: undefined } : { ...node, id: undefined, children: withoutIds(node.children) },
+  );
+}

@@ -4,6 +4,7 @@ import { BergyError } from '../spec/errors';
 import type { TableMetadata } from '../spec/model';
 import { quoteString } from '../spec/quote';
 import { delegatingIO } from './delegate';
+import { DROPPED_SCHEME } from './dropped';
 import type { FileIO, IoContext } from './file-io';
 import { asFolder, isHttp, joinLocation, schemeOf, splitQuery } from './location';
 import { providerOf } from './stores/address';
@@ -115,6 +116,8 @@ async function canReach(io: FileIO, origin: TableOrigin, location: string): Prom
     return chosen.some((each) => spell(each).store === spell(location).store) || !!(await io.serves?.(location));
   }
   if (isOnDisk(home) ? isOnDisk(location) : !isHttp(home) && schemeOf(location) === schemeOf(home)) return true;
+  if (schemeOf(location) === DROPPED_SCHEME)
+    return [...(origin.pathMap ?? [])].some(([, to]) => location.startsWith(asFolder(to)));
   return schemeOf(location) === 'hdfs' && !!(await io.serves?.(location));
 }
 

@@ -4,6 +4,7 @@ import type { Block } from '../formats/format';
 import type { Projection } from '../formats/stored';
 import type { IoContext } from '../io/file-io';
 import type { NestedField } from '../spec/types';
+import { projectorByName } from './by-name';
 import { dataFileContext } from './constants';
 import type { DeleteLoader } from './delete-loader';
 import { DELETED_COLUMN, POSITION_COLUMN } from './metadata-columns';
@@ -47,7 +48,8 @@ export async function openSplits(
     openDataFile(table.io, task.file, context),
     deletes.load(task),
   ]);
-  const projector = new FileProjector(file.stored, dataFileContext(table.metadata, schema, task.file));
+  const known = dataFileContext(table.metadata, schema, task.file);
+  const projector = table.hive ? projectorByName(file.stored, schema, known) : new FileProjector(file.stored, known);
 
   const projections: Projection[] = [];
   const add = (field: NestedField): number => projections.push(projector.project(field)) - 1;

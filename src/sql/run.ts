@@ -6,6 +6,16 @@ import { runDelete } from './dml/delete';
 import { runInsert, runMultiInsert } from './dml/insert';
 import { runMerge } from './dml/merge';
 import { runUpdate } from './dml/update';
+import { orHive } from './hive/resolve';
+import {
+  alterHiveTable,
+  dropHiveTable,
+  refreshHiveTable,
+  showCreateHiveTable,
+  showHivePartitions,
+  showHiveProperties,
+  truncateHiveTable,
+} from './hive/statements';
 import { runCall } from './procedures/call';
 import { runExplain } from './query/explain';
 import { runQuery } from './query/run';
@@ -46,14 +56,14 @@ const RUNNERS: { readonly [S in Statement as S['kind']]: Runner<S> } = {
   delete: runDelete,
   update: runUpdate,
   merge: runMerge,
-  truncate: runTruncate,
+  truncate: orHive(runTruncate, truncateHiveTable),
   call: runCall,
   'create-table': runCreateTable,
   'create-as': runCreateAs,
-  'alter-table': runAlterTable,
-  'drop-table': dropTable,
+  'alter-table': orHive(runAlterTable, alterHiveTable),
+  'drop-table': orHive(dropTable, dropHiveTable),
   'rename-table': renameTable,
-  'refresh-table': refreshTable,
+  'refresh-table': orHive(refreshTable, refreshHiveTable),
   'create-view': createView,
   'alter-view': alterView,
   'drop-view': dropView,
@@ -70,9 +80,9 @@ const RUNNERS: { readonly [S in Statement as S['kind']]: Runner<S> } = {
   'show-views': showViews,
   'show-functions': showFunctions,
   'show-columns': orView(showColumns),
-  'show-create-table': orView(showCreateTable),
-  'show-partitions': showPartitions,
-  'show-properties': orView(showProperties),
+  'show-create-table': orView(orHive(showCreateTable, showCreateHiveTable)),
+  'show-partitions': orHive(showPartitions, showHivePartitions),
+  'show-properties': orView(orHive(showProperties, showHiveProperties)),
   'describe-table': orView(describeTable),
   'describe-column': orView(describeColumn),
   'describe-history': describeHistory,

@@ -46,7 +46,7 @@ export class Metastore {
   ) {}
 
   /** Only there can Bergy write. */
-  isInWarehouse(location: string): boolean {
+  #isInWarehouse(location: string): boolean {
     return isInside(this.root, location);
   }
 
@@ -94,7 +94,7 @@ export class Metastore {
 
   /** Lets an Iceberg table reach the files that it took from a folder outside the warehouse. */
   async grant(table: TableIdentifier, folder: string): Promise<void> {
-    if (this.isInWarehouse(folder)) return;
+    if (this.#isInWarehouse(folder)) return;
     await this.entries.amend(table, ['table'], (record) => ({
       ...record,
       pathMap: [...new Map(record.pathMap).set(folder, folder)],
@@ -110,6 +110,6 @@ export class Metastore {
   }
 
   #table(identifier: TableIdentifier, hive: HiveDefinition): HiveTable {
-    return hiveTable(identifier, hive, this.io, !this.isInWarehouse(hive.location));
+    return hiveTable(identifier, hive, this.io, !this.#isInWarehouse(hive.location));
   }
 }

@@ -44,3 +44,7 @@ export function hiveTable(identifier: TableIdentifier, hive: HiveDefinition, io:
   const metadata = newTableMetadata({ ...shapeOf(hive), properties }, identity);
   return { identifier, hive, metadata, metadataLocation: '', readOnly, io, resolve: (path) => path };
 }
+
+export function isHiveTable(table: Table): table is HiveTable {
+  return table.hive !== undefined;
+}

@@ -66,6 +66,8 @@ export class RollingWriter {
   private readonly written: DataFile[] = [];
   private codec?: { readonly format: Format; readonly options: unknown };
   private unwritten = 0;
+  /** A Hive table's files lack its partition columns, which come last. */
+  private readonly stored: Schema;
 
   constructor(
     private readonly table: Table,
@@ -74,6 +76,7 @@ export class RollingWriter {
     private readonly options: WriteOptions,
   ) {
     if (table.readOnly) throw new BergyError('READ_ONLY', `Table ${table.identifier.name} is read-only.`);
+    this.stored = { ...layout.schema, fields: layout.schema.fields.slice(0, table.hive?.columns.length) };
     const uuid = job.ids.uuid();
     this.settings = writeSettings(table.metadata.properties, layout.content, uuid);
     this.nextName = fileNamer(uuid, this.settings.format, layout.content === 'data' ? '' : '-deletes');
@@ -92,11 +95,12 @@ export class RollingWriter {
     const { codecs, signal } = this.job;
     const { options } = await this.loadCodec();
     const count = this.groupRows(rowSize);
+    const { fields } = this.stored;
     for (let start = 0; start < rows.length; start += count) {
       const input = {
         format: this.settings.format,
-        fields: this.layout.schema.fields,
-        batch: slice(rows, start, start + count),
+        fields,
+        batch: slice({ ...rows, columns: rows.columns.slice(0, fields.length) }, start, start + count),
         options,
       };
       const group = codecs.run(encodeTask, input, { signal });
@@ -121,7 +125,7 @@ export class RollingWriter {
 
   private async loadCodec(): Promise<NonNullable<RollingWriter['codec']>> {
     const format = this.codec?.format ?? (await loadFormat(this.settings.format));
-    return (this.codec ??= { format, options: format.options(this.layout.schema, this.settings.properties) });
+    return (this.codec ??= { format, options: format.options(this.stored, this.settings.properties) });
   }
 
   private async advance(pending: number): Promise<void> {
@@ -152,11 +156,11 @@ export class RollingWriter {
     this.unwritten -= file.size;
     this.job.signal.throwIfAborted();
 
-    const { content, schema, modes, sortOrderId } = this.layout;
-    const keyValues = new Map([['iceberg.schema', stringifyJson(schemaToJson(schema))]]);
+    const [{ content, modes, sortOrderId }, schema, plain] = [this.layout, this.stored, this.table.hive !== undefined];
+    const keyValues = new Map(plain ? [] : [['iceberg.schema', stringifyJson(schemaToJson(schema))]]);
     if (content === 'position-deletes') keyValues.set('delete-type', 'position');
     const { format, options } = await this.loadCodec();
-    const { bytes, offsets } = await format.assemble(schema.fields, file.groups, options, keyValues);
+    const { bytes, offsets } = await format.assemble(schema.fields, file.groups, options, keyValues, plain);
     const filePath = dataLocation(this.table.metadata, target.spec, target.partition, this.nextName());
     this.written.push({
       content,

@@ -26,8 +26,9 @@ export const avro: Format<AvroLeaf, AvroLayout, AvroOptions> = {
     sync: uuidToBytes(properties.uuid),
   }),
   encode: encodeAvro,
-  assemble(fields, blocks, { codec, sync }, metadata) {
-    const header = writeHeader(JSON.stringify(avroRecordSchema('table', fields)), codec, metadata, sync);
+  assemble(fields, blocks, { codec, sync }, metadata, plain) {
+    const unlessId = (key: string, value: unknown): unknown => (plain && key.endsWith('-id') ? undefined : value);
+    const header = writeHeader(JSON.stringify(avroRecordSchema('table', fields), unlessId), codec, metadata, sync);
     return { bytes: concatBytes([header, ...blocks.map((block) => block.bytes)]) };
   },
 };

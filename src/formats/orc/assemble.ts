@@ -22,6 +22,7 @@ export async function assembleFile(
   stripes: readonly EncodedStripe[],
   options: OrcOptions,
   keyValues: ReadonlyMap<string, string>,
+  plain = false,
 ): Promise<AssembledFile> {
   const pack = await packer(options.codec, options.strategy);
   const nodes = nodesOf(orcSchema(fields));
@@ -53,7 +54,7 @@ export async function assembleFile(
     headerLength: MAGIC.length,
     contentLength: end,
     stripes: places,
-    types: nodes.map(typeMessage),
+    types: nodes.map((node) => typeMessage(node, plain)),
     metadata: [...keyValues].map(([name, value]) => ({ name, value: encodeUtf8(value) })),
     numberOfRows: stripes.reduce((sum, stripe) => sum + stripe.rowCount, 0),
     statistics: statisticsOver(stripes),

@@ -71,11 +71,10 @@ export function nodesOf(node: ColumnNode): ColumnNode[] {
   return [node, ...node.children.flatMap(nodesOf)];
 }
 
-export function typeMessage({ kind, type, field, children }: ColumnNode): TypeMessage {
+export function typeMessage({ kind, type, field, children }: ColumnNode, plain: boolean): TypeMessage {
   const attributes = field && {
     ...storageOf(type)[1],
-    'iceberg.id': String(field.id),
-    'iceberg.required': String(field.required),
+    ...(!plain && { 'iceberg.id': String(field.id), 'iceberg.required': String(field.required) }),
   };
   return {
     kind: TYPE_KINDS.indexOf(kind),

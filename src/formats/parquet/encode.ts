@@ -1,5 +1,6 @@
 // Encodes a batch as one row group, and joins row groups into a file.
 // parquet-wasm makes the pages. The schema, the statistics and the footer are made here.
+import { withoutIds } from '../stored';
 import { version } from '../../../package.json';
 import { BergyError } from '../../spec/errors';
 import { childFields, withChildFields } from '../../spec/schema';
@@ -125,6 +126,7 @@ export function assembleFile(
   fields: readonly NestedField[],
   groups: readonly EncodedRowGroup[],
   keyValues?: ReadonlyMap<string, string>,
+  plain = false,
 ): AssembledFile {
   const offsets: number[] = [];
   let at = MAGIC.length;
@@ -133,6 +135,12 @@ export function assembleFile(
     at += bytes.length;
     return { rowCount, chunks: chunks.map((chunk) => moveChunk(chunk, offsets[i])) };
   });
-  const footer = writeFooter({ fields: parquetSchema(fields), rowGroups, createdBy: CREATED_BY, keyValues });
+  const nodes = parquetSchema(fields);
+  const footer = writeFooter({
+    fields: plain ? withoutIds(nodes) : nodes,
+    rowGroups,
+    createdBy: CREATED_BY,
+    keyValues,
+  });
   return { bytes: concatBytes([MAGIC, ...groups.map((group) => group.bytes), footer]), offsets };
 }

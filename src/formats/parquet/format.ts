@@ -49,5 +49,5 @@ export const parquet: Format<LeafNode, undefined, EncodeOptions, EncodedRowGroup
     };
   },
   encode: encodeRowGroup,
-  assemble: (fields, groups, _options, metadata) => assembleFile(fields, groups, metadata),
+  assemble: (fields, groups, _options, metadata, plain) => assembleFile(fields, groups, metadata, plain),
 };

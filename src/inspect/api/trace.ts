@@ -4,7 +4,8 @@ import type { LoggedRequest } from '../../runtime/request-log';
 import type { FileKind, SnapshotBrief, TableFileRef, TableRef } from './common';
 
 export interface FunnelLevel {
-  level: 'manifests' | 'files' | 'row groups' | 'bytes';
+  /** A Hive table has partitions in place of manifests. */
+  level: 'manifests' | 'partitions' | 'files' | 'row groups' | 'bytes';
   /**
    * Before and after pruning. Only footers count row groups, so theirs cover the files that were opened, and are
    * absent under a plain `EXPLAIN`. The total of bytes is absent if manifests were skipped and no summary has it.
@@ -18,7 +19,7 @@ export interface FunnelLevel {
 }
 
 export interface ScanStep {
-  step: 'catalog' | 'metadata file' | 'manifest list' | 'manifests' | 'data files';
+  step: 'catalog' | 'metadata file' | 'manifest list' | 'manifests' | 'listings' | 'data files';
   /** What happened, in a sentence or two. */
   text: string;
   /** The one file that the step read. */
@@ -50,7 +51,7 @@ export interface ScanTrace {
   predicates: PredicateUse[];
   /** How the filter became a partition filter, for each spec that the snapshot's manifests use. */
   projections: { specId: number; spec: string; filter?: string; steps: { from: string; to?: string }[] }[];
-  /** Always five. */
+  /** Five, or for a Hive table three. */
   steps: ScanStep[];
   /** Always four. Data manifests and data files only. */
   funnel: FunnelLevel[];

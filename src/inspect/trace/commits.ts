@@ -38,6 +38,13 @@ function wordStep(step: CommitStep): { text: string; details?: readonly string[]
         text: `Wrote ${plural(step.files.length, 'file')} of data or deletes.`,
         details: step.files.map(fileNameOf),
       };
+    case 'folder': {
+      const [files, folder] = [plural(step.files.length, 'file'), step.files[0].split('/').at(-2)];
+      return {
+        text: step.change === 'added' ? `Moved ${files} into ${folder}/.` : `Deleted ${files} from ${folder}/.`,
+        details: step.files.map(fileNameOf),
+      };
+    }
     case 'validate': {
       const failed = step.checks.some(({ conflicts }) => conflicts.length > 0);
       const text =

@@ -42,6 +42,7 @@ function predicatesOf(filter: Expression): Predicate[] {
 }
 
 function specsOf({ table, manifests }: ScanPlan): PartitionSpec[] {
+  if (table.hive) return [...table.metadata.partitionSpecs];
   const ids = new Set(manifests.map(({ manifest }) => manifest.partitionSpecId));
   return [...ids].sort((a, b) => a - b).map((id) => specById(table.metadata, id));
 }
@@ -131,7 +132,8 @@ function bytesLevel({ plan, log }: RecordedScan): FunnelLevel {
   const { table, snapshot, manifests, tasks, counters } = plan;
   const isCounted = manifests.every(({ verdict }) => verdict !== 'skipped-by-summary');
   const summary = snapshot && totalCounts(snapshot);
-  const total = isCounted ? sumOf(manifests, ({ liveBytes }) => liveBytes ?? 0) : summary?.bytes;
+  const counted = table.hive ? counters.bytesPlanned : sumOf(manifests, ({ liveBytes }) => liveBytes ?? 0);
+  const total = isCounted ? counted : summary?.bytes;
   const locations = new Set(tasks.map(({ file }) => table.resolve(file.filePath)));
   const source =
     isCounted || total === undefined
@@ -146,6 +148,17 @@ function bytesLevel({ plan, log }: RecordedScan): FunnelLevel {
   };
 }
 
+function partitionsLevel({ table, listed: folders }: ScanPlan): FunnelLevel {
+  const [total, kept] = [table.hive!.partitions.length, folders!.length];
+  return {
+    level: 'partitions',
+    total,
+    kept,
+    read: kept,
+    detail: `one listing for each; ${listed([[total - kept, 'skipped by value']], 'none skipped')}`,
+  };
+}
+
 export function funnelOf(scan: RecordedScan): FunnelLevel[] {
   const { plan, log } = scan;
   const { counters, manifests, tasks } = plan;
@@ -154,19 +167,21 @@ export function funnelOf(scan: RecordedScan): FunnelLevel[] {
   const kept = groups.filter(({ read }) => read).length;
   const manifestsThat = (wanted: string): number => manifests.filter(({ verdict }) => verdict === wanted).length;
   return [
-    {
-      level: 'manifests',
-      total: counters.manifestsTotal,
-      kept: counters.manifestsRead,
-      read: log && counters.manifestsRead,
-      detail: listed(
-        [
-          [manifestsThat('skipped-by-summary'), 'skipped by partition ranges'],
-          [manifestsThat('empty'), 'with no live file'],
-        ],
-        'none skipped',
-      ),
-    },
+    plan.listed
+      ? partitionsLevel(plan)
+      : {
+          level: 'manifests',
+          total: counters.manifestsTotal,
+          kept: counters.manifestsRead,
+          read: log && counters.manifestsRead,
+          detail: listed(
+            [
+              [manifestsThat('skipped-by-summary'), 'skipped by partition ranges'],
+              [manifestsThat('empty'), 'with no live file'],
+            ],
+            'none skipped',
+          ),
+        },
     {
       level: 'files',
       total: counters.filesTotal,
@@ -208,6 +223,28 @@ function stepsOf(
   const deletes =
     counters.deleteFilesPlanned > 0 ? ` They have ${plural(counters.deleteFilesPlanned, 'delete file')} to apply.` : '';
   const listedBytes = sumOf(plan.manifests, ({ liveBytes }) => liveBytes ?? 0);
+  const reading: ScanStep = {
+    step: 'data files',
+    text: log
+      ? `The scan opened ${plural(files.read!, 'file')}. Footer statistics left ${of(groups, 'row group')}, and ${formatBytes(bytes.read!)} were fetched.`
+      : 'EXPLAIN opens no data file.',
+    remaining: { ...planned, rowGroups: groups.kept },
+  };
+  if (plan.listed) {
+    return [
+      {
+        step: 'catalog',
+        text: `The metastore names the table's folders. The filter leaves ${of(manifests, 'partition')}.`,
+        remaining: {},
+      },
+      {
+        step: 'listings',
+        text: `A Hive table has no manifests, so it took ${plural(manifests.kept!, 'listing')} to find ${plural(files.kept!, 'file')}. Nothing says what is in them, so none can be skipped.`,
+        remaining: { files: files.kept, bytes: bytes.kept },
+      },
+      reading,
+    ];
+  }
   return [
     { step: 'catalog', text: pointerOf(table).explanation, remaining: everything },
     {
@@ -229,13 +266,7 @@ function stepsOf(
       text: `Partition values and column bounds leave ${formatCount(files.kept!)} of their ${plural(inManifests, 'data file')}.${deletes}`,
       remaining: planned,
     },
-    {
-      step: 'data files',
-      text: log
-        ? `The scan opened ${plural(files.read!, 'file')}. Footer statistics left ${of(groups, 'row group')}, and ${formatBytes(bytes.read!)} were fetched.`
-        : 'EXPLAIN opens no data file.',
-      remaining: { ...planned, rowGroups: groups.kept },
-    },
+    reading,
   ];
 }
 

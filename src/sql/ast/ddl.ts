@@ -46,6 +46,8 @@ export interface TableDefinition extends Node {
   readonly location?: string;
   /** It says `STORED BY ICEBERG` or `STORED AS ICEBERG`. */
   readonly hive: boolean;
+  /** It says `USING hive`, so it is no Iceberg table. */
+  readonly usingHive: boolean;
 }
 
 export interface CreateTable extends TableDefinition {

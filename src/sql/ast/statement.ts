@@ -34,6 +34,8 @@ export interface Truncate extends Node {
   readonly table: TableName;
   /** Rows go if they meet every comparison of some partition. No partitions means every row. */
   readonly partitions: readonly (readonly { readonly column: string; readonly test: Expr }[])[];
+  /** It says `DROP PARTITION`. */
+  readonly drop?: boolean;
 }
 
 type Listing = { readonly namespace?: NamespaceName; readonly pattern?: string };

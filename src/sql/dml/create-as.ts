@@ -1,6 +1,9 @@
+import type { Table } from '../../catalog/table';
 import { append } from '../../commit/actions/append';
 import { overwriteByFilter } from '../../commit/actions/overwrite-by-filter';
+import { type HiveTarget, writeHiveRows } from '../../commit/hive';
 import { writeDataFiles } from '../../commit/write/data-files';
+import type { Stream } from '../../exec/operators/stream';
 import { project } from '../../exec/plan/plan';
 import { column } from '../../exec/plan/scalar';
 import { TRUE } from '../../expr/expression';
@@ -9,23 +12,28 @@ import { analyseQuery } from '../analyse/query';
 import { fieldsOf, visible } from '../analyse/scope';
 import type { CreateAs } from '../ast/ddl';
 import type { StatementContext, StatementResult } from '../context';
+import { createHiveTable } from '../hive/create';
 import { Planner } from '../query/planner';
-import { createTableAs } from '../statements/create-table';
+import { createTableAs, queriedColumns } from '../statements/create-table';
 import { assign, rowItems } from './assign';
 
 export async function runCreateAs(statement: CreateAs, context: StatementContext): Promise<StatementResult> {
   const planner = await Planner.over(statement.query, context);
   const query = analyseQuery(statement.query, planner.env);
+  // A Hive table has its partition columns last, so columns go by name.
+  const rowsFor = ({ metadata }: Table): Stream => {
+    const { fields } = currentSchema(metadata);
+    const given = new Map(visible(query.columns).map(({ name, attribute }) => [name, attribute]));
+    const values = fields.map(({ name, type }) => assign(column(given.get(name)!), type, name, 'by-position'));
+    return planner.stream(project(query.plan, rowItems(fields, values)));
+  };
+  if (statement.usingHive) {
+    const fill = (target: HiveTarget): Promise<number> =>
+      writeHiveRows(target, rowsFor(target.table), undefined, context);
+    return createHiveTable(statement, queriedColumns(statement, fieldsOf(query)), context, fill);
+  }
   return createTableAs(statement, fieldsOf(query), context, async (table) => {
-    const { fields } = currentSchema(table.metadata);
-    const values = visible(query.columns).map(({ attribute }, i) =>
-      assign(column(attribute), fields[i].type, fields[i].name, 'by-position'),
-    );
-    const files = await writeDataFiles(
-      table,
-      planner.stream(project(query.plan, rowItems(fields, values))),
-      context.job,
-    );
+    const files = await writeDataFiles(table, rowsFor(table), context.job);
     // Spark records an overwrite whenever the statement says REPLACE, even of a table that did not exist.
     return statement.mode.endsWith('replace') ? overwriteByFilter(TRUE, files) : append(files);
   });

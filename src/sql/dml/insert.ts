@@ -1,6 +1,7 @@
 import { append } from '../../commit/actions/append';
 import { overwriteByFilter } from '../../commit/actions/overwrite-by-filter';
 import { replacePartitions } from '../../commit/actions/replace-partitions';
+import { type HiveTarget, writeHiveRows } from '../../commit/hive';
 import { writeDataFiles } from '../../commit/write/data-files';
 import { simplify } from '../../exec/optimize/simplify';
 import { compare, constantOf, convert, literal } from '../../exec/plan/build';
@@ -20,10 +21,12 @@ import type { Insert, MultiInsert } from '../ast/dml';
 import type { Expr } from '../ast/expression';
 import type { Query } from '../ast/query';
 import type { StatementContext, StatementResult } from '../context';
+import { findHiveTable, hiveReadTarget } from '../hive/resolve';
 import { Planner } from '../query/planner';
 import { scanFilter } from '../query/scan-filter';
 import { done } from '../result';
-import { withWrite, type WriteTarget } from '../tables';
+import { checkNoTransaction } from '../statements/transactions';
+import { type ReadTarget, withWrite, type WriteTarget } from '../tables';
 import { assign, isDefault, omitted, rowItems } from './assign';
 
 /** Only format version 3 has other defaults than null. A column of the query that is named `default` is not one. */
@@ -38,7 +41,7 @@ function withDefaults(query: Query): Query {
 /** The constants of the `PARTITION` clause. */
 function staticValues(
   { partition }: Insert,
-  { table, schema }: WriteTarget,
+  { table, schema }: ReadTarget,
   { env }: Planner,
 ): Map<NestedField, Scalar> {
   const identities = currentSpec(table.metadata).fields.filter((field) => field.transform.kind === 'identity');
@@ -140,18 +143,39 @@ function replacedRows(
   return filter;
 }
 
-export async function runInsert(insert: Insert, context: StatementContext): Promise<StatementResult> {
+async function planInsert(
+  insert: Insert,
+  target: ReadTarget,
+  context: StatementContext,
+): Promise<{ planner: Planner; constants: Map<NestedField, Scalar>; plan: Plan }> {
+  const query = withDefaults(insert.query);
+  const planner = await Planner.over(query, context, target);
+  const constants = staticValues(insert, target, planner);
+  const plan = at(query, () => rowsToWrite(insert, target.schema.fields, constants, analyseQuery(query, planner.env)));
+  return { planner, constants, plan };
+}
+
+/** As in Hive, an overwrite replaces the partitions that get rows, or the one that `PARTITION` spells out in full. */
+async function insertIntoHive(target: HiveTarget, insert: Insert, context: StatementContext): Promise<number> {
+  checkNoTransaction('write to a Hive table', context);
+  if (insert.replaceWhere)
+    throw analysisError('REPLACE WHERE does not apply to a Hive table.', 'Write INSERT OVERWRITE.');
+  const read = hiveReadTarget(target);
+  const { planner, constants, plan } = await planInsert(insert, read, context);
+  const values = read.schema.fields.slice(target.table.hive.columns.length).map((field) => constants.get(field));
+  const partition = values.every((value) => value !== undefined)
+    ? values.map((value) => constantOf(value)!)
+    : undefined;
+  return writeHiveRows(target, planner.stream(plan), insert.overwrite ? { partition } : undefined, context);
+}
+
+async function insertIntoIceberg(insert: Insert, context: StatementContext): Promise<number> {
   const isDynamic =
     !insert.replaceWhere &&
     context.state.settings.get('spark.sql.sources.partitionOverwriteMode')?.toLowerCase() === 'dynamic';
   let written = 0;
   await withWrite(insert.table.parts, insert.table.at, context, async (target) => {
-    const query = withDefaults(insert.query);
-    const planner = await Planner.over(query, context, target);
-    const constants = staticValues(insert, target, planner);
-    const plan = at(query, () =>
-      rowsToWrite(insert, target.schema.fields, constants, analyseQuery(query, planner.env)),
-    );
+    const { planner, constants, plan } = await planInsert(insert, target, context);
     const replaced = insert.overwrite && !isDynamic ? replacedRows(insert, target, constants, planner) : undefined;
     const files = await writeDataFiles(target.table, planner.stream(plan), context.job);
     written = files.reduce((sum, file) => sum + file.recordCount, 0);
@@ -159,6 +183,12 @@ export async function runInsert(insert: Insert, context: StatementContext): Prom
     if (replaced) return overwriteByFilter(replaced, files, { branch, wapId });
     return (insert.overwrite ? replacePartitions : append)(files, { branch, wapId });
   });
+  return written;
+}
+
+export async function runInsert(insert: Insert, context: StatementContext): Promise<StatementResult> {
+  const hive = await findHiveTable(insert.table.parts, context.state);
+  const written = await (hive ? insertIntoHive(hive, insert, context) : insertIntoIceberg(insert, context));
   return done(`${insert.overwrite ? 'Overwrote with' : 'Inserted'} ${plural(written, 'row')}.`);
 }
 

@@ -94,7 +94,7 @@ function dropPartitions(at: Position, table: TableName): Statement {
     return partitionTests();
   });
   accept('PURGE');
-  return { kind: 'truncate', at, table, partitions };
+  return { kind: 'truncate', at, table, partitions, drop: true };
 }
 
 const tableChange = rule('tableChange', (): TableChange =>

@@ -41,6 +41,7 @@ interface Part {
   readonly properties?: Properties;
   readonly location?: string;
   readonly hive?: boolean;
+  readonly usingHive?: boolean;
 }
 
 interface Clause extends Part {
@@ -88,6 +89,7 @@ function combine(parts: readonly Part[]): Required<Omit<Part, 'location'>> & Par
     properties: new Map(parts.flatMap((part) => [...(part.properties ?? [])])),
     location: parts.findLast((part) => part.location !== undefined)?.location,
     hive: parts.some((part) => part.hive),
+    usingHive: parts.some((part) => part.usingHive),
   }));
 }
 
@@ -107,8 +109,9 @@ function format(hive: boolean): Part {
   return action(() => {
     const name = written.toLowerCase();
     if (name === 'iceberg' || name.endsWith('.hiveicebergstoragehandler')) return { hive };
+    if (name === 'hive' && !hive) return { usingHive: true };
     if (['parquet', 'orc', 'avro'].includes(name)) return { properties: new Map([['write.format.default', name]]) };
-    return unsupported(`tables stored as ${written}`, at, 'Write USING iceberg.');
+    return unsupported(`tables stored as ${written}`, at, 'Write USING iceberg, or USING hive.');
   });
 }
 

@@ -147,8 +147,6 @@ const LACKING = [
   'CACHE',
   'UNCACHE',
   'CLEAR CACHE',
-  'MSCK REPAIR',
-  'REPAIR TABLE',
   'LOAD DATA',
   'DROP FUNCTION',
   'DROP INDEX',
@@ -179,6 +177,9 @@ export const statement = rule('statement', (): Statement => {
       optionalTableWord();
       return { kind: 'refresh-table', at, table: tableName() };
     }),
+    ...['MSCK REPAIR TABLE', 'REPAIR TABLE'].map((phrase) =>
+      on<Statement>(phrase, (at) => ({ kind: 'refresh-table', at, table: tableName() })),
+    ),
     on('CALL', call),
     on('SHOW', show),
     on('DESCRIBE', describe),

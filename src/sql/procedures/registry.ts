@@ -1,6 +1,7 @@
 import { BergyError } from '../../spec/errors';
 import { didYouMean } from '../../spec/suggest';
 import { adviseLayoutProcedure } from './advise-layout';
+import { addFilesProcedure } from './add-files';
 import { ancestorsOfProcedure } from './ancestors-of';
 import { cherrypickSnapshotProcedure } from './cherrypick-snapshot';
 import { createChangelogViewProcedure } from './create-changelog-view';
@@ -8,6 +9,7 @@ import type { Procedure } from './define';
 import { expireSnapshotsProcedure } from './expire-snapshots';
 import { fastForwardProcedure } from './fast-forward';
 import { mergeBranchProcedure } from './merge-branch';
+import { migrateProcedure } from './migrate';
 import { publishChangesProcedure } from './publish-changes';
 import { registerTableProcedure } from './register-table';
 import { removeOrphanFilesProcedure } from './remove-orphan-files';
@@ -23,6 +25,7 @@ import { snapshotProcedure } from './snapshot';
 
 export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['advise_layout', adviseLayoutProcedure],
+  ['add_files', addFilesProcedure],
   ['ancestors_of', ancestorsOfProcedure],
   ['cherrypick_snapshot', cherrypickSnapshotProcedure],
   ['create_changelog_view', createChangelogViewProcedure],
@@ -30,6 +33,7 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['fast_forward', fastForwardProcedure],
   ['merge_branch', mergeBranchProcedure],
   ['optimize_table', optimizeTableProcedure],
+  ['migrate', migrateProcedure],
   ['publish_changes', publishChangesProcedure],
   ['register_table', registerTableProcedure],
   ['remove_orphan_files', removeOrphanFilesProcedure],
@@ -45,7 +49,7 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
 ]);
 
 /** Spark has these too, so a call to one is no typo. */
-const LACKING = `add_files compute_partition_stats compute_table_stats migrate rewrite_table_path`.split(/\s+/);
+const LACKING = `compute_partition_stats compute_table_stats rewrite_table_path`.split(/\s+/);
 
 export function findProcedure(name: string): Procedure {
   const found = PROCEDURES.get(name);

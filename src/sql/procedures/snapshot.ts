@@ -1,6 +1,7 @@
 import type { Table } from '../../catalog/table';
 import { Holder } from '../../commit/in-use';
-import { BOOLEAN, INT, LONG } from '../../exec/types';
+import { LONG } from '../../exec/types';
+import { snapshotHiveTable } from '../../maintenance/import/adopt';
 import { isLive, liveFileCount, mapFiles, readManifest, readManifestList } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
 import { BergyError } from '../../spec/errors';
@@ -8,7 +9,8 @@ import { currentSnapshot } from '../../spec/metadata';
 import { rowsResult } from '../result';
 import { checkSettable } from '../statements/properties';
 import { checkNoTransaction } from '../statements/transactions';
-import { newTable, optional, type Parameter, procedure, tableOfAnyCatalog, text, textMap } from './define';
+import { boolean, newTable, optional, positiveInt, procedure, text, textMap } from './define';
+import { isHive, tableOfAnyKind } from './hive-source';
 
 async function countDataFiles(table: Table, job: Job): Promise<number> {
   const snapshot = currentSnapshot(table.metadata);
@@ -22,33 +24,31 @@ async function countDataFiles(table: Table, job: Job): Promise<number> {
   return counts.reduce((sum, count) => sum + count, 0);
 }
 
-/** Spark spreads the listing of files over threads. A fork lists none. */
-const parallelism: Parameter<void> = {
-  type: INT,
-  read(value) {
-    if ((value as number) < 1) throw new BergyError('ANALYSIS', 'The argument parallelism must be above 0.');
-  },
-};
-
-const ignoreMissingFiles: Parameter<void> = {
-  type: BOOLEAN,
-  read(value) {
-    if (value) throw new BergyError('UNSUPPORTED', "A fork shares its source's manifests, so it cannot skip files.");
-  },
-};
-
 export const snapshotProcedure = procedure(
   {
-    source_table: tableOfAnyCatalog,
+    source_table: tableOfAnyKind,
     table: newTable,
     location: optional(text),
     properties: optional(textMap),
-    parallelism: optional(parallelism),
-    ignore_missing_files: optional(ignoreMissingFiles),
+    parallelism: optional(positiveInt('parallelism')),
+    ignore_missing_files: optional(boolean),
+    dry_run: optional(boolean),
   },
-  async ({ source_table: source, table: { catalog, identifier }, location, properties = new Map() }, context) => {
+  async (
+    { source_table: source, table: { catalog, identifier }, location, properties = new Map(), ...args },
+    context,
+  ) => {
     checkNoTransaction('fork a table', context);
     checkSettable(properties);
+    if (isHive(source)) {
+      const options = { properties, ignoreMissing: args.ignore_missing_files, dryRun: args.dry_run };
+      const { files, preview } = await snapshotHiveTable(source, { catalog, identifier, location }, options, context);
+      return { ...rowsResult({ imported_files_count: LONG }, [[BigInt(files)]]), preview };
+    }
+    if (args.ignore_missing_files)
+      throw new BergyError('UNSUPPORTED', "A fork shares its source's manifests, so it cannot skip files.");
+    if (args.dry_run)
+      throw new BergyError('UNSUPPORTED', 'A fork reads and changes no data file, so it has no dry run.');
     if (!catalog.forkTable) {
       throw new BergyError('UNSUPPORTED', `A fork lives in the browser, so it cannot be in catalog ${catalog.name}.`, {
         hint: "Name the local catalog, as in CALL test.system.snapshot('prod.db.trips', 'db.mine').",

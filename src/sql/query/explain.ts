@@ -16,7 +16,7 @@ import { planFragment } from './scan';
 function detailsOf({ funnel, filter, projections, predicates }: ScanTrace): string[] {
   const partitionFilters = [...new Set(projections.flatMap((each) => each.filter ?? []))];
   const notes: Record<string, string[]> = {
-    manifests: partitionFilters.map((each) => `partition filter: ${each}`),
+    [funnel[0].level]: partitionFilters.map((each) => `partition filter: ${each}`),
     files: [
       filter === undefined ? [] : `filter: ${filter}`,
       predicates.flatMap(({ text, reason }) => (reason ? `${text}: ${reason}` : [])),

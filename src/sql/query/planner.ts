@@ -18,9 +18,10 @@ import { sameName, type Bound } from '../analyse/scope';
 import type { Call, Expr } from '../ast/expression';
 import type { Query, TableName } from '../ast/query';
 import type { StatementContext } from '../context';
+import { resolveAnyRead } from '../hive/resolve';
 import { tableKey } from '../names';
 import { openTableFunction, tableFunctionOf } from '../table-functions/registry';
-import { located, resolveRead, type ReadTarget } from '../tables';
+import { located, type ReadTarget } from '../tables';
 import { expandView } from '../views/expand';
 import { viewInstead, viewOf } from '../views/stored';
 import { findTemporaryView, type View } from '../views/view';
@@ -106,7 +107,7 @@ export class Planner {
     const temporary = findTemporaryView(name.parts, context.state);
     if (temporary) return this.openView(temporary, name, context);
     const instant = name.asOf?.kind === 'timestamp' ? await this.instant(name.asOf.expr) : undefined;
-    return resolveRead(name, instant, context).then(
+    return resolveAnyRead(name, instant, context).then(
       (target) => () => this.addSource(target).bound,
       async (error: unknown) => this.openView(viewOf(await viewInstead(error, name.parts, context)), name, context),
     );

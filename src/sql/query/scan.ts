@@ -1,10 +1,12 @@
 // Feeds one fragment of a plan from its table.
+import { isHiveTable } from '../../catalog/hive/table';
 import type { Stream } from '../../exec/operators/stream';
 import type { Fragment } from '../../exec/optimize/fragments';
 import type { Plan } from '../../exec/plan/plan';
 import type { DataType } from '../../exec/types';
 import { batchOfRows } from '../../formats/columns/batch';
 import { RequestLog } from '../../runtime/request-log';
+import { planHiveScan } from '../../scan/hive';
 import { FILE_COLUMN } from '../../scan/metadata-columns';
 import { knownRowCount, planScan, type ScanPlan } from '../../scan/plan';
 import { readScan } from '../../scan/read';
@@ -69,7 +71,10 @@ export async function planFragment(
   log?: RequestLog,
 ): Promise<ScanPlan> {
   const { catalog, table, snapshot, schema, appends } = source.target;
-  const plan = await planScan(table, { snapshot, schema, appends, filter: scanFilter(conditions, source).filter }, job);
+  const { filter } = scanFilter(conditions, source);
+  const plan = await (isHiveTable(table)
+    ? planHiveScan(table, filter, job)
+    : planScan(table, { snapshot, schema, appends, filter }, job));
   source.plans.push(plan);
   const columns = scan.output.map(({ id }) => source.fields.get(id)!.name);
   onScan?.({ catalog: catalog.name, plan, columns, conditions: () => describeConditions(conditions, source), log });

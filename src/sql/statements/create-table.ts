@@ -10,6 +10,7 @@ import type { NestedField } from '../../spec/types';
 import type * as ast from '../ast/ddl';
 import type { TableName } from '../ast/query';
 import type { StatementContext, StatementResult } from '../context';
+import { createHiveTable } from '../hive/create';
 import { tableAddress, tableKey } from '../names';
 import { done } from '../result';
 import { type Actions, loadTable, located, resolveTable } from '../tables';
@@ -58,7 +59,7 @@ async function copyDefinition(
   like: TableName,
   context: StatementContext,
 ): Promise<TableDefinition> {
-  if (!statement.hive) {
+  if (!statement.hive || statement.usingHive) {
     const hint = "Add STORED BY ICEBERG for Hive's form, which copies the definition and no rows.";
     throw new BergyError('UNSUPPORTED', 'Spark has no CREATE TABLE … LIKE for Iceberg tables.', { hint });
   }
@@ -72,6 +73,7 @@ async function copyDefinition(
 export async function runCreateTable(statement: ast.CreateTable, context: StatementContext): Promise<StatementResult> {
   const fields = statement.columns.map((column) => tableField(column, statement));
   const { like } = statement;
+  if (statement.usingHive && !like) return createHiveTable(statement, fields, context);
   const definition = like ? await copyDefinition(statement, like, context) : definitionOf(statement, fields);
   return createOrReplace(statement, definition, context);
 }
@@ -86,12 +88,15 @@ export async function createTableAs(
   context: StatementContext,
   write: (table: Table) => Actions | Promise<Actions>,
 ): Promise<StatementResult> {
+  return createOrReplace(statement, definitionOf(statement, queriedColumns(statement, fields)), context, write);
+}
+
+export function queriedColumns(statement: ast.CreateAs, fields: readonly Field[]): NestedField[] {
   if (statement.columns.length > 0) {
     throw new BergyError('ANALYSIS', 'A table that is made from a query takes its columns from the query.', {
       hint: 'Leave the column types out, and use CAST and AS in the query.',
       position: statement.columns[0].at,
     });
   }
-  const columns = fields.map((field) => tableField(field, statement));
-  return createOrReplace(statement, definitionOf(statement, columns), context, write);
+  return fields.map((field) => tableField(field, statement));
 }

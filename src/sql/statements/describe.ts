@@ -1,3 +1,4 @@
+import type { HiveDefinition } from '../../catalog/hive/table';
 import { columnAt } from '../../catalog/layout';
 import { BOOLEAN, type Field, LONG, STRING, TIMESTAMP, typeName } from '../../exec/types';
 import { rowsOf } from '../../formats/columns/batch';
@@ -8,12 +9,13 @@ import type { NestedField } from '../../spec/types';
 import type { Value } from '../../spec/values';
 import type { StatementOf } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
+import { resolveAnyRead } from '../hive/resolve';
 import { describeQuery } from '../query/run';
 import { rowSourceOf } from '../query/source';
 import { quoteParts } from '../../spec/quote';
 import { rowsResult } from '../result';
-import { located, type ReadTarget, resolveRead, resolveTable } from '../tables';
-import { shownProperties } from './properties';
+import { located, type ReadTarget, resolveTable } from '../tables';
+import { shownProperties, sortedByKey } from './properties';
 import { partitionTerms, termText } from './terms';
 import { timestampMsOf } from './times';
 
@@ -50,7 +52,20 @@ function partitionRows({ table: { metadata } }: ReadTarget): Row[] {
   return [['# Partition Information', '', ''], ['# col_name', 'data_type', 'comment'], ...columns.map(columnRow)];
 }
 
-function detailRows({ table: { metadata }, snapshot, qualifier }: ReadTarget): Row[] {
+function hiveDetailRows({ location, format, properties }: HiveDefinition, qualifier: readonly string[]): Row[] {
+  const listed = sortedByKey(properties).filter(([key]) => key !== 'comment');
+  return section('Detailed Table Information', [
+    ['Name', quoteParts(qualifier)],
+    ['Comment', properties.get('comment')],
+    ['Location', location],
+    ['Provider', 'hive'],
+    ['File Format', format.toLowerCase()],
+    ['Table Properties', `[${listed.map((pair) => pair.join('=')).join(',')}]`],
+  ]);
+}
+
+function detailRows({ table: { metadata, hive }, snapshot, qualifier }: ReadTarget): Row[] {
+  if (hive) return hiveDetailRows(hive, qualifier);
   const total = (key: string): string | undefined => (snapshot ? snapshot.summary.get(key) : '0');
   const [bytes, records] = [total('total-files-size'), total('total-records')];
   const properties = shownProperties(metadata).map((pair) => pair.join('='));
@@ -76,7 +91,7 @@ export async function describeTable(
   { table, extended }: StatementOf<'describe-table'>,
   context: StatementContext,
 ): Promise<StatementResult> {
-  const target = await resolveRead(table, undefined, context);
+  const target = await resolveAnyRead(table, undefined, context);
   const more = target.metadataTable ? [] : [...partitionRows(target), ...(extended ? detailRows(target) : [])];
   return rowsResult(COLUMNS, [...columnsOf(target).map(columnRow), ...more]);
 }
@@ -93,7 +108,7 @@ export async function describeColumn(
   { table, column }: StatementOf<'describe-column'>,
   context: StatementContext,
 ): Promise<StatementResult> {
-  const { field, name } = columnAt({ fields: columnsOf(await resolveRead(table, undefined, context)) }, column);
+  const { field, name } = columnAt({ fields: columnsOf(await resolveAnyRead(table, undefined, context)) }, column);
   return columnDetails(name, field);
 }
 

@@ -9,6 +9,7 @@ import type { NestedField, Type } from '../../spec/types';
 import { compareStrings } from '../../spec/values';
 import type { StatementOf } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
+import { resolveAnyRead } from '../hive/resolve';
 import { tableKey } from '../names';
 import { quoteName, quoteString } from '../../spec/quote';
 import { rowsResult } from '../result';
@@ -21,7 +22,7 @@ export async function showColumns(
   { table }: StatementOf<'show-columns'>,
   context: StatementContext,
 ): Promise<StatementResult> {
-  const columns = columnsOf(await resolveRead(table, undefined, context));
+  const columns = columnsOf(await resolveAnyRead(table, undefined, context));
   return rowsResult(
     { col_name: STRING },
     columns.map((column) => [column.name]),

@@ -1,3 +1,4 @@
+import type { Table } from '../../catalog/table';
 import { BergyError } from '../../spec/errors';
 import type { Expr } from '../ast/expression';
 import type { Truncate } from '../ast/statement';
@@ -6,8 +7,7 @@ import { runDelete } from '../dml/delete';
 import { resolveWrite } from '../tables';
 import { partitionTerms } from './terms';
 
-async function checkIdentityColumns({ table: name, partitions }: Truncate, context: StatementContext): Promise<void> {
-  const { table } = await resolveWrite(name.parts, name.at, context);
+function checkIdentityColumns(partitions: Truncate['partitions'], table: Table): void {
   const identities = partitionTerms(table.metadata).filter((term) => term.transform.kind === 'identity');
   const columns = identities.map((term) => term.column.join('.'));
   for (const { column, test } of partitions.flat()) {
@@ -24,10 +24,10 @@ function joined(kind: 'and' | 'or', operands: readonly Expr[]): Expr | undefined
   return operands.length > 1 ? { kind, at: operands[0].at, operands } : operands[0];
 }
 
-export async function runTruncate(statement: Truncate, context: StatementContext): Promise<StatementResult> {
-  const { at, table, partitions } = statement;
-  if (partitions.length > 0) await checkIdentityColumns(statement, context);
-  const where = joined(
+/** Undefined for every row. */
+export function partitionCondition({ partitions }: Truncate, table: Table): Expr | undefined {
+  checkIdentityColumns(partitions, table);
+  return joined(
     'or',
     partitions.map((tests) =>
       joined(
@@ -36,5 +36,10 @@ export async function runTruncate(statement: Truncate, context: StatementContext
       )!,
     ),
   );
+}
+
+export async function runTruncate(statement: Truncate, context: StatementContext): Promise<StatementResult> {
+  const { at, table } = statement;
+  const where = partitionCondition(statement, (await resolveWrite(table.parts, table.at, context)).table);
   return runDelete({ kind: 'delete', at, ctes: [], recursive: false, table, where }, context);
 }

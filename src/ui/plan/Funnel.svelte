@@ -6,13 +6,15 @@
   /** `step` is the index of the last step that has been played. */
   const { levels, step }: { levels: FunnelLevel[]; step: number } = $props();
 
-  const DECIDED_IN_STEP = { manifests: 2, files: 3, 'row groups': 4, bytes: 4 };
+  const DECIDED_IN_STEP = { manifests: 2, partitions: 2, files: 3, 'row groups': 4, bytes: 4 };
+  // A Hive table has no metadata file and no manifest list.
+  const skipped = $derived(levels[0].level === 'partitions' ? 2 : 0);
 </script>
 
 <ol aria-label="Funnel">
   {#each levels as { level, total, kept, read, detail } (level)}
     {const format = $derived(level === 'bytes' ? formatBytes : formatCount)}
-    {const decided = $derived(step >= DECIDED_IN_STEP[level])}
+    {const decided = $derived(step + skipped >= DECIDED_IN_STEP[level])}
     <li>
       <span class="caption">{level}</span>
       <p>

@@ -19,6 +19,7 @@
   let chosen = $state(NAMES[0]);
   const only = $derived(ONLY[chosen]);
   const { step, text, file } = $derived(trace.steps[current]);
+  const hasManifests = $derived(trace.funnel[0].level === 'manifests');
   const deletes = $derived(
     trace.deletes.files > 0 ? `${plural(trace.deletes.files, 'delete file')} must be read with them` : undefined,
   );
@@ -35,12 +36,12 @@
 </div>
 <Funnel levels={trace.funnel} step={current} />
 {#if step === 'metadata file' || step === 'data files'}<FilterUse {trace} />{/if}
-{#if step === 'manifests' || step === 'data files'}
+{#if hasManifests && (step === 'manifests' || step === 'data files')}
   <Card title="Data files" note={deletes} {controls}>
     <FileVerdicts {bench} {scan} {only} withRowGroups={step === 'data files'} />
   </Card>
 {/if}
-{#if step === 'manifest list' || step === 'data files'}
+{#if hasManifests && (step === 'manifest list' || step === 'data files')}
   <Card title="Manifests" controls={step === 'manifest list' ? controls : undefined}>
     <ManifestVerdicts {bench} {scan} {only} />
   </Card>

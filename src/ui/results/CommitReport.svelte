@@ -19,6 +19,8 @@
   <Loaded {load}>
     {#snippet children(changes)}<LayerTable {bench} {changes} />{/snippet}
   </Loaded>
+{:else if steps.some(({ kind }) => kind === 'folder')}
+  <p><Mark look="warning" text="No commit" /> {table.name} is a Hive table, so readers saw each step at once.</p>
 {:else}
   <p><Mark look="warning" text="Not committed" /> Nothing of this statement is in {table.name}.</p>
 {/if}

@@ -35,7 +35,7 @@ describe('spellings of one statement', () => {
       `ALTER TABLE t CREATE TAG 'g' FOR SYSTEM_VERSION AS OF 1 RETAIN 24 HOURS`,
       'ALTER TABLE t CREATE TAG g AS OF VERSION 1 RETAIN 1 DAYS',
     ],
-    ['TRUNCATE t PARTITION (a = 1)', 'ALTER TABLE t DROP IF EXISTS PARTITION (a == 1)'],
+    ['ALTER TABLE t DROP PARTITION (a = 1)', 'ALTER TABLE t DROP IF EXISTS PARTITION (a == 1)'],
     [`ROLLBACK TABLE db.t TO SNAPSHOT '7'`, `CALL system.rollback_to_snapshot(table => 'db.t', snapshot_id => 7L)`],
     ['ALTER TABLE t EXECUTE ROLLBACK(7)', 'ROLLBACK TABLE t TO SNAPSHOT 7'],
     [`ALTER TABLE t EXECUTE ROLLBACK('2024-01-01')`, `ROLLBACK TABLE t TO TIMESTAMP '2024-01-01'`],
