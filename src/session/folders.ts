@@ -7,6 +7,8 @@ import { BergyError } from '../spec/errors';
 import { DELTA } from '../catalog/diagnose';
 
 const INFLATED_BYTES = 128 * 2 ** 20;
+/** Each is stored in the local catalog, so a whole disk must not fill that. */
+const MOST_HIVE_TABLES = 50;
 const METADATA_FILE = /^(|.*?\/)metadata\/[^/]+\.metadata\.json(\.gz)?$/;
 const DELTA_LOG = /^(|.*?\/)_delta_log\//;
 /** The folder above any `key=value` folders. Hive names its own files like `000000_0`. */
@@ -84,7 +86,17 @@ export function openFolder(given: string, all: readonly DroppedFile[], taken: Re
   const tables = foldersOf(paths, METADATA_FILE);
   // Read as plain files, a Delta table would give its deleted rows too.
   const deltaTables = foldersOf(paths, DELTA_LOG);
-  const hiveTables = foldersOf(outside([...tables, ...deltaTables], paths), HIVE_FILE);
+  const plain = foldersOf(outside([...tables, ...deltaTables], paths), HIVE_FILE);
+  const hiveTables = plain.length > MOST_HIVE_TABLES ? [] : plain;
+  if (tables.length === 0 && hiveTables !== plain) {
+    throw new BergyError(
+      'LIMIT',
+      `${given} has Parquet or ORC files in more than ${MOST_HIVE_TABLES} separate folders.`,
+      {
+        hint: 'Each would become a table. Open a folder further down.',
+      },
+    );
+  }
   if (tables.length + hiveTables.length === 0) {
     const hint = "Open a table's whole folder, with its metadata/*.metadata.json, or a folder of Parquet or ORC files.";
     const details = deltaTables.length > 0 ? causedBy(DELTA) : { hint };

@@ -62,6 +62,8 @@ export interface Inspector {
   /** Makes the files readable, if there are tables among them. */
   openFolder(name: string, files: sources.PickedFile[]): Promise<sources.OpenedFolder>;
   openZip(name: string, zip: Blob): Promise<sources.OpenedFolder>;
+  /** A zip to unpack so that the table's folder is at `location`. */
+  exportTable(table: TableRef, location: string, runId?: number): Promise<{ name: string; zip: Blob }>;
 
   // Runs. The latest few keep their traces, released or failed ones too. An older one rejects with `NOT_FOUND`.
   trace(runId: number): Promise<trace.RunTrace>;

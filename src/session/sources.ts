@@ -1,4 +1,4 @@
-// The inspector's calls about where tables come from: remote stores, dropped folders and zips.
+// The inspector's calls about where tables come from and go to: remote stores, folders and zips.
 import type { Table } from '../catalog/table';
 import { reopenSource } from '../catalog/registered';
 import type { OpenedFolder } from '../inspect/api/sources';
@@ -9,13 +9,17 @@ import type { Job } from '../runtime/job';
 import { BergyError } from '../spec/errors';
 import type { SessionState } from '../sql/context';
 import { catalogNamed } from '../sql/names';
+import { DEFAULT_NAMESPACE } from '../sql/state';
 import type { WithJob } from './file-viewer';
 import { filesOfFolder, filesOfZip, openFolder } from './folders';
 import type { Inspector } from './inspect-api';
 import { NewerVersions } from './newer-versions';
 import type { Subjects } from './subjects';
 
-type SourceCalls = Pick<Inspector, 'diagnosePaths' | 'newerVersion' | 'orphans' | 'openFolder' | 'openZip'>;
+type SourceCalls = Pick<
+  Inspector,
+  'diagnosePaths' | 'newerVersion' | 'orphans' | 'openFolder' | 'openZip' | 'exportTable'
+>;
 
 /** The default of `remove_orphan_files`. */
 const ORPHAN_AGE_MS = 3 * 86_400_000;
@@ -27,7 +31,15 @@ export function sourceCalls(state: SessionState, subjects: Subjects, withJob: Wi
   async function open(name: string, files: readonly DroppedFile[]): Promise<OpenedFolder> {
     const [local] = state.catalogs.values();
     const taken = [...state.catalogs.keys(), ...(await local.listNamespaces()).flat()];
-    return openFolder(name, files, new Set(taken.map((each) => each.toLowerCase())));
+    const folder = openFolder(name, files, new Set(taken.map((each) => each.toLowerCase())));
+    if (folder.hiveTables.length === 0) return folder;
+    const listed = (await local.listTables(DEFAULT_NAMESPACE)).filter(({ hive }) => hive);
+    for (const { identifier } of listed) {
+      const table = await local.metastore?.find(identifier);
+      const same = folder.hiveTables.find(({ location }) => location === table?.hive.location);
+      if (same) same.known = [local.name, ...identifier.namespace, identifier.name];
+    }
+    return folder;
   }
 
   /** To an older version, the files of a newer one would look like orphans. */
@@ -68,6 +80,12 @@ export function sourceCalls(state: SessionState, subjects: Subjects, withJob: Wi
       }),
 
     openFolder: (name, files) => withJob(undefined, () => open(name, filesOfFolder(files))),
+
+    exportTable: (ref, location, runId) =>
+      withJob(runId, async (job) => {
+        const { exportTable } = await import('../maintenance/export');
+        return exportTable(await subjects.load(ref, job), location, job);
+      }),
 
     openZip: (name, zip) => withJob(undefined, async () => open(name, await filesOfZip(zip, name))),
   };

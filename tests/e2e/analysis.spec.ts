@@ -73,7 +73,7 @@ test('a finding has its evidence, source and statement, and follows the selected
   await expect(bench.editor).toContainText('rewrite_data_files');
 });
 
-test('storage tells live bytes from pinned ones, and does not call orphans zero', async ({ bench }) => {
+test('storage tells live bytes from pinned ones, and counts orphans', async ({ bench }) => {
   const inspector = await inspect(bench, 'stock', STOCK);
   await inspector.open('Storage');
   const cell = (holder: string, column: number) =>

@@ -49,11 +49,12 @@ test('the dialog connects to a REST catalog and to a warehouse, and keeps their 
   };
   server.intercept = (request, response) => {
     const { url = '', headers } = request;
+    const reply = replies[url.slice('/v1/'.length).split('?')[0]];
     const isAllowed =
       url.includes('oauth') || /Bearer granted|Credential=(vended|mine)/.test(headers.authorization ?? '');
     if (!isAllowed) response.writeHead(403).end();
     else if (url.startsWith('/b')) void answerFolder(folder, url.slice('/b'.length), request, response);
-    else response.end(replies[url.slice('/v1/'.length).split('?')[0]]);
+    else response.writeHead(reply ? 200 : 404).end(reply);
     return true;
   };
   await bench.open();
@@ -154,4 +155,23 @@ test('a folder that is dropped or picked shows its tables', async ({ bench, page
   await chooser.setFiles(path.dirname(DEMO));
   await expect(bench.editor).toContainText('FROM demo.demo.trips');
   expect(await bench.sql(`${SUM} demo.demo.trips`)).toEqual(await bench.sql(`${SUM} trips.db.trips`));
+});
+
+test('a table that is exported as a zip opens again', async ({ bench, page }) => {
+  await bench.open();
+  await bench.treeItem('orders').click();
+  await bench.button('Export as a zip').click();
+  await bench.dialog.getByLabel('Location').fill('s3://lake/shop/sold');
+  const [download] = await Promise.all([page.waitForEvent('download'), bench.button('Export').click()]);
+  await expectNoSeriousViolation(page);
+  await bench.button('Done').click();
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), bench.button('View a file').click()]);
+  await chooser.setFiles({
+    name: download.suggestedFilename(),
+    mimeType: '',
+    buffer: readFileSync(await download.path()),
+  });
+  await expect(bench.editor).toContainText('FROM sold.db.sold');
+  const digest = (table: string) => bench.sql(`SELECT count(*), sum(hash(to_json(struct(*)))) FROM ${table}`);
+  expect(await digest('sold.db.sold')).toEqual(await digest('samples.orders'));
 });

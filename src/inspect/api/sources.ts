@@ -15,7 +15,12 @@ export interface OpenedFolder {
   /** The namespace and name of each Iceberg table. */
   tables: string[][];
   /** Folders of Parquet or ORC files that have no Iceberg metadata. */
-  hiveTables: { name: string; location: string }[];
+  hiveTables: {
+    name: string;
+    location: string;
+    /** The local table that an earlier visit made for it. */
+    known?: string[];
+  }[];
 }
 
 /** Files in a table's folder that neither it nor any other table or running statement needs. */

@@ -30,9 +30,9 @@
       await bench.catalog.refresh();
       for (const { sql, table } of statementsFor(opened, bench.catalog.scope)) {
         closing.signal.throwIfAborted();
-        const run = bench.execute(sql);
-        await run.ended;
-        if (run.error) error ??= run.error;
+        const run = sql === undefined ? undefined : bench.execute(sql);
+        await run?.ended;
+        if (run?.error) error ??= run.error;
         else first ??= table;
       }
     } catch (thrown) {

@@ -55,12 +55,13 @@ export async function handOver(
 export function statementsFor(
   { name, warehouse, tables, hiveTables }: OpenedFolder,
   scope: Scope,
-): { sql: string; table: string[] }[] {
+): { sql?: string; table: string[] }[] {
   const catalog = catalogStatement(name, Object.entries({ type: 'hadoop', warehouse }));
   const taken: string[] = [];
   return [
     ...tables.slice(0, 1).map((table) => ({ sql: catalog, table: [name, ...table] })),
-    ...hiveTables.map(({ name, location }) => {
+    ...hiveTables.map(({ name, location, known }) => {
+      if (known) return { table: known };
       const free = freeName(name, scope, taken);
       taken.push(free);
       const table = ['test', 'db', free];

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
   import Layers from '@lucide/svelte/icons/layers';
   import Lock from '@lucide/svelte/icons/lock';
   import Maximize from '@lucide/svelte/icons/maximize-2';
@@ -20,6 +21,7 @@
   const total = $derived(
     snapshot.value?.total ?? (overview?.snapshotCount === 0 ? { records: 0, dataFiles: 0, bytes: 0 } : {}),
   );
+  let exporting = $state(false);
 </script>
 
 <aside class="panel" aria-label="Table">
@@ -45,7 +47,15 @@
           </div>
           <div class="bar">
             <span class="caption">Inside the table</span>
-            <button class="button quiet push" onclick={() => inspection.openView('Layers')}><Maximize />Explore</button>
+            <button
+              class="button icon push"
+              aria-label="Export as a zip"
+              title="Export as a zip"
+              onclick={() => (exporting = true)}
+            >
+              <Download />
+            </button>
+            <button class="button quiet" onclick={() => inspection.openView('Layers')}><Maximize />Explore</button>
           </div>
           <Lazy load={() => import('../layers/LayerGraph.svelte')} props={{ bench, compact: true }} />
         {/if}
@@ -58,6 +68,12 @@
     </div>
   {/if}
 </aside>
+{#if exporting && table}
+  <Lazy
+    load={() => import('../open/ExportDialog.svelte')}
+    props={{ bench, table, onclose: () => (exporting = false) }}
+  />
+{/if}
 
 <style>
   aside {

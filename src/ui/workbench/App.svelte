@@ -1,5 +1,6 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
+  import { redactSecrets } from '../../sql/redact';
   import CatalogTree from '../catalog/CatalogTree.svelte';
   import { allTables } from '../catalog/names';
   import Dialog from '../common/Dialog.svelte';
@@ -138,7 +139,7 @@
   <OpenTableDialog {bench} request={bench.openRequest} onclose={() => (bench.openRequest = undefined)} />
 {:else if bench.opening}
   <Dialog title="Opening the linked table…" onclose={() => bench.opening?.cancel()}>
-    <pre class="soft">{bench.opening.sql}</pre>
+    <pre class="soft">{redactSecrets(bench.opening.sql)}</pre>
   </Dialog>
 {/if}
 

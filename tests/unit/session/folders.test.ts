@@ -28,7 +28,7 @@ async function opened(open: (inspect) => Promise<any>) {
   const tab = openSession();
   const folder = await open(tab.inspect);
   const statements = statementsFor(folder, { catalogs: await tab.catalogs(), current: await tab.current() });
-  for (const { sql } of statements) await tab.sql(sql);
+  for (const { sql } of statements) await tab.sql(sql!);
   return { tab, folder, first: statements[0].table.join('.') };
 }
 
@@ -76,6 +76,17 @@ it('takes no name that would hide a local namespace', async () => {
   const { folder } = await opened((inspect) => inspect.openFolder('db', picked(copyOf('sales/', 'db/'))));
   expect(folder.name).toBe('db_2');
 });
+
+it.each(['', 'db/t', 's3://bucket', '/a/../t', 'C:\\t', 'https://host/t?sig=x', 's3://id:key@bucket/t'])(
+  'exports no table for the location %j',
+  async (location) => {
+    const tab = openSession();
+    await tab.sql('CREATE TABLE t (id int)');
+    await expect(
+      tab.inspect.exportTable({ catalog: 'test', namespace: ['db'], name: 't' }, location),
+    ).rejects.toMatchObject({ code: 'ANALYSIS' });
+  },
+);
 
 it('says that a folder must be dropped again', async () => {
   const error = await openSession().error(
