@@ -7,6 +7,7 @@ import type { NestedField } from '../spec/types';
 import { projectorByName } from './by-name';
 import { dataFileContext } from './constants';
 import type { DeleteLoader } from './delete-loader';
+import { inheritanceOf } from './lineage';
 import { DELETED_COLUMN, POSITION_COLUMN } from './metadata-columns';
 import type { FileScanTask, ScanPlan } from './plan-types';
 import { FileProjector } from './project';
@@ -55,6 +56,8 @@ export async function openSplits(
   const add = (field: NestedField): number => projections.push(projector.project(field)) - 1;
   const outputs = fields.map((field): Output => {
     if (field.id === POSITION_COLUMN.id) return 'position';
+    const inheritance = inheritanceOf(field.id, task);
+    if (inheritance) return { ...inheritance, column: add(field) };
     return field.id === DELETED_COLUMN.id ? 'deleted' : add(field);
   });
   const keyColumn = (key: NestedField): number => {

@@ -129,10 +129,24 @@ export class AvroPresenter {
         value: manifest?.addedSnapshotId === undefined ? null : this.snapshotText(manifest.addedSnapshotId),
       };
     }
+    if (name === 'data_file.first_row_id') return this.firstRowIdOf(record);
     const isSequence = name === 'sequence_number' || name === 'file_sequence_number';
     const inherits =
       isSequence && (ENTRY_STATUSES[Number(record.status)] === 'added' || manifest?.sequenceNumber === 0n);
     return inherits ? { inherited: true, value: plainText(manifest?.sequenceNumber) } : { value: null };
+  }
+
+  /** It counts on from the manifest's, over the live files before it that have none either. */
+  private firstRowIdOf(file: AvroRecord): Partial<DecodedField> {
+    let next = this.around.manifest?.firstRowId;
+    for (const { status, data_file } of this.file.records) {
+      const each = data_file as AvroRecord;
+      if (next === undefined || ENTRY_STATUSES[Number(status)] === 'deleted' || (each.first_row_id ?? null) !== null)
+        continue;
+      if (each === file) return { inherited: true, value: String(next) };
+      next += BigInt(each.record_count as bigint);
+    }
+    return { value: null };
   }
 
   private present(name: string, field: AvroField, value: unknown, record: AvroRecord): Partial<DecodedField> {
@@ -151,11 +165,14 @@ export class AvroPresenter {
         return { value: typeof value === 'bigint' ? this.snapshotText(value) : plainText(value) };
       case 'manifest_path':
         return { value: String(value), link: this.link('manifest', String(value)) };
-      case 'file_path':
+      case 'file_path': {
+        const link = this.link(FILE_CONTENTS[Number(record.content ?? 0)] ?? 'data', String(value));
+        const offset = record.content_offset ?? null;
         return {
           value: String(value),
-          link: this.link(FILE_CONTENTS[Number(record.content ?? 0)] ?? 'data', String(value)),
+          link: link && offset !== null ? { ...link, contentOffset: Number(offset) } : link,
         };
+      }
       case 'referenced_data_file':
         return { value: String(value), link: this.link('data', String(value)) };
       case 'data_file':
