@@ -1,12 +1,12 @@
 // Decodes rows of a stripe. A column has an entry only where its parent is not null.
 import type { Value } from '../../spec/values';
 import { damaged } from '../bytes/damage';
+import { checkUnpacked } from '../bytes/limits';
 import { constantColumn, valueAt, type Batch, type Column, type Values } from '../columns/batch';
 import { takeColumn } from '../columns/select';
 import type { BlockBytes } from '../format';
 import type { Projection } from '../stored';
 import { unpacker } from './codecs';
-import { MAX_UNPACKED, tooLarge } from './input';
 import { leafReader, readOffsets, type ValueReader } from './read-leaf';
 import type { OrcLeaf } from './read-schema';
 import { ColumnStreams } from './streams';
@@ -19,7 +19,7 @@ const SKIP_ROWS = 16 * 1024;
 
 /** No stream vouches for the count, so it is held to the limit. */
 function repeated(value: Value, count: number): Column {
-  if (8 * count > MAX_UNPACKED) throw tooLarge();
+  checkUnpacked(8 * count, 'stripe');
   return constantColumn(value, count);
 }
 

@@ -1,17 +1,10 @@
 // The bytes of one stream, unpacked a chunk at a time.
 import { BergyError } from '../../spec/errors';
+import { checkUnpacked, MAX_UNPACKED } from '../bytes/limits';
 import { CHUNK_HEADER, type Unpack } from './codecs';
-
-export const MAX_UNPACKED = 512 * 1024 * 1024;
 
 export function endsEarly(): BergyError {
   return new BergyError('CORRUPT', 'a stream ends too early');
-}
-
-export function tooLarge(): BergyError {
-  return new BergyError('LIMIT', 'A block of the ORC file unpacks to more than 512 MiB.', {
-    hint: 'Rewrite the file with smaller stripes, or select other columns.',
-  });
 }
 
 /** Where the chunk that starts at `at` ends. */
@@ -78,7 +71,7 @@ export class Input {
   private makeRoom(count: number): void {
     const { bytes, pos, end } = this;
     const kept = end - pos;
-    if (kept + count > MAX_UNPACKED) throw tooLarge();
+    checkUnpacked(kept + count, 'stripe');
     if (kept + count <= bytes.length) {
       bytes.copyWithin(0, pos, end);
     } else {
@@ -103,7 +96,7 @@ export function gather<T extends Growable>(
   let out = new Kind(Math.min(size, FIRST_ALLOCATION));
   fill(out, 0, out.length);
   while (out.length < size) {
-    if (out.byteLength >= MAX_UNPACKED) throw tooLarge();
+    checkUnpacked(out.byteLength + 1, 'stripe');
     const filled = out;
     out = new Kind(Math.min(size, 2 * filled.length));
     out.set(filled);
