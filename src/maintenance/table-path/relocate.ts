@@ -4,6 +4,7 @@ import { metadataFileLocation } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import { fileNameOf } from '../../catalog/versions';
 import { type ReachedFile, type Visitor, walkSnapshots } from '../../commit/reachable';
+import { identityOf } from '../../inspect/contents';
 import { isLive } from '../../manifest/read';
 import { type Job, startWork } from '../../runtime/job';
 import { ahead } from '../../scan/ahead';
@@ -22,8 +23,8 @@ export interface RelocatedFile {
   readonly bytes?: Uint8Array;
   /** As recorded, for a file to copy. */
   readonly size?: number;
-  /** How many delete files or deletion vectors a rewritten file is. */
-  readonly deletes?: number;
+  /** For a manifest, the identities of its live position delete files and deletion vectors. */
+  readonly deletes?: readonly string[];
 }
 
 export interface Version {
@@ -76,27 +77,36 @@ function moveMetadata(metadata: TableMetadata, { to, history }: Relocation): Tab
 
 interface Content {
   readonly file: DataFile;
-  /** The offsets of its vectors, or one undefined. */
-  readonly parts: Set<number | undefined>;
   isNew: boolean;
 }
 
-/** The manifests and the live files of some snapshots, each once, by new path and in its order. */
+/** The manifests and the live files of some snapshots, each once and with its new path. */
+interface Survey {
+  readonly manifests: [string, ManifestFile][];
+  readonly contents: [string, Content][];
+  readonly deletesIn: ReadonlyMap<string, string[]>;
+}
+
 async function survey(
   table: Table,
   snapshots: readonly Snapshot[],
   { to, onlyAddedBy }: Relocation,
   job: Job,
-): Promise<{ manifests: [string, ManifestFile][]; contents: [string, Content][] }> {
+): Promise<Survey> {
   const manifests = new Map<string, ManifestFile>();
   const contents = new Map<string, Content>();
+  const deletesIn = new Map<string, string[]>();
   const visitor: Visitor = {
     manifest: (manifest) => void manifests.set(manifest.manifestPath, manifest),
-    entries(entries) {
+    entries(entries, { manifestPath }) {
+      const positions = entries.filter((entry) => isLive(entry) && entry.dataFile.content === 'position-deletes');
+      deletesIn.set(
+        manifestPath,
+        positions.map(({ dataFile }) => identityOf(table, dataFile)),
+      );
       for (const { dataFile: file, snapshotId } of entries.filter(isLive)) {
-        const content = contents.get(file.filePath) ?? { file, parts: new Set(), isNew: false };
+        const content = contents.get(file.filePath) ?? { file, isNew: false };
         contents.set(file.filePath, content);
-        content.parts.add(file.contentOffset);
         content.isNew ||= onlyAddedBy?.has(snapshotId) ?? true;
       }
     },
@@ -105,7 +115,7 @@ async function survey(
   const moved = <Item>(byPath: Map<string, Item>): [string, Item][] => [
     ...new Map([...byPath.keys()].sort().map((path) => [to.file(path), byPath.get(path)!])),
   ];
-  return { manifests: moved(manifests), contents: moved(contents) };
+  return { manifests: moved(manifests), contents: moved(contents), deletesIn };
 }
 
 /** Each file comes after those that it names, so the last is the table's current metadata file. */
@@ -119,19 +129,19 @@ export async function* relocateTable(table: Table, relocation: Relocation, job: 
   // A path that cannot move fails the copy before any file is yielded.
   for (const version of versions) moveMetadata(version.metadata, relocation);
   const snapshots = metadata.snapshots.filter(({ snapshotId }) => isNew(snapshotId));
-  const { manifests, contents } = await survey(table, snapshots, relocation, job);
+  const { manifests, contents, deletesIn } = await survey(table, snapshots, relocation, job);
   const lists = [...new Set(snapshots.flatMap(({ manifestList }) => manifestList ?? []))];
   const advance = startWork(job, 'Rewriting paths', contents.length + manifests.length + lists.length);
 
   // An old delete file or manifest is rewritten too, to learn the length that a new file must record for it.
   const moves = { to, deletes: new Map<string, DeleteLayout>(), manifestLengths: new Map<string, number>() };
-  for (const [target, { file, parts, isNew }] of contents) {
+  for (const [target, { file, isNew }] of contents) {
     job.signal.throwIfAborted();
     const copy = { kind: file.content, source: file.filePath, target };
     if (file.content === 'position-deletes') {
       const { bytes, layout } = await moveDeletes(table, file, to, job);
       moves.deletes.set(target, layout);
-      if (isNew) yield { ...copy, bytes, deletes: parts.size };
+      if (isNew) yield { ...copy, bytes };
     } else if (isNew) yield { ...copy, size: file.fileSizeInBytes };
     advance();
   }
@@ -145,7 +155,7 @@ export async function* relocateTable(table: Table, relocation: Relocation, job: 
   )) {
     const bytes = moveManifest(old, table.resolve(source), moves, job);
     moves.manifestLengths.set(target, bytes.length);
-    if (isNew(addedSnapshotId)) yield { kind: 'manifest', source, target, bytes };
+    if (isNew(addedSnapshotId)) yield { kind: 'manifest', source, target, bytes, deletes: deletesIn.get(source) };
     advance();
   }
   for await (const [source, old] of ahead(

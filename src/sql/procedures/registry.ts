@@ -5,6 +5,7 @@ import { addFilesProcedure } from './add-files';
 import { ancestorsOfProcedure } from './ancestors-of';
 import { cherrypickSnapshotProcedure } from './cherrypick-snapshot';
 import { createChangelogViewProcedure } from './create-changelog-view';
+import { computePartitionStatsProcedure, computeTableStatsProcedure } from './compute-stats';
 import type { Procedure } from './define';
 import { expireSnapshotsProcedure } from './expire-snapshots';
 import { fastForwardProcedure } from './fast-forward';
@@ -16,6 +17,7 @@ import { removeOrphanFilesProcedure } from './remove-orphan-files';
 import { optimizeTableProcedure, rewriteDataFilesProcedure } from './rewrite-data-files';
 import { rewriteManifestsProcedure } from './rewrite-manifests';
 import { rewritePositionDeleteFilesProcedure } from './rewrite-position-delete-files';
+import { rewriteTablePathProcedure } from './rewrite-table-path';
 import { rollbackToSnapshotProcedure } from './rollback-to-snapshot';
 import { rollbackToTimestampProcedure } from './rollback-to-timestamp';
 import { setCurrentSnapshotProcedure } from './set-current-snapshot';
@@ -28,6 +30,8 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['add_files', addFilesProcedure],
   ['ancestors_of', ancestorsOfProcedure],
   ['cherrypick_snapshot', cherrypickSnapshotProcedure],
+  ['compute_partition_stats', computePartitionStatsProcedure],
+  ['compute_table_stats', computeTableStatsProcedure],
   ['create_changelog_view', createChangelogViewProcedure],
   ['expire_snapshots', expireSnapshotsProcedure],
   ['fast_forward', fastForwardProcedure],
@@ -40,6 +44,7 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['rewrite_data_files', rewriteDataFilesProcedure],
   ['rewrite_manifests', rewriteManifestsProcedure],
   ['rewrite_position_delete_files', rewritePositionDeleteFilesProcedure],
+  ['rewrite_table_path', rewriteTablePathProcedure],
   ['rollback_to_snapshot', rollbackToSnapshotProcedure],
   ['rollback_to_timestamp', rollbackToTimestampProcedure],
   ['set_current_snapshot', setCurrentSnapshotProcedure],
@@ -48,16 +53,9 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['verify_table', verifyTableProcedure],
 ]);
 
-/** Spark has these too, so a call to one is no typo. */
-const LACKING = `compute_partition_stats compute_table_stats rewrite_table_path`.split(/\s+/);
-
 export function findProcedure(name: string): Procedure {
   const found = PROCEDURES.get(name);
   if (found) return found;
-  const all = `Bergy has ${[...PROCEDURES.keys()].join(', ')}.`;
-  if (LACKING.includes(name)) {
-    throw new BergyError('UNSUPPORTED', `Bergy does not support the procedure ${name} yet.`, { hint: all });
-  }
-  const hint = didYouMean(name, PROCEDURES.keys()) ?? all;
+  const hint = didYouMean(name, PROCEDURES.keys()) ?? `Bergy has ${[...PROCEDURES.keys()].join(', ')}.`;
   throw new BergyError('ANALYSIS', `There is no procedure named ${name}.`, { hint });
 }

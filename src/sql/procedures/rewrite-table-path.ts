@@ -1,6 +1,5 @@
 import { checkWritable } from '../../commit/guards';
 import { INT, STRING } from '../../exec/types';
-import { sumOf } from '../../inspect/subject';
 import { buildPreview } from '../../maintenance/preview';
 import { plural } from '../../spec/amounts';
 import { rowsResult } from '../result';
@@ -40,9 +39,8 @@ export const rewriteTablePathProcedure = procedure(
     const { stageTablePath } = await import('../../maintenance/table-path/stage');
     const { latestVersion, fileList = 'N/A', files } = await stageTablePath(table, request, context.job);
     const manifests = files.filter(({ kind }) => kind === 'manifest').length;
-    const result = rowsResult(COLUMNS, [
-      [latestVersion, fileList, manifests, sumOf(files, ({ deletes }) => deletes ?? 0)],
-    ]);
+    const deletes = new Set(files.flatMap((file) => file.deletes ?? [])).size;
+    const result = rowsResult(COLUMNS, [[latestVersion, fileList, manifests, deletes]]);
     const staged = files.filter(({ stagedAt }) => stagedAt !== undefined).length;
     const work = `${plural(staged, 'rewritten file')}. The copy also needs ${plural(files.length - staged, 'file')} unchanged.`;
     if (!args.dry_run) return { ...result, message: `Staged ${work}` };

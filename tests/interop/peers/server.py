@@ -70,6 +70,10 @@ def sql(session, text):
     return [[encode(value, field.dataType) for value, field in zip(row, fields)] for row in rows]
 
 
+def columns(text):
+    return [f"{field.name} {field.dataType.simpleString()}" for field in spark.sql(text).schema.fields]
+
+
 def pyiceberg(metadata_file, where):
     table = StaticTable.from_metadata(metadata_file)
     scan = table.scan()
@@ -80,7 +84,7 @@ def pyiceberg(metadata_file, where):
     return [[encode(row[field.name], field.type) for field in rows.schema] for row in rows.to_pylist()]
 
 
-HANDLERS = {"sql": sql, "pyiceberg": pyiceberg, "root": lambda: ROOT}
+HANDLERS = {"sql": sql, "columns": columns, "pyiceberg": pyiceberg, "root": lambda: ROOT}
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -50,6 +50,11 @@ export function openBergy(namespace: string, warehouse: 'test' | 'bergy' = 'test
   return enter({ name: 'Bergy', folder: `${ROOT}/${warehouse}/${namespace}`, sql }, namespace);
 }
 
+/** Runs a statement in Spark, and gives each output column's name and type. */
+export function sparkColumns(text: string): Promise<string[]> {
+  return call('columns', { text });
+}
+
 /** The rows that PyIceberg finds with these values in these columns. */
 export function scanWithPyIceberg(tableFolder: string, where: Record<string, unknown> = {}): Promise<Rows> {
   return call('pyiceberg', { metadata_file: metadataFileOf(tableFolder), where });
