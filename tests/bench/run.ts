@@ -5,6 +5,7 @@ import { append, commit, merge } from './scenarios/change';
 import { commits } from './scenarios/commits';
 import { formats } from './scenarios/formats';
 import { inspect } from './scenarios/inspect';
+import { maintenance } from './scenarios/maintenance';
 import { operators } from './scenarios/operators';
 import { plan } from './scenarios/plan';
 import { roundTrips } from './scenarios/round-trips';
@@ -28,6 +29,7 @@ const SCENARIOS: Record<string, Scenario> = {
   scan,
   commits,
   write,
+  maintenance,
   operators,
   inspect,
   'round-trips': roundTrips,

@@ -13,7 +13,7 @@ import { groupBy, sumOf } from '../subject';
 import { formatBytes, plural } from '../../spec/amounts';
 import { activeFields, partitionLabel } from '../wording';
 import { alter, setProperty, thenRewriteAll, type Check } from './check';
-import { MIB, type Survey } from './survey';
+import { MIB, type Survey, writesAvro } from './survey';
 
 const COARSER = new Map([
   ['hour', 'day'],
@@ -172,10 +172,10 @@ const missingBounds: Check = (survey) => {
       evidence: columns
         .map(({ name, filesWithoutBounds }) => `${name} has no bounds in ${plural(filesWithoutBounds, 'file')}.`)
         .join(' '),
-      fix: thenRewriteAll(
-        survey,
-        columns.map(({ name }) => setProperty(survey, METRICS_COLUMN_PREFIX + name, 'full')),
-      ),
+      fix: thenRewriteAll(survey, [
+        ...(writesAvro(metadata) ? [setProperty(survey, 'write.format.default', 'parquet')] : []),
+        ...columns.map(({ name }) => setProperty(survey, METRICS_COLUMN_PREFIX + name, 'full')),
+      ]),
       effect: 'Filters on those columns can skip files. Manifests grow a little.',
     },
   };

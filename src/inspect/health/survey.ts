@@ -3,7 +3,7 @@ import { numberProperty } from '../../catalog/properties';
 import type { Job } from '../../runtime/job';
 import type { ManifestFile } from '../../spec/files';
 import { snapshotById } from '../../spec/metadata';
-import type { Snapshot } from '../../spec/model';
+import type { Snapshot, TableMetadata } from '../../spec/model';
 import type { Storage } from '../api/analysis';
 import { columnFacts, type ColumnFacts } from '../columns';
 import { liveFilesIn, manifestsOf, totalsOf, withContent, type Listed } from '../contents';
@@ -46,6 +46,11 @@ export interface Survey {
 export function settingOf({ metadata }: Subject, key: string, fallback: number): Setting {
   const value = numberProperty(metadata.properties, key, NaN);
   return value > 0 ? { value, source: key } : { value: fallback, source: 'Iceberg' };
+}
+
+/** An Avro file has no bounds, whatever the metrics mode. */
+export function writesAvro({ properties }: TableMetadata): boolean {
+  return properties.get('write.format.default')?.toLowerCase() === 'avro';
 }
 
 export async function surveyOf(

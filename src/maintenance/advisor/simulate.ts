@@ -3,6 +3,7 @@ import { metricsModes } from '../../commit/write/metrics';
 import { fileEvaluator } from '../../expr/partitions';
 import { type Batch, type Column, valueAt } from '../../formats/columns/batch';
 import { truncateLower, truncateUpper } from '../../formats/columns/summary';
+import { writesAvro } from '../../inspect/health/survey';
 import { sumOf } from '../../inspect/subject';
 import { comparator } from '../../spec/compare';
 import type { DataFile } from '../../spec/files';
@@ -168,7 +169,9 @@ export class Simulator {
       (sourceId) =>
         ({ sourceId, transform: { kind: 'identity' }, direction: 'asc', nullOrder: 'nulls-first' }) as const,
     );
-    const modes = metricsModes(metadata.properties, currentSchema(metadata), { orderId: 0, fields: sorted });
+    const modes = writesAvro(metadata)
+      ? () => 'none' as const
+      : metricsModes(metadata.properties, currentSchema(metadata), { orderId: 0, fields: sorted });
     return (partition, rows) => {
       const metrics = {
         valueCounts: new Map<number, number>(),

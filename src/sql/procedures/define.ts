@@ -1,7 +1,7 @@
 // What a procedure is, and the kinds of parameter that it can have.
 import type { Catalog } from '../../catalog/catalog';
 import { BOOLEAN, type DataType, INT, listOf, LONG, mapOf, STRING, TIMESTAMP } from '../../exec/types';
-import { BergyError } from '../../spec/errors';
+import { BergyError, hasCode } from '../../spec/errors';
 import { quoteParts } from '../../spec/quote';
 import { floorDiv } from '../../spec/text';
 import type { Value } from '../../spec/values';
@@ -107,6 +107,23 @@ export const existingTable: Parameter<NamedTable> = {
   type: STRING,
   read: (value, context) => resolveTable(nameParts(value as string, context), context),
   inFull: nameInFull,
+};
+
+/** A table, or `t.branch_b` for one of its branches. */
+export const tableOrBranch: Parameter<NamedTable & { readonly branch?: string }> = {
+  type: STRING,
+  async read(value, context) {
+    const parts = nameParts(value as string, context);
+    try {
+      return await resolveTable(parts, context);
+    } catch (error) {
+      const branch = /^branch_(.+)/s.exec(parts[parts.length - 1])?.[1];
+      if (branch === undefined || !hasCode(error, 'ANALYSIS')) throw error;
+      return { ...(await resolveTable(parts.slice(0, -1), context)), branch };
+    }
+  },
+  inFull: (named) =>
+    nameInFull(named) + (named.branch === undefined ? '' : `.${quoteParts([`branch_${named.branch}`])}`),
 };
 
 export const tableOfAnyCatalog: Parameter<NamedTable> = {

@@ -13,7 +13,7 @@ import type { StatementContext, StatementResult } from '../context';
 import { parseRewriteOrder } from '../parser/parse';
 import { rowsResult } from '../result';
 import type { NamedTable } from '../tables';
-import { boolean, existingTable, int, optional, procedure, text, textMap } from './define';
+import { boolean, existingTable, int, optional, procedure, tableOrBranch, text, textMap } from './define';
 import { booleanOption, parseOptions, positiveOption, wholeOption } from './options';
 import {
   faultsMessage,
@@ -113,7 +113,7 @@ async function run(
 
 export const rewriteDataFilesProcedure = procedure(
   {
-    table: existingTable,
+    table: tableOrBranch,
     strategy: optional(text),
     sort_order: optional(text),
     options: optional(textMap),
@@ -122,7 +122,7 @@ export const rewriteDataFilesProcedure = procedure(
     dry_run: optional(boolean),
   },
   async (args, context) => {
-    const { table: named, branch = MAIN_BRANCH, dry_run: dryRun = false } = args;
+    const { table: named, branch = named.branch ?? MAIN_BRANCH, dry_run: dryRun = false } = args;
     const strategy = strategyOf(named.table.metadata, args.strategy, args.sort_order);
     const options = withinTransaction(parseOptions(args.options, OPTIONS[strategy.kind]), context);
     const filter = whereFilter(args.where, named, context);
