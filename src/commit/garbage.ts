@@ -21,9 +21,15 @@ export function checkGcEnabled({ metadata, identifier }: Table, deed: string, in
   });
 }
 
-/** A fork owns only what it wrote. A read-only table is asked only by a dry run, which shows what its owner would free. */
+/**
+ * A fork owns only what it wrote, and a table in the browser nothing outside it. A read-only table is asked only by a
+ * dry run, which shows what its owner would free.
+ */
 export function owns(table: Table, path: string): boolean {
-  return table.fork ? isInside(table.fork.home, path) : table.readOnly || !isHttp(table.resolve(path));
+  if (table.fork) return isInside(table.fork.home, path);
+  return (
+    table.readOnly || (isLocal(table, table.metadataLocation) ? isLocal(table, path) : !isHttp(table.resolve(path)))
+  );
 }
 
 export function isLocal(table: Table, path: string): boolean {

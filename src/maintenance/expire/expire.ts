@@ -5,6 +5,7 @@ import type { Table } from '../../catalog/table';
 import type { TableUpdate } from '../../catalog/updates';
 import { checkGcEnabled, deleteFiles, neededByForks, neededByWork, owns, uncancellable } from '../../commit/garbage';
 import { inUse } from '../../commit/in-use';
+import { neededByImporters } from '../../commit/neighbours';
 import { filesOfSnapshots, type Reached, type ReachedFile, unlessDamaged } from '../../commit/reachable';
 import { type Action, commitChange, type CommitContext } from '../../commit/transaction';
 import type { Job } from '../../runtime/job';
@@ -18,6 +19,7 @@ import { removeUnusedMetadata } from './unused-metadata';
 export interface ExpiryRequest extends RetentionRequest {
   readonly cleanMetadata?: boolean;
   readonly deletesAtOnce?: number;
+  readonly catalog: Catalog;
   /** Those that may hold the table's forks. */
   readonly catalogs: readonly Catalog[];
 }
@@ -28,7 +30,7 @@ export interface Expiry {
   /** The table's own files, by what becomes of them. */
   readonly kept: readonly ReachedFile[];
   readonly deleted: readonly ReachedFile[];
-  /** Only a fork, or work in progress, still needs these. */
+  /** Only another table, or work in progress, still needs these. */
   readonly spared: readonly ReachedFile[];
   /** Why some files that should have gone are still there. */
   readonly failure?: BergyError;
@@ -75,8 +77,9 @@ async function sortOut(
     const used = await inUse(job);
     const opens = (path: string): boolean => owns(before, path) && !kept.has(before.resolve(path));
     const byWork = await neededByWork(before, used, job, opens);
-    for (const location of [...byWork, ...(await neededByForks(before, request.catalogs, used, job))])
-      needed.add(location);
+    const byForks = await neededByForks(before, request.catalogs, used, job);
+    const byImporters = await neededByImporters(request.catalog, before, used, job);
+    for (const location of [...byWork, ...byForks, ...byImporters]) needed.add(location);
   }
   const having = (isNeeded: boolean): ReachedFile[] =>
     [...unused].flatMap(([location, file]) => (needed.has(location) === isNeeded ? file : []));
@@ -97,12 +100,7 @@ function sameSnapshots(a: TableMetadata, b: TableMetadata): boolean {
   );
 }
 
-export async function expireSnapshots(
-  catalog: Catalog,
-  read: Table,
-  request: ExpiryRequest,
-  context: CommitContext,
-): Promise<Expiry> {
+export async function expireSnapshots(read: Table, request: ExpiryRequest, context: CommitContext): Promise<Expiry> {
   let planned: (Garbage & { after: TableMetadata }) | undefined;
   const action: Action = {
     name: 'expire-snapshots',
@@ -119,7 +117,7 @@ export async function expireSnapshots(
       return updates;
     },
   };
-  const { before, table } = await commitChange(catalog, read, action, context);
+  const { before, table } = await commitChange(request.catalog, read, action, context);
   const after = table.metadata;
   if (sameSnapshots(before.metadata, after))
     return { before: before.metadata, after, kept: [], deleted: [], spared: [] };

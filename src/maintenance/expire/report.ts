@@ -25,7 +25,7 @@ function notesOf({ before, after, spared, failure }: Expiry): string[] {
   return [
     refs.length > 0 ? `Refs past their age go too: ${refs.join(', ')}.` : [],
     spared.length > 0
-      ? `A fork or work in progress still needs ${plural(spared.length, 'file')}, which remove_orphan_files can delete later.`
+      ? `Another table or work in progress still needs ${plural(spared.length, 'file')}, which remove_orphan_files can delete later.`
       : [],
     failure ? `Some files could not be deleted, and are orphans now. ${failure.message}` : [],
   ].flat();

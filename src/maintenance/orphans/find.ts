@@ -6,13 +6,14 @@ import type { Table } from '../../catalog/table';
 import { VERSION_HINT } from '../../catalog/versions';
 import { checkGcEnabled, neededByForks, neededByWork, owns } from '../../commit/garbage';
 import { inUse } from '../../commit/in-use';
+import { neededByNeighbours } from '../../commit/neighbours';
 import { filesOfTable, type Reached } from '../../commit/reachable';
 import type { ListedFile } from '../../io/file-io';
 import { asFolder, joinLocation } from '../../io/location';
 import { type Job, startWork } from '../../runtime/job';
 import { BergyError } from '../../spec/errors';
+import { foreignRoots, METADATA_FILE } from './foreign';
 import { type Equivalences, orphanTest } from './match';
-import { foreignRoots, METADATA_FILE, neededByNeighbours } from './neighbours';
 
 export interface OrphanRequest extends Equivalences {
   readonly olderThanMs: number;
@@ -97,7 +98,7 @@ export async function findOrphans(catalog: Catalog, read: Table, request: Orphan
     await neededByNeighbours(catalog, table, used, job),
   ];
   const isUnneeded = orphanTest(needed.flat(), { ...request, mismatchMode: 'IGNORE' });
-  const roots = await foreignRoots(table, listed.map(placeOf), job);
+  const roots = await foreignRoots(catalog, table, listed.map(placeOf), job);
   // The catalog writes a commit's metadata file itself, just before the swap.
   const isBusy = used.snapshotsOf(table) !== undefined;
   const isOrphan = (file: ListedFile): boolean => {

@@ -7,7 +7,7 @@ import { sumOf } from '../../inspect/subject';
 import type { Job } from '../../runtime/job';
 import { type FileScanTask, planScan } from '../../scan/plan';
 import { referencedDataFile } from '../../scan/plan-deletes';
-import { currentSchema, snapshotOfRef } from '../../spec/metadata';
+import { currentSchema, currentSpec, snapshotOfRef } from '../../spec/metadata';
 import type { Snapshot, SortField, TableMetadata } from '../../spec/model';
 import { partitionKey } from '../../spec/partition';
 import type { IndexedField } from '../../spec/schema';
@@ -131,7 +131,8 @@ export async function planDataRewrite(
     sizes,
     options,
     // A file of an older spec may hold rows of any partition, so all such files go together.
-    keyOf: (task) => (isOld(task) ? 'old' : partitionKey(task.file.partition)),
+    // As in Java, they join the partition of nulls, which is the only one if the table is now unpartitioned.
+    keyOf: (task) => partitionKey(isOld(task) ? currentSpec(metadata).fields.map(() => null) : task.file.partition),
     isUrgent: (task) =>
       task.deletes.length >= deleteFiles ||
       (task.deletes.length > 0 && deletedRows(task) / task.file.recordCount >= deleteRatio) ||

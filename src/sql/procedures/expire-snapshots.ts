@@ -63,6 +63,7 @@ export const expireSnapshotsProcedure = procedure(
       createdBetweenMs: args.created_between,
       cleanMetadata: args.clean_expired_metadata,
       deletesAtOnce: args.max_concurrent_deletes,
+      catalog,
       catalogs: [...context.state.catalogs.values()],
     };
     checkNoTransaction('expire snapshots', context);
@@ -70,7 +71,7 @@ export const expireSnapshotsProcedure = procedure(
       const plan = await planExpiry(table, request, context.job);
       return { ...counts(plan), preview: expiryPreview(plan) };
     }
-    const expiry = await expireSnapshots(catalog, table, request, context);
+    const expiry = await expireSnapshots(table, request, context);
     return { ...counts(expiry), message: expiryMessage(expiry) };
   },
 );

@@ -198,6 +198,13 @@ describe('forks', () => {
     expect(db.stored()).toEqual([...(await reachableFiles(db)), ...(await reachableFiles(db, 'f'))].sort());
   });
 
+  it('a migrated table spares the files that a snapshot of the Hive table needs', async () => {
+    const db = await openStore(`CREATE TABLE t USING hive AS SELECT 1 AS id; CALL system.snapshot('t', 's');
+      CALL system.migrate('t', drop_backup => true); ${overwrites(2)}`);
+    expect(await db.rows(expire())).toEqual([['0', '0', '0', '1', '1', '0']]);
+    expect(await db.column('SELECT id FROM s')).toEqual([1]);
+  });
+
   it('sends nothing to the source of a fork, which itself allows only a dry run', async () => {
     const io = new MemoryIO();
     const writer = openSession({ warehouse: { catalog: new HadoopCatalog({ warehouse: 'file:/w', io }) } as any });

@@ -110,6 +110,7 @@ describe('work in progress', () => {
 
 it('spares other tables that keep files in the folder', async () => {
   const db = await openStore(`${TABLE}; CREATE TABLE inner LOCATION 'bergy://local/db/t/inner' AS SELECT 1 AS id;
+    CREATE TABLE h USING hive LOCATION 'bergy://local/db/t/h' AS SELECT 4 AS id;
     CREATE TABLE guest TBLPROPERTIES ('write.data.path' = 'bergy://local/db/t/data') AS SELECT 2 AS id;
     CREATE TABLE dropped LOCATION 'bergy://local/db/t/dropped' AS SELECT 3 AS id; DROP TABLE dropped`);
   const stray = await db.plant('data/stray');
