@@ -12,6 +12,7 @@ import { roundTrips } from './scenarios/round-trips';
 import { scan } from './scenarios/scan';
 import { startUp } from './scenarios/start-up';
 import { tpch } from './scenarios/tpch';
+import { statistics } from './scenarios/statistics';
 import { write } from './scenarios/write';
 import type { Scenario } from './support/figures';
 
@@ -30,6 +31,7 @@ const SCENARIOS: Record<string, Scenario> = {
   commits,
   write,
   maintenance,
+  statistics,
   operators,
   inspect,
   'round-trips': roundTrips,
