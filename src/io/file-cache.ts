@@ -19,12 +19,20 @@ export function keepFilesIn(cache: DiskCache | undefined): void {
   disk = cache;
 }
 
+async function forget(matches: (key: string) => boolean): Promise<void> {
+  memory.deleteWhere(matches);
+  await disk?.deleteWhere(matches);
+}
+
 /** Drops all that is kept of a table's files. */
 export async function forgetFiles(tableUuid: string | undefined): Promise<void> {
-  if (tableUuid === undefined) return;
-  const isOfTable = (key: string): boolean => key.startsWith(`${tableUuid} `);
-  memory.deleteWhere(isOfTable);
-  await disk?.deleteWhere(isOfTable);
+  if (tableUuid !== undefined) await forget((key) => key.startsWith(`${tableUuid} `));
+}
+
+/** A damaged file may be mended at its store. It goes by name, as an error may give its recorded path. */
+export function forgetDamaged(path: string): Promise<void> {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return forget((key) => key.includes(name));
 }
 
 /**

@@ -1,8 +1,9 @@
 // Reading a table's manifest lists and manifests.
 import { readAvroHeader } from '../formats/avro/container';
+import { forgetDamaged } from '../io/file-cache';
 import type { Job } from '../runtime/job';
 import { inlineRunner, type Task } from '../runtime/task';
-import { BergyError } from '../spec/errors';
+import { BergyError, hasCode } from '../spec/errors';
 import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
 import { specById } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
@@ -34,7 +35,12 @@ const manifests = new BoundedCache<{ entries: readonly ManifestEntry[]; columns?
 
 function decode<Input extends EncodedFile, Output>(task: Task<Input, Output>, input: Input, job: Job): Promise<Output> {
   const runner = input.bytes.length <= DECODE_IN_PLACE_BYTES ? inlineRunner : job.codecs;
-  return runner.run(task, input, { signal: job.signal, transfer: [input.bytes.buffer as ArrayBuffer] });
+  return runner
+    .run(task, input, { signal: job.signal, transfer: [input.bytes.buffer as ArrayBuffer] })
+    .catch(async (error: unknown) => {
+      if (hasCode(error, 'CORRUPT')) await forgetDamaged(input.location);
+      throw error;
+    });
 }
 
 /** Visits files a few at a time, and starts no more after a failure. The results keep the order of the items. */

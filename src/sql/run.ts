@@ -1,4 +1,5 @@
-import { BergyError } from '../spec/errors';
+import { forgetDamaged } from '../io/file-cache';
+import { BergyError, hasCode } from '../spec/errors';
 import type { Statement } from './ast/statement';
 import type { StatementContext, StatementResult } from './context';
 import { runCreateAs } from './dml/create-as';
@@ -105,6 +106,7 @@ export async function runStatement(statement: Statement, context: StatementConte
   try {
     return await (RUNNERS[statement.kind] as Runner<Statement>)(statement, context);
   } catch (error) {
+    if (hasCode(error, 'CORRUPT') && error.location) await forgetDamaged(error.location);
     throw error instanceof BergyError ? error.withDefaults({ position: statement.at }) : error;
   } finally {
     for (const catalog of catalogs) catalog.logTo?.(undefined);

@@ -51,9 +51,7 @@
 
 <Dialog title="Export {table.name} as a zip" {onclose}>
   <form {onsubmit}>
-    <p class="soft">
-      All its snapshots, branches and tags. A table records full paths, so say where its folder will be.
-    </p>
+    <p class="soft">All its snapshots, branches and tags. Its paths are rewritten for where it will lie.</p>
     <div>
       <label for={id}>Location</label>
       <input {id} bind:value={location} spellcheck="false" autocomplete="off" required data-first-focus />

@@ -72,6 +72,26 @@ describe.each([
   });
 });
 
+it('opens key=value folders of Parquet files as Hive tables, beside Iceberg tables', async () => {
+  const plain = new MemoryIO();
+  await openSession({ warehouse: { catalog: new HadoopCatalog({ warehouse: '/wh', io: plain }) } }).sql(
+    'CREATE TABLE db.t AS SELECT 7 AS id',
+  );
+  const [, file] = [...plain.files].find(([location]) => location.endsWith('.parquet'))!;
+  const files = {
+    ...copyOf('sales/', 'wh/sales/'),
+    'wh/Web Logs/day=1/a.parquet': file,
+    'wh/Web Logs/day=2/000000_0': file,
+    'wh/Web Logs/_SUCCESS': new Uint8Array(),
+  };
+  const { tab, folder } = await opened((inspect) => inspect.openZip('wh.zip', blob(zipSync(files))));
+  expect([folder.tables.length, folder.hiveTables.length]).toEqual([2, 1]);
+  expect(await tab.rows('SELECT id, int(day) FROM db.web_logs ORDER BY day')).toEqual([
+    [7, 1],
+    [7, 2],
+  ]);
+});
+
 it('takes no name that would hide a local namespace', async () => {
   const { folder } = await opened((inspect) => inspect.openFolder('db', picked(copyOf('sales/', 'db/'))));
   expect(folder.name).toBe('db_2');

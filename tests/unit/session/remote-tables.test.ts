@@ -110,6 +110,16 @@ describe('the cache', () => {
     expect((await tab.error('REFRESH TABLE db.t; SELECT * FROM db.t')).code).toBe('NOT_FOUND');
   });
 
+  it.each(['m0.avro', '.parquet'])('does not keep a damaged *%s', async (ending) => {
+    const [bucket, tab] = [await serveBucket(TABLE), openSession()];
+    await tab.sql(register(`${bucket.url}/db/t`));
+    bucket.intercept = ({ url, headers }, response) =>
+      url!.endsWith(ending) && !!response.writeHead(headers.range ? 206 : 200).end('junk');
+    expect((await tab.error('SELECT * FROM db.t')).code).toBe('CORRUPT');
+    bucket.intercept = undefined;
+    expect(await ids(tab)).toEqual([1, 2]);
+  });
+
   it('stays within its bound across tabs, oldest out first, and shrugs off a full disk', async () => {
     const { entries, shelf, open } = memoryShelf();
     const tabs = [open(100_000), open(100_000)];
