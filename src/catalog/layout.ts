@@ -19,6 +19,8 @@ const VERSION_3_TYPES: readonly Type['kind'][] = [
   'geography',
 ];
 
+const SET_VERSION_3 = "set the table property 'format-version' to 3.";
+
 export function refuse(message: string, hint?: string): never {
   throw new BergyError('ANALYSIS', message, { hint });
 }
@@ -110,6 +112,14 @@ function checkIdentifierField(column: IndexedField | undefined): void {
   }
 }
 
+export function checkDefaults(fields: readonly NestedField[], formatVersion: number): void {
+  for (const { name, type, writeDefault } of formatVersion < 3 ? fields : []) {
+    if (writeDefault !== undefined)
+      refuse(`Column ${name} has a default, which needs format version 3.`, `Leave it out, or ${SET_VERSION_3}`);
+    checkDefaults(childFields(type), formatVersion);
+  }
+}
+
 export function checkLayout(metadata: TableMetadata): void {
   const schema = currentSchema(metadata);
   const { byId, byName } = indexSchema(schema);
@@ -117,8 +127,13 @@ export function checkLayout(metadata: TableMetadata): void {
     const { name, field } = column;
     if (byName.get(name) !== column) refuse(`Two columns would have the dotted name ${name}.`);
     if (metadata.formatVersion < 3 && VERSION_3_TYPES.includes(field.type.kind)) {
-      refuse(`Column ${name} has type ${field.type.kind}, which needs format version 3.`, 'Give it another type.');
+      refuse(
+        `Column ${name} has type ${field.type.kind}, which needs format version 3.`,
+        `Give it another type, or ${SET_VERSION_3}`,
+      );
     }
+    if (field.type.kind === 'unknown' && field.required)
+      refuse(`Column ${name} has type unknown, so it cannot be NOT NULL.`);
   }
   for (const id of schema.identifierFieldIds) checkIdentifierField(byId.get(id));
   for (const spec of metadata.partitionSpecs) checkPartitionNames(schema, spec);

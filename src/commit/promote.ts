@@ -7,12 +7,16 @@ import { currentSchema, specById } from '../spec/metadata';
 import type { TableMetadata } from '../spec/model';
 import { partitionType } from '../spec/partition';
 import { canPromote, findField, indexSchema } from '../spec/schema';
+import { MICROS_PER_DAY } from '../spec/text';
 import { isPrimitive, type Schema, type Type } from '../spec/types';
 import type { Value } from '../spec/values';
 
-/** Of the promotions, only int to long changes how a value is held. */
+/** Of the promotions, only those of an int or a date change how a value is held. */
 export function promoteValue<Held extends Value>(value: Held, type: Type): Held | bigint {
-  return type.kind === 'long' && typeof value === 'number' ? BigInt(value) : value;
+  if (typeof value !== 'number') return value;
+  if (type.kind === 'timestamp' || type.kind === 'timestamp_ns')
+    return BigInt(value) * MICROS_PER_DAY * (type.kind === 'timestamp' ? 1n : 1000n);
+  return type.kind === 'long' ? BigInt(value) : value;
 }
 
 export function promoteFilter(filter: Expression, metadata: TableMetadata): Expression {

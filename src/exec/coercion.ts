@@ -172,8 +172,8 @@ export function canStoreAssign(from: DataType, to: DataType): boolean {
   if (from.kind === 'unknown') return true;
   if (isNested(from) || isNested(to)) return everyPart(from, to, canStoreAssign);
   if (from.kind === to.kind || sameType(from, to) || isString(to)) return true;
-  // Spark has no literal for a time, so a string is the way to write one.
-  if (to.kind === 'time') return isString(from);
+  // Spark has no literal for these, so a string is the way to write one.
+  if (to.kind === 'time' || to.kind === 'geometry' || to.kind === 'geography') return isString(from);
   return (isNumeric(from) && isNumeric(to)) || (isDatetime(from) && isDatetime(to));
 }
 

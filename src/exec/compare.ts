@@ -55,6 +55,7 @@ export function comparator(type: DataType): Comparator {
       return compareItems(() => element);
     }
     case 'map':
+    case 'variant':
     case 'calendar': {
       const key = keyFunction(type);
       return (a, b) => compareStrings(key(a) as string, key(b) as string);
@@ -93,6 +94,8 @@ function nestedKey(type: DataType): ((value: Value) => string) | undefined {
     case 'geometry':
     case 'geography':
       return (value) => toHex(value as Uint8Array);
+    case 'variant':
+      return (value) => (value as Uint8Array[]).map(toHex).join();
     case 'calendar':
       return String;
     case 'struct':

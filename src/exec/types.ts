@@ -37,6 +37,7 @@ export const BINARY: DataType = { kind: 'binary' };
 export const DATE: DataType = { kind: 'date' };
 export const TIMESTAMP: DataType = { kind: 'timestamptz' };
 export const TIMESTAMP_NTZ: DataType = { kind: 'timestamp' };
+export const VARIANT: DataType = { kind: 'variant' };
 
 export function decimal(precision: number, scale: number): DecimalType {
   return { kind: 'decimal', precision, scale };

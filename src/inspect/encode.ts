@@ -1,6 +1,7 @@
 // Values as the public `Result` gives them.
-import { BergyError } from '../spec/errors';
-import { formatDate, formatDecimal, formatTime, formatTimestamp, toHex } from '../spec/text';
+import type { Variant, VariantNode } from '../formats/variant/model';
+import { decodeVariant } from '../formats/variant/read';
+import { formatDate, formatDecimal, formatTime, formatTimestamp, toBase64, toHex } from '../spec/text';
 import type { Type } from '../spec/types';
 import type { Value } from '../spec/values';
 import type { Json } from './api/common';
@@ -8,6 +9,17 @@ import type { Json } from './api/common';
 export type Encoder = (value: Value) => Json;
 
 type Items = readonly Value[];
+
+function variantJson(node: VariantNode): Json {
+  if (node === null) return null;
+  if (node.kind === 'array') return node.items.map(variantJson);
+  if (node.kind === 'object')
+    return Object.fromEntries(node.members.map(([name, value]) => [name, variantJson(value)]));
+  const { type, value } = node;
+  if (value instanceof Uint8Array) return toBase64(value);
+  const json = encoderOf(type)(value);
+  return type.kind === 'long' || type.kind === 'decimal' ? Number(json) : json;
+}
 
 function encoderOfPresent(type: Type): (value: never) => Json {
   switch (type.kind) {
@@ -45,9 +57,7 @@ function encoderOfPresent(type: Type): (value: never) => Json {
     case 'geography':
       return toHex;
     case 'variant':
-      return () => {
-        throw new BergyError('UNSUPPORTED', 'Bergy cannot show variant values.', { hint: 'Select the other columns.' });
-      };
+      return (value: Variant) => variantJson(decodeVariant(value));
     case 'list': {
       const element = encoderOf(type.element);
       return (items: Items) => items.map((item) => element(item));

@@ -1,6 +1,8 @@
 // Matches the fields that a scan wants to the columns that a file has, by field id.
+import { damaged } from '../formats/bytes/damage';
 import type { StoredFile } from '../formats/format';
 import { leavesOf, type Projection, type StoredField, type StoredGroup, type StoredLeaf } from '../formats/stored';
+import { variantProjection } from '../formats/variant/shredded';
 import { BergyError } from '../spec/errors';
 import { findMappedField, type NameMapping } from '../spec/name-mapping';
 import { childFields, type IndexedField } from '../spec/schema';
@@ -119,14 +121,10 @@ export class FileProjector {
   private read(field: NestedField, node: StoredField, mappedName: string, level: Level, path: string): Projection {
     const { type } = field;
     if (type.kind === 'unknown') return NULL;
-    if (type.kind === 'variant') {
-      throw new BergyError('UNSUPPORTED', `Bergy cannot read the variant column ${path}.`, {
-        location: this.context.location,
-      });
-    }
+    if (type.kind === 'variant' && node.kind === 'struct') return this.variant(node);
     if (node.kind === 'leaf') {
       if (isPrimitive(type) && this.file.canRead(node, type)) return { kind: 'leaf', leaf: node, type };
-    } else if (node.kind === type.kind) {
+    } else if (node.kind === type.kind && !node.variant) {
       return this.group(field, node, this.inside(node, mappedName, level), path);
     }
     const { location } = this.context;
@@ -134,8 +132,16 @@ export class FileProjector {
     throw new BergyError('CORRUPT', message, { location });
   }
 
+  private variant(node: StoredGroup): Projection {
+    try {
+      return variantProjection(this.file, node);
+    } catch (error) {
+      throw damaged('file', error, this.context.location);
+    }
+  }
+
   private describe(node: StoredField): string {
-    if (node.kind !== 'leaf') return `a ${node.kind}`;
+    if (node.kind !== 'leaf') return `a ${node.variant ? 'variant' : node.kind}`;
     const type = this.file.typeOf(node);
     return type.kind === 'decimal' ? typeToString(type) : this.file.storageOf(node);
   }
@@ -149,8 +155,10 @@ export class FileProjector {
     });
     const stored = fields.some((each) => each.kind !== 'constant');
     if (node.kind === 'struct')
-      return stored || leavesOf([node]).length > 0 ? { kind: 'struct', group: node, fields } : NULL;
-    if (!stored) return NULL;
+      return stored || node.column !== undefined || leavesOf([node]).length > 0
+        ? { kind: 'struct', group: node, fields }
+        : NULL;
+    if (!stored && node.column === undefined) return NULL;
     const element: Projection = node.kind === 'list' ? fields[0] : { kind: 'struct', group: node, fields };
     return { kind: 'list', group: node, element };
   }

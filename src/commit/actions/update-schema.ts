@@ -1,5 +1,5 @@
 import type { ColumnPath } from '../../catalog/catalog';
-import { checkDistinctNames, columnAt, findColumn, refuse } from '../../catalog/layout';
+import { checkDefaults, checkDistinctNames, columnAt, findColumn, refuse } from '../../catalog/layout';
 import { dottedName } from '../../catalog/names';
 import { schemaUpdates } from '../../catalog/reuse';
 import type { TableUpdate } from '../../catalog/updates';
@@ -17,6 +17,7 @@ import {
 } from '../../spec/schema';
 import { typeToString } from '../../spec/type-json';
 import { isPrimitive, type NestedField, type Schema, type Type } from '../../spec/types';
+import type { Value } from '../../spec/values';
 import type { Action } from '../action';
 import { propertiesFollowing } from '../column-properties';
 import { promoteValue } from '../promote';
@@ -34,12 +35,15 @@ export type SchemaChange =
       readonly required?: boolean;
       readonly doc?: string;
       readonly position?: ColumnPosition;
+      /** For the rows that exist, and for new ones. */
+      readonly default?: Value;
     }
   | { readonly kind: 'drop'; readonly path: ColumnPath; readonly ifExists?: boolean }
   | { readonly kind: 'rename'; readonly path: ColumnPath; readonly name: string }
   | { readonly kind: 'move'; readonly path: ColumnPath; readonly position: ColumnPosition }
   | { readonly kind: 'widen'; readonly path: ColumnPath; readonly type: Type }
   | { readonly kind: 'comment'; readonly path: ColumnPath; readonly doc: string | undefined }
+  | { readonly kind: 'default'; readonly path: ColumnPath; readonly value: Value | undefined }
   | { readonly kind: 'nullability'; readonly path: ColumnPath; readonly required: boolean }
   | { readonly kind: 'set-identifiers' | 'drop-identifiers'; readonly paths: readonly ColumnPath[] };
 
@@ -92,10 +96,21 @@ function structToAddTo(schema: Schema, path: ColumnPath): IndexedField | undefin
   return refuse(`Cannot add a column to ${column.name}, which is not a struct.`);
 }
 
-function add(schema: Schema, { path, type, required, doc, position }: Change<'add'>, lastColumnId: number): Schema {
-  if (required) refuse(`Cannot add ${dottedName(path)} as NOT NULL: the rows that exist have no value for it.`);
+function add(schema: Schema, change: Change<'add'>, base: TableMetadata, lastColumnId: number): Schema {
+  const { path, type, required = false, doc, position, default: value } = change;
+  if (required && value === undefined) {
+    refuse(
+      `Cannot add ${dottedName(path)} as NOT NULL: the rows that exist have no value for it.`,
+      base.formatVersion >= 3 ? 'Give it a DEFAULT.' : undefined,
+    );
+  }
   const parent = structToAddTo(schema, path.slice(0, -1));
-  const [field] = assignFreshIds([{ id: 0, name: path.at(-1)!, type, required: false, doc }], lastColumnId).fields;
+  const defaults = value !== undefined && { initialDefault: value, writeDefault: value };
+  const [field] = assignFreshIds(
+    [{ id: 0, name: path.at(-1)!, type, required, doc, ...defaults }],
+    lastColumnId,
+  ).fields;
+  checkDefaults([field], base.formatVersion);
   checkDistinctNames([field], parent?.path);
   return editInside(schema, parent, (others) => {
     checkFreeName(others, field.name, parent);
@@ -129,12 +144,20 @@ function widen(schema: Schema, { path, type }: Change<'widen'>, base: TableMetad
       'Change the columns inside it instead.',
     );
   }
-  if (!canPromote(from, type, base.formatVersion)) {
+  if (!isPrimitive(type) || !canPromote(from, type, base.formatVersion)) {
     refuse(
       `Cannot change ${column.name} from ${typeToString(from)} to ${isPrimitive(type) ? typeToString(type) : type.kind}.`,
       'Old files are not rewritten, so only these changes are safe: int to bigint, float to double, and more decimal precision at the same scale.',
     );
   }
+  // The day, the month and the year of a date stay the same as a timestamp.
+  const partition = base.partitionSpecs
+    .flatMap((spec) => spec.fields)
+    .find(({ sourceId, transform }) => sourceId === column.field.id && ['identity', 'bucket'].includes(transform.kind));
+  if (from.kind === 'date' && type.kind !== 'date' && partition)
+    refuse(
+      `Cannot change ${column.name} to ${type.kind}: the values of partition field ${partition.name} would change.`,
+    );
   return editField(schema, column, {
     type,
     initialDefault: initialDefault === undefined ? undefined : promoteValue(initialDefault, type),
@@ -145,7 +168,7 @@ function widen(schema: Schema, { path, type }: Change<'widen'>, base: TableMetad
 function applyChange(schema: Schema, change: SchemaChange, base: TableMetadata, lastColumnId: number): Schema {
   switch (change.kind) {
     case 'add':
-      return add(schema, change, lastColumnId);
+      return add(schema, change, base, lastColumnId);
     case 'drop':
       return drop(schema, change, base);
     case 'widen':
@@ -164,6 +187,11 @@ function applyChange(schema: Schema, change: SchemaChange, base: TableMetadata, 
     }
     case 'comment':
       return editField(schema, structMember(schema, change.path, 'comment on'), { doc: change.doc });
+    case 'default': {
+      const column = structMember(schema, change.path, 'give a default to');
+      checkDefaults([{ ...column.field, writeDefault: change.value }], base.formatVersion);
+      return editField(schema, column, { writeDefault: change.value });
+    }
     case 'nullability': {
       const column = columnAt(schema, change.path);
       if (column.field.required === change.required) return schema;

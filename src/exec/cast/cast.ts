@@ -1,10 +1,14 @@
 // Spark's ANSI casts.
+import type { Variant } from '../../formats/variant/model';
+import { decodeVariant } from '../../formats/variant/read';
+import { encodeVariant } from '../../formats/variant/write';
 import { BergyError } from '../../spec/errors';
 import { toHex } from '../../spec/text';
 import type { Value } from '../../spec/values';
 import { everyPart, isBinary, isNested, isString } from '../coercion';
 import { executionError, quoted } from '../errors';
 import { INT, isNumeric, sameType, typeName, type DataType } from '../types';
+import { fitsVariant, nodeOf, nodeReader } from '../variant/convert';
 import { textParser } from './from-text';
 import { numericConversion, unchanged, type Conversion } from './numeric';
 import { temporalConversion } from './temporal';
@@ -14,8 +18,11 @@ export type CastKernel = (value: Value) => Value;
 
 type Items = readonly Value[];
 
-function conversion(from: DataType, to: DataType): Conversion | undefined {
+/** For types that are not both nested. */
+export function conversion(from: DataType, to: DataType): Conversion | undefined {
   if (from.kind === 'unknown') return unchanged;
+  if (to.kind === 'variant' && from.kind !== 'variant')
+    return fitsVariant(from, false) ? (value: Value) => encodeVariant(nodeOf(value, from)) : undefined;
   if (isString(from)) return textParser(to);
   if (isBinary(from) && to.kind === 'fixed')
     return (bytes: Uint8Array) => (bytes.length === to.length ? bytes : undefined);
@@ -31,6 +38,7 @@ function conversion(from: DataType, to: DataType): Conversion | undefined {
 }
 
 export function canCast(from: DataType, to: DataType): boolean {
+  if (from.kind === 'variant') return fitsVariant(to);
   if (isNested(from) && isNested(to)) return everyPart(from, to, canCast);
   return to.kind === 'string' || conversion(from, to) !== undefined;
 }
@@ -70,6 +78,10 @@ function nestedCast(from: DataType, to: DataType, safe: boolean): CastKernel | u
 
 /** Casts a value that is not null. A bad value is an `EXECUTION` error, or with `safe` (`try_cast`) a null. */
 export function castKernel(from: DataType, to: DataType, safe = false): CastKernel {
+  if (from.kind === 'variant' && to.kind !== 'variant' && fitsVariant(to)) {
+    const read = nodeReader(to, safe, conversion);
+    return (variant) => read(decodeVariant(variant as Variant));
+  }
   const nested = nestedCast(from, to, safe);
   if (nested) return nested;
   const convert = conversion(from, to);

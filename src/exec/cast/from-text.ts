@@ -1,4 +1,5 @@
 // `CAST(string AS type)`.
+import { wktToWkb } from '../../formats/geo/from-wkt';
 import { isUuid } from '../../spec/text';
 import type { Value } from '../../spec/values';
 import { isNanos, isZoned } from '../coercion';
@@ -72,6 +73,9 @@ export function textParser(type: DataType): TextParser | undefined {
       return (text) => parseInterval(text, type);
     case 'calendar':
       return parseCalendarInterval;
+    case 'geometry':
+    case 'geography':
+      return wktToWkb;
     default:
       return undefined;
   }

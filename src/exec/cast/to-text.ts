@@ -1,12 +1,16 @@
 // The text of `CAST(x AS STRING)`.
+import { wkbToWkt } from '../../formats/geo/to-wkt';
+import type { Variant } from '../../formats/variant/model';
+import { decodeVariant } from '../../formats/variant/read';
 import { BergyError } from '../../spec/errors';
 import { formatDate, formatDecimal, formatTime, formatTimestamp } from '../../spec/text';
 import type { Value } from '../../spec/values';
 import { isNanos } from '../coercion';
 import { calendarIntervalText, intervalText } from '../datetime/intervals';
 import { fromUtf8 } from '../strings';
-import { typeName, type DataType } from '../types';
+import type { DataType } from '../types';
 import { doubleText, floatText } from '../../spec/float-text';
+import { nodeJson } from '../variant/json';
 
 type Items = readonly Value[];
 
@@ -17,6 +21,14 @@ function withoutTrailingZeros(time: string): string {
 function nullableText(type: DataType): (value: Value) => string {
   const text = textKernel(type);
   return (value) => (value === null ? 'null' : text(value));
+}
+
+function spatialText(wkb: Uint8Array): string {
+  const text = wkbToWkt(wkb);
+  if (text !== undefined) return text;
+  throw new BergyError('CORRUPT', 'A stored geometry is not valid well-known binary.', {
+    hint: 'st_asbinary gives its bytes.',
+  });
 }
 
 function writerOf(type: DataType): (value: never) => string {
@@ -59,9 +71,10 @@ function writerOf(type: DataType): (value: never) => string {
       return (items: Items) => `{${fields.map((text, i) => text(items[i])).join(', ')}}`;
     }
     case 'variant':
+      return (value: Variant) => nodeJson(decodeVariant(value));
     case 'geometry':
     case 'geography':
-      throw new BergyError('UNSUPPORTED', `Bergy cannot write a ${typeName(type)} as a string.`);
+      return spatialText;
     default:
       return String;
   }

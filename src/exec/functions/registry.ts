@@ -19,6 +19,7 @@ import { RANDOM } from './math/random';
 import { ROUNDING } from './math/rounding';
 import { ARITHMETIC } from './operators/arithmetic';
 import { BITWISE } from './operators/bitwise';
+import { SPATIAL } from './spatial';
 import { ENCODINGS } from './text/encodings';
 import { FORMAT_NUMBER } from './text/format-number';
 import { LIKE } from './text/like';
@@ -34,6 +35,7 @@ import { TIME_FORMATTING } from './time/formatting';
 import { TIME_MAKING } from './time/making';
 import { TIME_SHIFTING } from './time/shifting';
 import { TRANSFORMS } from './transforms';
+import { VARIANTS } from './variant';
 
 const TOPICS = [
   ASSERTIONS,
@@ -70,6 +72,8 @@ const TOPICS = [
   TIME_MAKING,
   TIME_SHIFTING,
   TRANSFORMS,
+  VARIANTS,
+  SPATIAL,
 ];
 
 const BY_NAME = new Map(TOPICS.flat().flatMap((entry) => entry.names.map((name) => [name, entry] as const)));

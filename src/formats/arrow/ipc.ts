@@ -4,6 +4,7 @@ import { childFields } from '../../spec/schema';
 import { isPrimitive, type NestedField, type Type } from '../../spec/types';
 import { batchOfRows, type Batch, type Column } from '../columns/batch';
 import { fieldColumn, flatten } from '../columns/nested';
+import { VARIANT_STRUCT } from '../variant/model';
 import { buffersFor, packBits } from './buffers';
 import { arrowField } from './types';
 
@@ -16,6 +17,7 @@ function validity({ nulls }: Column, field: Field): { nullCount: number; nullBit
 }
 
 function dataOf(column: Column, type: Type, field: Field): Data {
+  if (type.kind === 'variant') return dataOf(column, VARIANT_STRUCT, field);
   const common = { type: field.type, length: column.values.length, ...validity(column, field) };
   if (isPrimitive(type)) return makeData({ ...common, ...buffersFor(column, type) });
   const fields = childFields(type);

@@ -20,9 +20,11 @@ import {
   Utf8,
   type DataType,
 } from 'apache-arrow';
-import { BergyError } from '../../spec/errors';
 import { childFields } from '../../spec/schema';
 import type { NestedField, Type } from '../../spec/types';
+import { VARIANT_STRUCT } from '../variant/model';
+
+const EXTENSIONS: Partial<Record<Type['kind'], string>> = { uuid: 'arrow.uuid', variant: 'arrow.parquet.variant' };
 
 function arrowType(type: Type): DataType {
   const children = childFields(type).map(arrowField);
@@ -68,11 +70,12 @@ function arrowType(type: Type): DataType {
     case 'map':
       return new Map_(new Field('entries', new Struct(children), false) as ConstructorParameters<typeof Map_>[0]);
     case 'variant':
-      throw new BergyError('UNSUPPORTED', 'A variant value has no Arrow form.');
+      return arrowType(VARIANT_STRUCT);
   }
 }
 
 export function arrowField({ name, type, required }: NestedField): Field {
-  const metadata = type.kind === 'uuid' ? new Map([['ARROW:extension:name', 'arrow.uuid']]) : undefined;
+  const extension = EXTENSIONS[type.kind];
+  const metadata = extension ? new Map([['ARROW:extension:name', extension]]) : undefined;
   return new Field(name, arrowType(type), !required, metadata);
 }

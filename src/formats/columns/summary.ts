@@ -20,7 +20,14 @@ function holdForJava(lower: string, upper: string, uuid: string): boolean {
   return compareUuidsSigned(lower, uuid) <= 0 && compareUuidsSigned(uuid, upper) <= 0;
 }
 
+/** The other types have no order, so their least and greatest values mean nothing. */
+export function hasBounds({ kind }: PrimitiveType): boolean {
+  return kind !== 'unknown' && kind !== 'variant' && kind !== 'geometry' && kind !== 'geography';
+}
+
 export function summarize({ values, nulls }: Column, type: PrimitiveType): ColumnSummary {
+  if (!hasBounds(type))
+    return { nullCount: nulls?.reduce((sum, isNull) => sum + isNull, 0) ?? 0, nanCount: 0, unbounded: true };
   const compare = comparator(type);
   let [nullCount, nanCount] = [0, 0];
   let lower: Primitive | undefined;

@@ -7,13 +7,15 @@ import { constantColumn, type Batch, type Column } from '../columns/batch';
 import { listColumn, structColumn } from '../columns/nested';
 import type { BlockBytes } from '../format';
 import type { Projection } from '../stored';
+import { unshred } from '../variant/shredded';
 import { converter, type Physical } from './convert';
-import { MAGIC, type LeafNode, type Storage } from './model';
+import { MAGIC, type ColumnChunk, type LeafNode, type Storage } from './model';
+import { checkPages } from './pages';
 import { withParquetWasm, type ParquetWasm } from './wasm';
 
 type Read = Exclude<Projection<LeafNode>, { kind: 'constant' }>;
 /** Its parts are the planned ranges, then their footer. */
-type RowGroupBytes = BlockBytes<LeafNode>;
+type RowGroupBytes = BlockBytes<LeafNode, readonly ColumnChunk[]>;
 
 function physicalValues(array: FfiArray, { physical, length }: Storage): Physical {
   switch (physical) {
@@ -49,13 +51,16 @@ function columnFrom(array: FfiArray, projection: Read): Column {
     const { leaf, type } = projection;
     return { values: converter(leaf, type)!(physicalValues(array, leaf), nulls), nulls };
   }
-  if (projection.kind === 'struct') return structColumn(fieldColumns(array, projection.fields), array.length, nulls);
+  if (projection.kind === 'struct')
+    return unshred(projection, structColumn(fieldColumns(array, projection.fields), array.length, nulls));
   return listColumn(columnFrom(array.child(0), projection.element as Read), array.offsets(), nulls);
 }
 
-function decodeWith(wasm: ParquetWasm, { parts, offset, rowCount, projections }: RowGroupBytes): Column[] {
+function decodeWith(wasm: ParquetWasm, { parts, layout, offset, rowCount, projections }: RowGroupBytes): Column[] {
+  const file = concatBytes([MAGIC, ...parts]);
+  for (const { start, size, valueCount } of layout) checkPages(file.subarray(start, start + size), valueCount);
   const options = { batchSize: rowCount, offset, limit: rowCount };
-  const stream = wasm.readParquet(concatBytes([MAGIC, ...parts]), options).intoFFI();
+  const stream = wasm.readParquet(file, options).intoFFI();
   try {
     const address = stream.numArrays() === 1 ? stream.arrayAddr(0) >>> 0 : undefined;
     const rows = address === undefined ? undefined : new FfiArray(wasm.wasmMemory().buffer as ArrayBuffer, address);

@@ -1,6 +1,5 @@
 // Encodes a batch as one row group, and joins row groups into a file.
 // parquet-wasm makes the pages. The schema, the statistics and the footer are made here.
-import { withoutIds } from '../stored';
 import { version } from '../../../package.json';
 import { BergyError } from '../../spec/errors';
 import { childFields, withChildFields } from '../../spec/schema';
@@ -10,11 +9,13 @@ import type { Batch, Column } from '../columns/batch';
 import { fieldColumn, flatten } from '../columns/nested';
 import { summarize, type ColumnSummary } from '../columns/summary';
 import type { AssembledFile, EncodedBlock } from '../format';
-import { leavesOf } from '../stored';
+import { leavesOf, withoutIds } from '../stored';
+import { VARIANT_STRUCT } from '../variant/model';
 import { bloomFilterOf, type BloomFilterOptions } from './bloom-filter';
 import { MAGIC, moveChunk, type ColumnChunk, type RowGroup, type Statistics } from './model';
 import { readFooter } from './read-footer';
 import { statisticsOf } from './statistics';
+import { knownColumns, knownFields } from './unknown';
 import { withParquetWasm, type ParquetWasm } from './wasm';
 import { writeFooter } from './write-footer';
 import { parquetSchema, storageOf } from './write-schema';
@@ -38,7 +39,8 @@ export interface EncodedRowGroup extends RowGroup, EncodedBlock {}
 /** What the codec is told: short decimals are the integers that store them, and no name can clash. */
 function codecField(field: NestedField): NestedField {
   const { type, id } = field;
-  let stored: Type = withChildFields(type, childFields(type).map(codecField));
+  let stored: Type =
+    type.kind === 'variant' ? VARIANT_STRUCT : withChildFields(type, childFields(type).map(codecField));
   if (type.kind === 'decimal' && type.precision <= 18) stored = { kind: type.precision <= 9 ? 'int' : 'long' };
   return { ...field, name: `f${id}`, type: stored };
 }
@@ -82,10 +84,11 @@ function bloomFiltersIn({ id, type }: NestedField, column: Column, options: Enco
 
 /** The batch has a column for each field, at least one row, and no null in a required field. */
 export async function encodeRowGroup(
-  fields: readonly NestedField[],
-  batch: Batch,
+  allFields: readonly NestedField[],
+  rows: Batch,
   options: EncodeOptions,
 ): Promise<EncodedRowGroup> {
+  const [fields, batch] = [knownFields(allFields), knownColumns(allFields, rows)];
   const leaves = leavesOf(parquetSchema(fields));
   const summaries = new Map<number, ColumnSummary>();
   const statistics = new Map<number | undefined, Statistics>();
@@ -94,7 +97,8 @@ export async function encodeRowGroup(
     if (!isPrimitive(type)) return;
     const summary = summarize(column, type);
     summaries.set(id, summary);
-    statistics.set(id, statisticsOf(summary, storageOf(type)!, type));
+    const storage = storageOf(type);
+    if (storage) statistics.set(id, statisticsOf(summary, storage, type));
   };
   const file = await encodePages(fields, batch, options);
   fields.forEach((field, i) => visit(field, batch.columns[i]));

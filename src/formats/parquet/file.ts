@@ -6,7 +6,7 @@ import { leavesOf } from '../stored';
 import { openTail, type ByteRange } from '../tail';
 import { converter } from './convert';
 import { describeFooter } from './describe';
-import type { LeafNode, RowGroup } from './model';
+import type { ColumnChunk, LeafNode, RowGroup } from './model';
 import { storedFields } from './projection';
 import { footerSize, readFooter } from './read-footer';
 import { planRowGroup } from './read-plan';
@@ -17,7 +17,7 @@ export async function openParquet(
   io: FileIO,
   file: FileRef,
   context: IoContext,
-): Promise<StoredFile<LeafNode, undefined>> {
+): Promise<StoredFile<LeafNode, readonly ColumnChunk[]>> {
   const location = file.filePath;
   const tail = await openTail(io, file, context, footerSize);
 
@@ -26,7 +26,7 @@ export async function openParquet(
     return tail.read(range);
   }
 
-  const blockOf = (group: RowGroup): Block<LeafNode, undefined> => ({
+  const blockOf = (group: RowGroup): Block<LeafNode, readonly ColumnChunk[]> => ({
     rowCount: group.rowCount,
     stats(leaf, type) {
       const { min, max, nullCount } = group.chunks[leaf.column].statistics ?? {};
@@ -43,8 +43,8 @@ export async function openParquet(
       };
     },
     async fetch(projections) {
-      const { ranges, footer } = planRowGroup(group, projections);
-      return { parts: [...(await Promise.all(ranges.map(read))), footer], layout: undefined };
+      const { ranges, footer, chunks } = planRowGroup(group, projections);
+      return { parts: [...(await Promise.all(ranges.map(read))), footer], layout: chunks };
     },
   });
 

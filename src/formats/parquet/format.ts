@@ -1,12 +1,13 @@
 // Parquet, as a format of data and delete files.
 import { indexSchema, type IndexedField } from '../../spec/schema';
 import { isPrimitive, type Schema } from '../../spec/types';
+import { hasBounds } from '../columns/summary';
 import type { Format, WriteProperties } from '../format';
 import type { BloomFilterOptions } from './bloom-filter';
 import { decodeRowGroup } from './decode';
 import { assembleFile, encodeRowGroup, type Compression, type EncodedRowGroup, type EncodeOptions } from './encode';
 import { openParquet } from './file';
-import type { LeafNode } from './model';
+import type { ColumnChunk, LeafNode } from './model';
 import { parquetSchema } from './write-schema';
 
 const MIB = 1024 * 1024;
@@ -27,7 +28,7 @@ function bloomFilters(properties: WriteProperties, schema: Schema): Map<number, 
   const filters = new Map<number, BloomFilterOptions>();
   for (const [name, column] of indexSchema(schema).byName) {
     const { type } = column.field;
-    if (!isPrimitive(type) || type.kind === 'boolean') continue;
+    if (!isPrimitive(type) || type.kind === 'boolean' || !hasBounds(type)) continue;
     if (properties.text(`parquet.bloom-filter-enabled.column.${name}`)?.toLowerCase() !== 'true') continue;
     const fpp = Number(properties.text(`parquet.bloom-filter-fpp.column.${name}`));
     for (let at: IndexedField | undefined = column; at; at = at.parent)
@@ -36,7 +37,7 @@ function bloomFilters(properties: WriteProperties, schema: Schema): Map<number, 
   return filters;
 }
 
-export const parquet: Format<LeafNode, undefined, EncodeOptions, EncodedRowGroup> = {
+export const parquet: Format<LeafNode, readonly ColumnChunk[], EncodeOptions, EncodedRowGroup> = {
   open: openParquet,
   decode: decodeRowGroup,
   options(schema, properties) {

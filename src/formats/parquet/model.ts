@@ -1,4 +1,5 @@
 // What a Parquet footer says, as plain data.
+import type { PrimitiveType } from '../../spec/types';
 import type { StoredField, StoredGroup, StoredLeaf } from '../stored';
 
 /** In the order of their numbers on disk. */
@@ -17,12 +18,16 @@ export type PhysicalType = (typeof PHYSICAL_TYPES)[number];
 /** In the order of their numbers on disk. */
 export const REPETITIONS = ['required', 'optional', 'repeated'] as const;
 
+/** In the order of their numbers on disk. */
+export const EDGE_ALGORITHMS = ['spherical', 'vincenty', 'thomas', 'andoyer', 'karney'];
+
 /** The digits of a second that a time or timestamp counts. */
 export type TimeUnit = 3 | 6 | 9;
 
 /** The logical types that bear on a value's meaning. */
 export type Annotation =
   | { readonly kind: 'string' | 'uuid' | 'date' | 'unsigned' }
+  | Extract<PrimitiveType, { kind: 'geometry' | 'geography' }>
   | { readonly kind: 'decimal'; readonly precision: number; readonly scale: number }
   | { readonly kind: 'time' | 'timestamp'; readonly unit: TimeUnit; readonly utc: boolean };
 

@@ -15,6 +15,8 @@ export interface RowGroupPlan {
   readonly ranges: readonly ByteRange[];
   /** Describes the ranges' bytes, put end to end behind the magic. */
   readonly footer: Uint8Array;
+  /** As that footer has them. */
+  readonly chunks: readonly ColumnChunk[];
 }
 
 function mergeRanges(chunks: readonly ColumnChunk[]): ByteRange[] {
@@ -46,5 +48,5 @@ export function planRowGroup(group: RowGroup, projections: readonly Projection<L
   }
   const ranges = mergeRanges(chunks);
   const rowGroup = { rowCount: group.rowCount, chunks: chunks.map((chunk) => relocate(chunk, ranges)) };
-  return { ranges, footer: writeFooter({ fields, rowGroups: [rowGroup] }) };
+  return { ranges, chunks: rowGroup.chunks, footer: writeFooter({ fields, rowGroups: [rowGroup] }) };
 }

@@ -2,7 +2,15 @@
 import { BergyError } from '../../spec/errors';
 import type { PrimitiveType } from '../../spec/types';
 import { decodeUtf8 } from '../bytes/utf8';
-import { PHYSICAL_TYPES, REPETITIONS, type Annotation, type SchemaNode, type Storage, type TimeUnit } from './model';
+import {
+  EDGE_ALGORITHMS,
+  PHYSICAL_TYPES,
+  REPETITIONS,
+  type Annotation,
+  type SchemaNode,
+  type Storage,
+  type TimeUnit,
+} from './model';
 import type { ThriftStruct } from './thrift';
 
 const MAX_DEPTH = 400;
@@ -45,6 +53,13 @@ function annotationOf(raw: ThriftStruct): Annotation | undefined {
   if (logical[7]) return temporal('time', logical[7]);
   if (logical[8]) return temporal('timestamp', logical[8]);
   if (logical[14]) return { kind: 'uuid' };
+  const spatial = logical[17] ?? logical[18];
+  if (spatial) {
+    const crs = spatial[1] ? decodeUtf8(spatial[1] as Uint8Array) : undefined;
+    return logical[17]
+      ? { kind: 'geometry', crs }
+      : { kind: 'geography', crs, algorithm: EDGE_ALGORITHMS[spatial[2] as number] };
+  }
   if (logical[1] || converted === 0) return { kind: 'string' };
   if (logical[6] || converted === 6) return { kind: 'date' };
   if (logical[10]?.[2] === false || (converted >= 11 && converted <= 14)) return { kind: 'unsigned' };
@@ -87,7 +102,12 @@ function single(element: Element): SchemaNode {
     case 'map':
       return { ...named, kind: 'map', children: children[0].children!.map(field) };
     default:
-      return { ...named, kind: 'struct', children: children.map(field) };
+      return {
+        ...named,
+        kind: 'struct',
+        children: children.map(field),
+        ...((raw[10] as ThriftStruct | undefined)?.[16] ? { variant: true } : {}),
+      };
   }
 }
 
@@ -120,6 +140,8 @@ export function leafType({ physical, annotation, length = 0 }: Storage): Primiti
     case 'unsigned':
       return { kind: 'long' };
     case 'decimal':
+    case 'geometry':
+    case 'geography':
       return annotation;
     case 'timestamp':
       return { kind: `timestamp${annotation.utc ? 'tz' : ''}${annotation.unit === 9 ? '_ns' : ''}` };

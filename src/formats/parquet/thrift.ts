@@ -22,7 +22,7 @@ function readItems(reader: ByteReader, count: number, types: readonly number[], 
 }
 
 function readValue(reader: ByteReader, type: number, depth: number): unknown {
-  if (depth > MAX_DEPTH) throw new BergyError('CORRUPT', 'its footer nests too deeply');
+  if (depth > MAX_DEPTH) throw new BergyError('CORRUPT', 'its metadata nests too deeply');
   switch (type) {
     case TRUE:
     case FALSE:
@@ -58,12 +58,16 @@ function readValue(reader: ByteReader, type: number, depth: number): unknown {
       return struct;
     }
     default:
-      throw new BergyError('CORRUPT', 'its footer is not Thrift');
+      throw new BergyError('CORRUPT', 'its metadata is not Thrift');
   }
 }
 
+export function readThriftFrom(reader: ByteReader): ThriftStruct {
+  return readValue(reader, STRUCT, 0) as ThriftStruct;
+}
+
 export function readThrift(bytes: Uint8Array): ThriftStruct {
-  return readValue(new ByteReader(bytes), STRUCT, 0) as ThriftStruct;
+  return readThriftFrom(new ByteReader(bytes));
 }
 
 /** A value to write. */
@@ -74,6 +78,10 @@ export interface Thrift {
 
 export function bool(value: boolean): Thrift {
   return { type: value ? TRUE : FALSE, write: () => {} };
+}
+
+export function i8(value: number): Thrift {
+  return { type: BYTE, write: (writer) => writer.byte(value) };
 }
 
 export function i32(value: number): Thrift {

@@ -2,6 +2,7 @@
 import { ByteWriter } from '../bytes/writer';
 import { leavesOf } from '../stored';
 import {
+  EDGE_ALGORITHMS,
   MAGIC,
   PHYSICAL_TYPES,
   REPETITIONS,
@@ -12,9 +13,10 @@ import {
   type RowGroup,
   type SchemaNode,
 } from './model';
-import { binary, bool, i32, i64, list, optional, struct, writeThrift, type Thrift } from './thrift';
+import { binary, bool, i32, i64, i8, list, optional, struct, writeThrift, type Thrift } from './thrift';
 
 const EMPTY = struct({});
+const VARIANT_VERSION_1 = struct({ 16: struct({ 1: i8(1) }) });
 const MIDDLE_LEVEL = { list: 'list', map: 'key_value' } as const;
 
 type Fields = Record<number, Thrift | undefined>;
@@ -28,6 +30,16 @@ function annotate(annotation: Annotation | undefined): Fields {
       return { 6: i32(6), 10: struct({ 6: EMPTY }) };
     case 'uuid':
       return { 10: struct({ 14: EMPTY }) };
+    case 'geometry':
+      return { 10: struct({ 17: struct({ 1: optional(binary, annotation.crs) }) }) };
+    case 'geography': {
+      const algorithm = EDGE_ALGORITHMS.indexOf(annotation.algorithm ?? '');
+      return {
+        10: struct({
+          18: struct({ 1: optional(binary, annotation.crs), 2: algorithm < 0 ? undefined : i32(algorithm) }),
+        }),
+      };
+    }
     case 'decimal': {
       const [scale, precision] = [i32(annotation.scale), i32(annotation.precision)];
       return { 6: i32(5), 7: scale, 8: precision, 10: struct({ 5: struct({ 1: scale, 2: precision }) }) };
@@ -53,7 +65,8 @@ function elementsOf(node: SchemaNode): Thrift[] {
   }
   const count = i32(node.children.length);
   const children = node.children.flatMap(elementsOf);
-  if (node.kind === 'struct') return [struct({ ...named, 5: count }), ...children];
+  if (node.kind === 'struct')
+    return [struct({ ...named, 5: count, 10: node.variant ? VARIANT_VERSION_1 : undefined }), ...children];
   const [converted, logical] = node.kind === 'list' ? [3, 3] : [1, 2];
   return [
     struct({ ...named, 5: i32(1), 6: i32(converted), 10: struct({ [logical]: EMPTY }) }),

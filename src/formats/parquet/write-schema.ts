@@ -3,9 +3,11 @@ import { BergyError } from '../../spec/errors';
 import { childFields } from '../../spec/schema';
 import { decimalByteLength } from '../../spec/single-value';
 import { isPrimitive, type NestedField, type PrimitiveType } from '../../spec/types';
+import { VARIANT_STRUCT } from '../variant/model';
 import type { SchemaNode, Storage } from './model';
+import { knownFields } from './unknown';
 
-/** Undefined for a type that Bergy does not write. */
+/** Undefined for a type that is not one column. */
 export function storageOf(type: PrimitiveType): Storage | undefined {
   switch (type.kind) {
     case 'boolean':
@@ -40,19 +42,27 @@ export function storageOf(type: PrimitiveType): Storage | undefined {
       return { physical: 'FIXED_LEN_BYTE_ARRAY', length: type.length };
     case 'binary':
       return { physical: 'BYTE_ARRAY' };
+    case 'geometry':
+    case 'geography':
+      return { physical: 'BYTE_ARRAY', annotation: type };
     default:
       return undefined;
   }
 }
 
-export function parquetSchema(fields: readonly NestedField[]): SchemaNode[] {
+export function parquetSchema(given: readonly NestedField[]): SchemaNode[] {
+  const fields = knownFields(given);
   let columns = 0;
   function nodeOf({ id, name, type, required }: NestedField): SchemaNode {
     const named = { id, name, optional: !required };
+    if (type.kind === 'variant') {
+      const children = VARIANT_STRUCT.fields.map((part) => ({ ...nodeOf(part), id: undefined }));
+      return { ...named, kind: 'struct', variant: true, children };
+    }
     if (isPrimitive(type)) {
       const storage = storageOf(type);
       if (storage) return { ...named, ...storage, kind: 'leaf', column: columns++ };
-      throw new BergyError('UNSUPPORTED', `Column ${name} cannot be written: its type is ${type.kind}.`);
+      throw new BergyError('UNSUPPORTED', `Parquet has no list or map whose ${name} is of type ${type.kind}.`);
     }
     const children = childFields(type).map(nodeOf);
     if (children.length > 0) return { ...named, kind: type.kind, children };

@@ -13,6 +13,7 @@ export function ownColumns(file: StoredFile): { nodes: StoredField[]; fields: Ne
     node.kind === 'leaf' ? { ...node, id: ++lastId } : { ...node, id: ++lastId, children: node.children.map(renumber) };
   const typeOf = (node: StoredField | undefined): Type => {
     if (!node || node.kind === 'leaf') return node ? file.typeOf(node) : { kind: 'unknown' };
+    if (node.variant) return { kind: 'variant' };
     const [first, second] = node.children;
     if (node.kind === 'struct') return { kind: 'struct', fields: node.children.map(fieldOf) };
     if (node.kind === 'list')
@@ -40,7 +41,12 @@ export function ownColumns(file: StoredFile): { nodes: StoredField[]; fields: Ne
 export type CurrentName = (fieldId: number) => string | null;
 
 function schemaField(file: StoredFile, node: StoredField, currentName?: CurrentName): DecodedField {
-  const type = node.kind === 'leaf' ? `${typeToString(file.typeOf(node))} as ${file.storageOf(node)}` : node.kind;
+  const type =
+    node.kind === 'leaf'
+      ? `${typeToString(file.typeOf(node))} as ${file.storageOf(node)}`
+      : node.variant
+        ? 'variant'
+        : node.kind;
   const id = node.id === undefined ? 'no field id' : `field id ${node.id}`;
   const now = node.id === undefined ? undefined : currentName?.(node.id);
   const renamed =

@@ -73,6 +73,7 @@ const TRIM_SIDES = byName({ trim: 'BOTH', ltrim: 'LEADING', rtrim: 'TRAILING' })
 
 /** Calls that are not spelled `name(arguments)`, unless this gives false. */
 const FORMS = byName<(args: readonly string[], name: string) => string | false>({
+  'variant_get try_variant_get': (args, name) => `${name}(${args.slice(0, 2).join(', ')})`,
   if: (args) => `(IF(${args.join(', ')}))`,
   'extract datepart': ([unit, value], name) => `${name}(${unit} FROM ${value})`,
   'trim ltrim rtrim': (args, name) => args.length === 2 && `TRIM(${TRIM_SIDES.get(name)} ${args[0]} FROM ${args[1]})`,

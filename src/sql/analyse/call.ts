@@ -18,8 +18,8 @@ import { findSpecialForm, specialFormNames } from './special';
 import { analyseWindowCall, WINDOW_FUNCTIONS } from './windows';
 
 const GROUPING_FUNCTIONS = ['grouping', 'grouping_id'];
-/** Their second argument is the text of a type, which only the parser can read. */
-const TAKE_SCHEMA = ['from_json', 'from_csv'];
+/** The argument at this position is the text of a type, which only the parser can read. */
+const TAKE_SCHEMA = new Map(Object.entries({ from_json: 1, from_csv: 1, variant_get: 2, try_variant_get: 2 }));
 
 /** Every function that SQL can call by name. */
 export function allFunctionNames(): string[] {
@@ -122,7 +122,7 @@ export function callFunction(name: string, exprs: readonly Expr[], place: Place)
       continue;
     }
     for (const each of namedArguments(expr, place)) {
-      const arg = TAKE_SCHEMA.includes(name) && args.length === 1 ? schemaArgument(name, each.expr) : each.expr;
+      const arg = TAKE_SCHEMA.get(name) === args.length ? schemaArgument(name, each.expr) : each.expr;
       const described = { ...argumentOf(arg), name: each.name };
       args.push(arg);
       recorded.push(described);

@@ -109,6 +109,7 @@ export function columnName(expr: Expr, env: Surroundings): string {
     return expr.parts.at(-1)!;
   // The cast of a whole column keeps its name.
   const inner = expr.kind === 'cast' ? expr.operand : expr;
+  if (inner.kind === 'call' && inner.label !== undefined) return inner.label;
   const isColumn = inner.kind === 'name' && env.spellings.get(inner) === inner.parts.at(-1);
   return spellExpr(isColumn ? inner : expr, env);
 }

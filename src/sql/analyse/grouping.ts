@@ -1,9 +1,10 @@
 // GROUP BY: its keys and sets, and what the expressions above it may still read.
+import { everyPart, isNested } from '../../exec/coercion';
 import { literal } from '../../exec/plan/build';
 import { idsOf, outputOf, passThrough, type Item, type Plan } from '../../exec/plan/plan';
 import { attribute, column, fingerprint, hasSubquery, mapArgs, type Scalar } from '../../exec/plan/scalar';
 import { columnsOf, substitute } from '../../exec/plan/walk';
-import { INT } from '../../exec/types';
+import { INT, type DataType } from '../../exec/types';
 import { BergyError } from '../../spec/errors';
 import type { Expr } from '../ast/expression';
 import type { GroupingElement, Select } from '../ast/query';
@@ -14,6 +15,7 @@ import { analysisError, at } from './errors';
 import { analyseExpr } from './expression';
 import { byOrdinal } from './order';
 import type { Bound } from './scope';
+import { checkOrderable } from './typing';
 
 const MAX_SETS = 4096;
 
@@ -94,6 +96,10 @@ function groupingBits(
   return literal(type.kind === 'long' ? bits : Number(bits), type);
 }
 
+function holdsVariant(type: DataType): boolean {
+  return type.kind === 'variant' || (isNested(type) && !everyPart(type, type, (part) => !holdsVariant(part)));
+}
+
 function aggregation(input: Plan, keys: readonly Item[], { sets }: Grouping, { calls, groupings }: Aggregates): Plan {
   if (!sets) {
     if (groupings.length > 0) throw analysisError('grouping and grouping_id need ROLLUP, CUBE or GROUPING SETS.');
@@ -133,6 +139,8 @@ export function group(
   grouping: Grouping,
   aggregates: Aggregates,
 ): { plan: Plan; fit(scalar: Scalar): Scalar } {
+  // Equal variants can differ in their bytes.
+  for (const { type } of grouping.keys) if (holdsVariant(type)) checkOrderable(type, 'GROUP BY');
   const keys = grouping.keys.map((expr) => ({ attribute: attribute(expr.type), expr }));
   const replace = replacer(grouping.sets ? keys : keys.filter((key) => key.expr.kind !== 'literal'));
   const ungrouped = idsOf(input.plan);

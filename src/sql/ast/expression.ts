@@ -39,6 +39,8 @@ export interface Call extends Node {
   readonly filter?: Expr;
   readonly ignoreNulls?: boolean;
   readonly withinGroup?: readonly SortItem[];
+  /** `v:a.b` is a call of `variant_get`, whose column is named after the path's last member. */
+  readonly label?: string;
   /** A window, or the name of one. */
   readonly over?: WindowSpec | string;
 }

@@ -64,8 +64,10 @@ function reordered(value: Scalar, to: DataType, path: string): Scalar {
     );
   return unlessNull(value, to, (shared) =>
     to.fields.map((field) => {
-      if (!from.fields.some((each) => sameName(each.name, field.name)))
+      if (!from.fields.some((each) => sameName(each.name, field.name))) {
+        if ((field as NestedField).writeDefault !== undefined) return defaultOf(field as NestedField);
         throw analysisError(`The value for ${path} lacks the field ${field.name}.`);
+      }
       const index = fieldIndex(from.fields, field.name);
       return assign(fieldOf(shared, index, from.fields[index].type), field.type, `${path}.${field.name}`, 'by-name');
     }),

@@ -16,7 +16,7 @@ import { analysisError, at } from '../analyse/errors';
 import { analyseCondition, analyseExpr, explicitCast } from '../analyse/expression';
 import { fieldIndex } from '../analyse/names';
 import { analyseQuery } from '../analyse/query';
-import { visible, type Bound } from '../analyse/scope';
+import { sameName, visible, type Bound } from '../analyse/scope';
 import type { Insert, MultiInsert } from '../ast/dml';
 import type { Expr } from '../ast/expression';
 import type { Query } from '../ast/query';
@@ -29,11 +29,15 @@ import { checkNoTransaction } from '../statements/transactions';
 import { type ReadTarget, withWrite, type WriteTarget } from '../tables';
 import { assign, isDefault, omitted, rowItems } from './assign';
 
-/** Only format version 3 has other defaults than null. A column of the query that is named `default` is not one. */
-function withDefaults(query: Query): Query {
+/** A column of the query that is named `default` is not the keyword. */
+function withDefaults({ query, columns, byName }: Insert, open: readonly NestedField[]): Query {
   const { body } = query;
-  const filled = (expr: Expr): Expr =>
-    isDefault(expr) ? { kind: 'literal', type: VOID, value: null, at: expr.at } : expr;
+  const filled = (expr: Expr, i: number): Expr => {
+    if (!isDefault(expr)) return expr;
+    const field = columns ? open.find(({ name }) => sameName(name, columns[i]?.parts.join('.') ?? '')) : open[i];
+    const value = byName ? null : (field?.writeDefault ?? null);
+    return { kind: 'literal', type: value === null ? VOID : field!.type, value, at: expr.at };
+  };
   if (body.kind === 'values') return { ...query, body: { ...body, rows: body.rows.map((row) => row.map(filled)) } };
   return body.kind === 'select' && !body.from ? { ...query, body: { ...body, items: body.items.map(filled) } } : query;
 }
@@ -148,9 +152,12 @@ async function planInsert(
   target: ReadTarget,
   context: StatementContext,
 ): Promise<{ planner: Planner; constants: Map<NestedField, Scalar>; plan: Plan }> {
-  const query = withDefaults(insert.query);
-  const planner = await Planner.over(query, context, target);
+  const planner = await Planner.over(insert.query, context, target);
   const constants = staticValues(insert, target, planner);
+  const query = withDefaults(
+    insert,
+    target.schema.fields.filter((field) => !constants.has(field)),
+  );
   const plan = at(query, () => rowsToWrite(insert, target.schema.fields, constants, analyseQuery(query, planner.env)));
   return { planner, constants, plan };
 }

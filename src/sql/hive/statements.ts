@@ -79,7 +79,7 @@ async function definitionChange(
       // Iceberg's rules work out the new columns, in a transaction that is never committed.
       const before = currentSchema(table.metadata);
       const draft = Transaction.begin(catalog, { ...table, readOnly: false });
-      await draft.stage(updateSchema(schemaChanges(before, change)), { job: context.job });
+      await draft.stage(updateSchema(schemaChanges(before, change, context)), { job: context.job });
       const { fields } = currentSchema(draft.table.metadata);
       const partitionColumns = before.fields.slice(table.hive.columns.length).map(({ id, name }) => {
         const field = fields.find((each) => each.id === id);

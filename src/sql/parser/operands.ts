@@ -1,4 +1,5 @@
 // What operators apply to: literals, names, calls and things in parentheses, with their prefixes and suffixes.
+import { STRING } from '../../exec/types';
 import type { Position } from '../../spec/errors';
 import type { Expr, Star } from '../ast/expression';
 import { callOf, specialCalls } from './calls';
@@ -29,7 +30,9 @@ import {
 import { literals } from './literals';
 import { canBeName, isName, standsAlone, startsSubquery, wordSet } from './lookahead';
 import { dottedName, identifier, identifierList } from './names';
+import { intLiteral } from './numbers';
 import { query } from './queries';
+import { stringLiteral } from './strings';
 import { Bare, checkNesting, Numeral } from './tokens';
 import { collation, dataType } from './types';
 
@@ -111,6 +114,29 @@ function primary(): Expr {
   return choice(primaries, 'an expression');
 }
 
+function bracketStep(): string | number {
+  const step = choice<string | number>([
+    when(() => peek().tokenType === Numeral, intLiteral),
+    otherwise(stringLiteral),
+  ]);
+  expect(']');
+  return step;
+}
+
+function variantPath(base: Expr): Expr {
+  const first = choice([on('[', bracketStep), otherwise(identifier)]);
+  const rest = repeat(() => optionalChoice([on('[', bracketStep), on('.', identifier)]));
+  return action(() => {
+    const steps = [first, ...rest];
+    const spelled = steps.map((step) =>
+      typeof step === 'number' ? `[${step}]` : step.includes("'") ? `["${step}"]` : `['${step}']`,
+    );
+    const path: Expr = { kind: 'literal', at: base.at, type: STRING, value: `$${spelled.join('')}` };
+    const label = steps.findLast((step) => typeof step === 'string');
+    return { kind: 'call', at: base.at, name: ['variant_get'], args: [base, path], label };
+  });
+}
+
 const SUFFIXES = wordSet('[ . :: : COLLATE');
 
 function suffix(base: Expr): Expr {
@@ -125,8 +151,8 @@ function suffix(base: Expr): Expr {
     on('::', () => ({ kind: 'cast', at, operand: base, type: dataType(), safe: false })),
     on(
       ':',
-      (colon) => unsupported('paths into a variant', colon),
-      () => isName(peek(2)),
+      () => variantPath(base),
+      () => isName(peek(2)) || sees('[', 2),
     ),
     on('COLLATE', (collate) => {
       collation(collate);

@@ -17,9 +17,11 @@ import {
   VOID,
   type YearMonthUnit,
 } from '../../exec/types';
+import { EDGE_ALGORITHMS } from '../../formats/parquet/model';
 import type { Position } from '../../spec/errors';
 import { didYouMean } from '../../spec/suggest';
 import type { ColumnDefinition, DeclaredType } from '../ast/ddl';
+import { expression } from './expressions';
 import {
   accept,
   acceptAny,
@@ -34,13 +36,16 @@ import {
   optional,
   otherwise,
   parenList,
+  peek,
   refuse,
   rule,
   unsupported,
+  when,
 } from './grammar';
 import { identifier } from './names';
 import { intLiteral } from './numbers';
 import { stringLiteral } from './strings';
+import { Numeral } from './tokens';
 
 const PLAIN_TYPES = new Map(
   Object.entries({
@@ -71,6 +76,7 @@ const PLAIN_TYPES = new Map(
     geometry: { kind: 'geometry' },
     geography: { kind: 'geography' },
     void: VOID,
+    unknown: VOID,
   }) as [string, DeclaredType][],
 );
 
@@ -135,10 +141,31 @@ function intervalFields(at: Position): DeclaredType {
   );
 }
 
+/** Spark names a CRS by its SRID. Iceberg's own name for one goes in quotes. */
+function spatialType(kind: 'geometry' | 'geography', at: Position): DeclaredType {
+  const given = choice<string | number>([
+    when(() => peek().tokenType === Numeral, intLiteral),
+    otherwise(stringLiteral),
+  ]);
+  const algorithm = after(',', stringLiteral, () => kind === 'geography');
+  expect(')');
+  return action(() => {
+    const crs =
+      typeof given === 'string' ? given : given === 4326 ? 'OGC:CRS84' : given === 0 ? 'SRID:0' : `EPSG:${given}`;
+    if (!/^[^,()\s]+$/.test(crs))
+      refuse('ANALYSIS', `'${crs}' is not the name of a CRS.`, at, "Write it like 'EPSG:3857'.");
+    const edges = algorithm?.toLowerCase();
+    if (edges !== undefined && !EDGE_ALGORITHMS.includes(edges))
+      refuse('ANALYSIS', `There is no edge algorithm '${algorithm}'.`, at, `Use one of ${EDGE_ALGORITHMS.join(', ')}.`);
+    return { kind, ...(crs.toUpperCase() !== 'OGC:CRS84' && { crs }), ...(edges && { algorithm: edges }) };
+  });
+}
+
 function structField(): ColumnDefinition {
   const [at, name] = [here(), identifier()];
   accept(':');
-  return { at, name, type: declaredType(), required: accept('NOT NULL'), comment: after('COMMENT', stringLiteral) };
+  const [type, required, value] = [declaredType(), accept('NOT NULL'), after('DEFAULT', expression)];
+  return { at, name, type, required, comment: after('COMMENT', stringLiteral), ...(value && { default: value }) };
 }
 
 function closed(type: DeclaredType): DeclaredType {
@@ -166,6 +193,8 @@ export const declaredType = rule('declaredType', (): DeclaredType =>
       on('STRUCT <', () => closed({ kind: 'struct', fields: optional(() => list(structField)) ?? [] })),
       on('STRUCT <>', () => ({ kind: 'struct', fields: [] })),
       on('INTERVAL', intervalFields),
+      on('GEOMETRY (', (at) => spatialType('geometry', at)),
+      on('GEOGRAPHY (', (at) => spatialType('geography', at)),
       ...meanings<DeclaredType>({
         'TIMESTAMP WITHOUT TIME ZONE': { kind: 'timestamp' },
         'TIMESTAMP WITH LOCAL TIME ZONE': { kind: 'timestamptz' },

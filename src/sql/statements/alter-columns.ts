@@ -7,7 +7,9 @@ import { isPrimitive, type NestedField, type Schema } from '../../spec/types';
 import type * as ast from '../ast/ddl';
 import type { Node } from '../ast/expression';
 import { quoteParts } from '../../spec/quote';
-import { checkNoDefault, tableType } from './column-types';
+import type { StatementContext } from '../context';
+import { tableField, tableType } from './column-types';
+import { defaultValue } from './defaults';
 
 function fieldAt(schema: Schema, parts: readonly string[], { at }: Node): NestedField {
   try {
@@ -22,8 +24,7 @@ function restates(type: ast.DeclaredType, field: NestedField, { at }: Node): boo
   return [false, true].some((hive) => sameType(tableType(type, field.name, { at, hive }), field.type));
 }
 
-function addition(schema: Schema, column: ast.NewColumn): SchemaChange {
-  checkNoDefault(column);
+function addition(schema: Schema, column: ast.NewColumn, context: StatementContext): SchemaChange {
   const { parts: path, required, comment: doc, position, at } = column;
   const parent = path.slice(0, -1);
   const kind = parent.length > 0 ? fieldAt(schema, parent, column).type.kind : 'struct';
@@ -33,13 +34,21 @@ function addition(schema: Schema, column: ast.NewColumn): SchemaChange {
       position: at,
     });
   }
-  return { kind: 'add', path, type: tableType(column.type, path.join('.'), { at }), required, doc, position };
+  const { type, writeDefault } = tableField({ ...column, name: path.at(-1)! }, { at, context }, path.join('.'));
+  return {
+    kind: 'add',
+    path,
+    type,
+    required,
+    doc,
+    position,
+    ...(writeDefault !== undefined && { default: writeDefault }),
+  };
 }
 
-function alteration(schema: Schema, change: ast.ColumnChange): SchemaChange[] {
+function alteration(schema: Schema, change: ast.ColumnChange, context: StatementContext): SchemaChange[] {
   const { parts: path, name, type, comment, required, position, at } = change;
   const field = fieldAt(schema, path, change);
-  checkNoDefault(change);
   if (!type && name?.toLowerCase() === field.name.toLowerCase()) {
     const hint = 'Names ignore case. To change only the case, rename the column twice.';
     throw new BergyError('ANALYSIS', `Column ${field.name} already has that name.`, { hint, position: at });
@@ -52,6 +61,10 @@ function alteration(schema: Schema, change: ast.ColumnChange): SchemaChange[] {
       throw new BergyError('ANALYSIS', message, { hint: 'A type can only be widened.', position: at });
     }
     changes.push({ kind: 'widen', path, type: tableType(type, path.join('.'), { at }) });
+  }
+  if (change.default !== undefined) {
+    const value = change.default && defaultValue(change.default, field.type, path.join('.'), context);
+    changes.push({ kind: 'default', path, value: value ?? undefined });
   }
   if (comment !== undefined) changes.push({ kind: 'comment', path, doc: comment });
   if (required !== undefined) changes.push({ kind: 'nullability', path, required });
@@ -85,14 +98,14 @@ function replacement(schema: Schema, columns: readonly ast.ColumnDefinition[]): 
   return schema.fields.filter((field) => !kept.includes(field)).map((field) => ({ kind: 'drop', path: [field.name] }));
 }
 
-export function schemaChanges(schema: Schema, change: ast.SchemaChange): SchemaChange[] {
+export function schemaChanges(schema: Schema, change: ast.SchemaChange, context: StatementContext): SchemaChange[] {
   switch (change.kind) {
     case 'add-columns':
       return change.columns
         .filter(({ parts }) => !(change.ifNotExists && findColumn(schema, parts)))
-        .map((column) => addition(schema, column));
+        .map((column) => addition(schema, column, context));
     case 'change-columns':
-      return change.changes.flatMap((each) => alteration(schema, each));
+      return change.changes.flatMap((each) => alteration(schema, each, context));
     case 'drop-columns':
       if (!change.ifExists) change.columns.forEach((column) => fieldAt(schema, column.parts, column));
       return change.columns.map(({ parts }) => ({ kind: 'drop', path: parts, ifExists: change.ifExists }));

@@ -72,7 +72,7 @@ function actionsOf(change: TableChange, table: Table, context: StatementContext)
     case 'set-location':
       return [setLocation(change.location)];
     default:
-      return [updateSchema(schemaChanges(currentSchema(table.metadata), change))];
+      return [updateSchema(schemaChanges(currentSchema(table.metadata), change, context))];
   }
 }
 

@@ -2,12 +2,16 @@
 import { type DataType, type Field, typeName } from '../../exec/types';
 import { BergyError, type Position } from '../../spec/errors';
 import type { NestedField, Type } from '../../spec/types';
-import type { ColumnChange, ColumnDefinition, DeclaredType } from '../ast/ddl';
+import type { ColumnDefinition, DeclaredType } from '../ast/ddl';
+import type { StatementContext } from '../context';
+import { defaultValue } from './defaults';
 
 export interface TypeRules {
   /** Plain `TIMESTAMP` has no zone. */
   readonly hive?: boolean;
   readonly at: Position;
+  /** Where a column may have a default. */
+  readonly context?: StatementContext;
 }
 
 export function tableType(type: DeclaredType | DataType, column: string, rules: TypeRules): Type {
@@ -34,7 +38,6 @@ export function tableType(type: DeclaredType | DataType, column: string, rules: 
         value: inner(type.value),
         valueRequired: false,
       };
-    case 'unknown':
     case 'calendar':
     case 'year-month':
     case 'day-time':
@@ -42,7 +45,7 @@ export function tableType(type: DeclaredType | DataType, column: string, rules: 
         'ANALYSIS',
         `Column ${column} has the type ${typeName(type)}, which this table cannot store.`,
         {
-          hint: `Give it another type, as in CAST(${type.kind === 'unknown' ? 'NULL' : '…'} AS STRING).`,
+          hint: 'Give it another type, as in CAST(… AS STRING).',
           position: rules.at,
         },
       );
@@ -51,17 +54,16 @@ export function tableType(type: DeclaredType | DataType, column: string, rules: 
   }
 }
 
-export function checkNoDefault(column: Pick<ColumnChange, 'default'>): void {
-  if (column.default === undefined) return;
-  throw new BergyError('UNSUPPORTED', 'Bergy does not support default values, which need format version 3.', {
-    position: column.default?.at,
-  });
-}
-
 /** A query's column has no definition, and becomes optional. */
 export function tableField(column: ColumnDefinition | Field, rules: TypeRules, path = column.name): NestedField {
   const declared: Partial<ColumnDefinition> = 'at' in column ? column : {};
-  checkNoDefault(declared);
-  const type = tableType(column.type, path, { hive: rules.hive, at: declared.at ?? rules.at });
-  return { id: 0, name: column.name, type, required: declared.required ?? false, doc: declared.comment };
+  const type = tableType(column.type, path, { ...rules, at: declared.at ?? rules.at });
+  const field = { id: 0, name: column.name, type, required: declared.required ?? false, doc: declared.comment };
+  if (!declared.default) return field;
+  if (!rules.context)
+    throw new BergyError('ANALYSIS', `Column ${path} cannot be given a default here.`, {
+      position: declared.default.at,
+    });
+  const value = defaultValue(declared.default, type, path, rules.context);
+  return value === undefined ? field : { ...field, initialDefault: value, writeDefault: value };
 }

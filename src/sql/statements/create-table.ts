@@ -1,4 +1,6 @@
 import type { TableDefinition } from '../../catalog/catalog';
+import { checkDefaults } from '../../catalog/layout';
+import { requestedFormatVersion } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import { tableExistsAlready } from '../../catalog/names';
 import { replaceTable } from '../../commit/actions/replace-table';
@@ -37,14 +39,17 @@ async function createOrReplace(
   checkNoTransaction('create or replace a table', context);
   const address = tableAddress(name.parts, context.state);
   const { catalog, identifier } = address;
+  const asked = requestedFormatVersion(definition.properties ?? new Map());
   const exists = await catalog.tableExists(identifier);
   if (mode === 'replace' || (mode === 'create-or-replace' && exists)) {
     const { table } = await located(name.at, () => loadTable(address, context));
+    checkDefaults(definition.fields, asked ?? table.metadata.formatVersion);
     await replaceTable(catalog, table, definition, context, change);
     return done(`Replaced table ${tableKey(catalog, table.identifier)}.`);
   }
   try {
     if (exists) throw tableExistsAlready(identifier).withDefaults({ position: name.at });
+    checkDefaults(definition.fields, asked ?? 2);
     const { table } = await createTable(catalog, identifier, definition, context, change);
     return done(`Created table ${tableKey(catalog, table.identifier)}.`);
   } catch (error) {
@@ -64,14 +69,15 @@ async function copyDefinition(
     throw new BergyError('UNSUPPORTED', 'Spark has no CREATE TABLE … LIKE for Iceberg tables.', { hint });
   }
   const { metadata } = (await located(like.at, () => resolveTable(like.parts, context))).table;
-  const added = statement.columns.map((column) => tableField(column, statement));
+  const added = statement.columns.map((column) => tableField(column, { ...statement, context }));
   const own = definitionOf(statement, [...currentSchema(metadata).fields, ...added]);
   const partitionBy = statement.partitionBy.length > 0 ? statement.partitionBy : partitionTerms(metadata);
   return { ...own, partitionBy, sortBy: statement.sortBy.length > 0 ? statement.sortBy : sortTerms(metadata) };
 }
 
 export async function runCreateTable(statement: ast.CreateTable, context: StatementContext): Promise<StatementResult> {
-  const fields = statement.columns.map((column) => tableField(column, statement));
+  const rules = statement.usingHive ? statement : { ...statement, context };
+  const fields = statement.columns.map((column) => tableField(column, rules));
   const { like } = statement;
   if (statement.usingHive && !like) return createHiveTable(statement, fields, context);
   const definition = like ? await copyDefinition(statement, like, context) : definitionOf(statement, fields);

@@ -14,6 +14,7 @@ import { tableKey } from '../names';
 import { quoteName, quoteString } from '../../spec/quote';
 import { rowsResult } from '../result';
 import { located, type NamedTable, resolveRead, resolveTable } from '../tables';
+import { defaultClause } from './defaults';
 import { columnsOf } from './describe';
 import { shownProperties } from './properties';
 import { partitionTerms, termText } from './terms';
@@ -48,14 +49,18 @@ function typeText(type: Type): string {
   if (type.kind === 'struct') return `STRUCT<${type.fields.map((field) => columnText(field, ': ')).join(', ')}>`;
   if (type.kind === 'list') return `ARRAY<${typeText(type.element)}>`;
   if (type.kind === 'map') return `MAP<${typeText(type.key)}, ${typeText(type.value)}>`;
+  if (type.kind === 'geography' && type.algorithm)
+    return `GEOGRAPHY(${quoteString(type.crs ?? 'OGC:CRS84')}, ${quoteString(type.algorithm)})`;
+  if ('crs' in type && type.crs) return `${type.kind.toUpperCase()}(${quoteString(type.crs)})`;
   // Spark would say STRING and BINARY, which would not create the same table.
   if (type.kind === 'uuid') return 'UUID';
   return type.kind === 'fixed' ? `FIXED(${type.length})` : typeName(type).toUpperCase();
 }
 
-function columnText({ name, type, required, doc }: NestedField, separator: string): string {
+function columnText(field: NestedField, separator: string): string {
+  const { name, type, required, doc } = field;
   const comment = doc === undefined ? '' : ` COMMENT ${quoteString(doc)}`;
-  return `${quoteName(name)}${separator}${typeText(type)}${required ? ' NOT NULL' : ''}${comment}`;
+  return `${quoteName(name)}${separator}${typeText(type)}${required ? ' NOT NULL' : ''}${defaultClause(field)}${comment}`;
 }
 
 export function block(lines: readonly string[]): string {

@@ -1,3 +1,4 @@
+import { wkbToWkt } from '../../formats/geo/to-wkt';
 import type { Json, JsonType } from '../../session/api';
 
 interface Style {
@@ -61,6 +62,10 @@ function primitiveText(value: Json, type: string, nested: boolean): string {
       .replace('T', ' ')
       .replace(/\.0+(?=$|\+)/, '')
       .replace('+00:00', ' UTC');
+  }
+  if (type.startsWith('geo')) {
+    const bytes = Uint8Array.from(String(value).match(/../g) ?? [], (pair) => parseInt(pair, 16));
+    return wkbToWkt(bytes) ?? `0x${value}`;
   }
   if (type === 'binary' || type.startsWith('fixed')) return `0x${value}`;
   return Object.is(value, -0) ? '-0' : String(value);

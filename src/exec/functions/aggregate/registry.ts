@@ -1,4 +1,5 @@
 import type { AggregateFunction } from '../define';
+import { SCHEMA_OF_VARIANTS } from '../variant';
 import { COLLECTIONS } from './collections';
 import { HISTOGRAMS } from './histogram';
 import { PERCENTILES } from './percentiles';
@@ -7,8 +8,8 @@ import { STATISTICS } from './statistics';
 import { SUMS } from './sums';
 
 const BY_NAME = new Map(
-  [...SUMS, ...PICKS, ...STATISTICS, ...PERCENTILES, ...COLLECTIONS, ...HISTOGRAMS].flatMap((each) =>
-    each.names.map((name) => [name, each] as const),
+  [...SUMS, ...PICKS, ...STATISTICS, ...PERCENTILES, ...COLLECTIONS, ...HISTOGRAMS, SCHEMA_OF_VARIANTS].flatMap(
+    (each) => each.names.map((name) => [name, each] as const),
   ),
 );
 

@@ -5,6 +5,7 @@ import { INT, sameType, STRING, typeName, VOID, type DataType, type Field } from
 import type { GeneratorFunction } from '../define';
 import { jsonTuple } from '../json/tuple';
 import { rule, type Call } from '../signature';
+import { VARIANT_EXPLODE } from '../variant';
 
 type Generator = ReturnType<GeneratorFunction['resolve']>;
 type Row = readonly Value[];
@@ -77,6 +78,7 @@ const GENERATORS: readonly GeneratorFunction[] = [
   rule('inline', 1, inline),
   rule('stack', [2, Infinity], stack),
   rule('json_tuple', [2, Infinity], tuple),
+  VARIANT_EXPLODE,
 ];
 
 export function findGenerator(name: string): GeneratorFunction | undefined {
@@ -84,5 +86,11 @@ export function findGenerator(name: string): GeneratorFunction | undefined {
 }
 
 export function generatorNames(): string[] {
-  return [...GENERATORS.flatMap((each) => each.names), 'explode_outer', 'posexplode_outer', 'inline_outer'];
+  return [
+    ...GENERATORS.flatMap((each) => each.names),
+    'explode_outer',
+    'posexplode_outer',
+    'inline_outer',
+    'variant_explode_outer',
+  ];
 }

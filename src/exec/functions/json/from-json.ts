@@ -1,10 +1,12 @@
 // `from_json`. The analyser parses the schema, and passes it as the type of the second argument.
+import { encodeVariant } from '../../../formats/variant/write';
 import type { Value } from '../../../spec/values';
 import { textParser } from '../../cast/from-text';
 import { isDatetime, isNested, isString } from '../../coercion';
 import { MICROS_PER_SECOND } from '../../datetime/calendar';
 import { orNull } from '../../errors';
 import { STRING, isFloating, isIntegral, typeName, type DataType, type Field } from '../../types';
+import { nodeOfJson } from '../../variant/json';
 import type { Overload, ScalarFunction } from '../define';
 import { rule, type Call } from '../signature';
 import { unbase64 } from '../text/encodings';
@@ -75,23 +77,25 @@ function presentReader(type: DataType, context: Context): (json: NonNullable<Jso
 }
 
 function reader(type: DataType, context: Context): Reader {
+  if (type.kind === 'variant') return (json) => orNull(encodeVariant)(nodeOfJson(json)) ?? undefined;
   const read = presentReader(type, context);
   return (json) => (json === null ? null : read(json));
 }
 
 function fromJson(call: Call): Overload {
   const type = call.types[1];
-  if (!isNested(type)) throw call.mismatch(1, 'the schema of a struct, an array or a map');
+  if (!isNested(type) && type.kind !== 'variant') throw call.mismatch(1, 'the schema of a struct, an array or a map');
   const context: Context = { call, options: optionsOf(call, 2, ['mode']), partial: false };
   const [read, onMalformed] = [reader(type, context), malformedHandler(call, context.options)];
   const wrapsObject = type.kind === 'list' && type.element.kind === 'struct';
   const kernel = (text: string | null): Value => {
     if (text === null || text.trim() === '') return null;
-    const json = parseJson(text, true);
+    const json = parseJson(text, 'typed');
     context.partial = false;
-    const value = json
-      ? read(wrapsObject && json.kind === 'object' ? { kind: 'array', items: [json] } : json)
-      : undefined;
+    const value =
+      json || (json === null && type.kind === 'variant')
+        ? read(wrapsObject && json?.kind === 'object' ? { kind: 'array', items: [json] } : json)
+        : undefined;
     if (value === undefined || context.partial) onMalformed(text);
     return value ?? (type.kind === 'struct' ? type.fields.map(() => null) : null);
   };

@@ -73,7 +73,7 @@ export function schemaText(type: DataType): string | undefined {
 }
 
 function schemaOfJson(text: string): string {
-  const json = text.trim() === '' ? null : parseJson(text, true);
+  const json = text.trim() === '' ? null : parseJson(text, 'typed');
   if (json === undefined) throw executionError(`${quoted(text)} is not valid JSON.`);
   return schemaText(jsonType(json)) ?? (json?.kind === 'array' ? 'ARRAY<STRUCT<>>' : 'STRUCT<>');
 }

@@ -20,6 +20,7 @@ function decimalJson(unscaled: bigint, scale: number, plain: Writer): string {
 }
 
 function scalarWriter(type: DataType, options: Options): Writer {
+  if (type.kind === 'variant') return textKernel(type);
   if (isBinary(type)) return (value) => `"${toBase64(value as Uint8Array)}"`;
   const text = isDatetime(type) ? datetimeWriter(type, options) : textKernel(type);
   if (type.kind === 'decimal') return (value) => decimalJson(value as bigint, type.scale, text);
@@ -55,8 +56,8 @@ function writer(type: DataType, options: Options): Writer {
 
 export const TO_JSON: readonly ScalarFunction[] = [
   rule('to_json', [1, 2], (call) => {
-    if (!isNested(call.types[0]) && call.types[0].kind !== 'unknown')
-      throw call.mismatch(0, 'a struct, an array or a map');
+    if (!isNested(call.types[0]) && !['unknown', 'variant'].includes(call.types[0].kind))
+      throw call.mismatch(0, 'a struct, an array, a map or a variant');
     return {
       parameters: call.types,
       type: STRING,

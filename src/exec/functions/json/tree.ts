@@ -23,15 +23,18 @@ const ESCAPES = new Map(
   Object.entries({ b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', '"': '"', "'": "'", '\\': '\\', '/': '/' }),
 );
 
+/** `from_json` takes NaN and refuses a raw control character. `parse_json` takes only standard JSON. */
+type Dialect = 'loose' | 'typed' | 'strict';
+
 /** Each method gives undefined where the text is malformed. */
 class Reader {
   private at = 0;
   private readonly text: string;
-  private readonly typed: boolean;
+  private readonly dialect: Dialect;
 
-  constructor(text: string, typed: boolean) {
+  constructor(text: string, dialect: Dialect) {
     this.text = text;
-    this.typed = typed;
+    this.dialect = dialect;
   }
 
   value(depth: number): Json | undefined {
@@ -48,7 +51,7 @@ class Reader {
     if (number) return { kind: 'number', text: number[0], integral: !number[1] && !number[2] };
     const word = this.take(WORD)?.[0];
     if (word) return word === 'null' ? null : { kind: 'boolean', value: word === 'true' };
-    const special = this.typed && this.take(NON_FINITE);
+    const special = this.dialect === 'typed' && this.take(NON_FINITE);
     return special ? { kind: 'number', text: special[0].replace('INF', 'Infinity'), integral: false } : undefined;
   }
 
@@ -72,14 +75,15 @@ class Reader {
 
   private string(): string | undefined {
     const quote = this.peek();
-    if (quote !== '"' && quote !== "'") return undefined;
+    if (quote !== '"' && (quote !== "'" || this.dialect === 'strict')) return undefined;
     let value = '';
     for (let start = ++this.at; this.at < this.text.length;) {
       const char = this.text[this.at++];
       if (char === quote) return value + this.text.slice(start, this.at - 1);
-      if (char < ' ' && this.typed) return undefined;
+      if (char < ' ' && this.dialect !== 'loose') return undefined;
       if (char !== '\\') continue;
       value += this.text.slice(start, this.at - 1);
+      if (this.dialect === 'strict' && this.text[this.at] === "'") return undefined;
       const code = this.take(/u([\da-fA-F]{4})/y);
       const escaped = code ? String.fromCharCode(parseInt(code[1], 16)) : ESCAPES.get(this.text[this.at++]);
       if (escaped === undefined) return undefined;
@@ -111,12 +115,9 @@ class Reader {
   }
 }
 
-/**
- * Reads the first value and ignores the rest of the text. Undefined if it is malformed.
- * `typed` is `from_json`'s dialect, which takes NaN and refuses a raw control character.
- */
-export function parseJson(text: string, typed = false): Json | undefined {
-  return new Reader(text, typed).value(0);
+/** Reads the first value and ignores the rest of the text. Undefined if it is malformed. */
+export function parseJson(text: string, dialect: Dialect = 'loose'): Json | undefined {
+  return new Reader(text, dialect).value(0);
 }
 
 export function quoteJson(text: string): string {

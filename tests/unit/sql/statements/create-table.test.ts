@@ -76,9 +76,7 @@ describe('CREATE TABLE', () => {
     ['CREATE TABLE u (a INT) PARTITIONED BY (day(a))', 'ANALYSIS', 'day'],
     ['CREATE TABLE u (a INT) PARTITIONED BY (bucket(0, a))', 'ANALYSIS', 'at least 1'],
     ['CREATE TABLE u (a INT) AS SELECT 1', 'ANALYSIS', 'from the query'],
-    ['CREATE TABLE u AS SELECT NULL AS a', 'ANALYSIS', 'void'],
     ['CREATE TABLE u (a ARRAY<INTERVAL DAY>)', 'ANALYSIS', 'interval day'],
-    ['CREATE TABLE u (a INT DEFAULT 1)', 'UNSUPPORTED', 'default'],
     ['CREATE TABLE u LIKE t', 'UNSUPPORTED', 'LIKE'],
     [`CREATE TABLE u AS SELECT CAST('x' || id AS INT) AS a FROM range(1)`, 'EXECUTION', 'x0'],
   ])('refuses %s', async (text, code, cause) => {
