@@ -13,6 +13,8 @@ export default defineConfig({
   use: {
     viewport: { width: 1280, height: 720 },
     actionTimeout: 30_000,
+    // A test that breaks or counts the site's requests must not be answered from the offline copy.
+    serviceWorkers: 'block',
     screenshot: 'only-on-failure',
     launchOptions: { executablePath: findBrowser(), args: [...BROWSER_ARGS] },
   },

@@ -20,6 +20,7 @@ const MEDIA_TYPES = new Map([
   ['.webmanifest', 'application/manifest+json'],
   ['.wasm', 'application/wasm'],
   ['.svg', 'image/svg+xml'],
+  ['.webmanifest', 'application/manifest+json'],
   ['.png', 'image/png'],
   ['.ico', 'image/x-icon'],
   ['.woff2', 'font/woff2'],

@@ -4,10 +4,11 @@ import { connect } from '../session/client';
 import './theme/tokens.css';
 import './theme/base.css';
 import { lessonRoute } from './lessons/route.svelte';
+import { offline } from './offline/offline.svelte';
 import { createPublicApi } from './workbench/public-api';
 import Root from './workbench/Root.svelte';
 import { openServedFolder, readServed } from './workbench/served';
-import { openLinkedTable, showFirstResult } from './workbench/start-up';
+import { openLinkedTable, showFirstResult, untilIdle } from './workbench/start-up';
 import { Workbench } from './workbench/workbench.svelte';
 
 declare global {
@@ -24,4 +25,5 @@ const api = createPublicApi(bench, link ? mounted.then(() => openLinkedTable(ben
 window.bergy = api.bergy;
 
 mount(Root, { target: document.body, props: { bench } });
-if (!link && !folder && lessonRoute.lesson === undefined) void showFirstResult(bench, api.isBusy);
+const greeted = !link && !folder && lessonRoute.lesson === undefined && showFirstResult(bench, api.isBusy);
+if (import.meta.env.PROD) void offline.start(Promise.resolve(greeted).then(() => untilIdle(api.isBusy)));

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import OfflineStatus from '../offline/OfflineStatus.svelte';
   import ThemeToggle from '../theme/ThemeToggle.svelte';
   import { lessonRoute } from './route.svelte';
 
@@ -16,6 +17,7 @@
     <img src="./logo.svg" alt="" />
   </button>
   {@render children()}
+  <OfflineStatus />
   <ThemeToggle />
 </header>
 

@@ -10,6 +10,7 @@
   import Segments from '../common/Segments.svelte';
   import ExampleList from '../examples/ExampleList.svelte';
   import { lessonRoute } from '../lessons/route.svelte';
+  import OfflineStatus from '../offline/OfflineStatus.svelte';
   import ThemeToggle from '../theme/ThemeToggle.svelte';
   import ShortcutsDialog from './ShortcutsDialog.svelte';
   import type { Workbench } from './workbench.svelte';
@@ -51,8 +52,8 @@
   <button class="button" onclick={() => (bench.openRequest = { url: '' })}><Link />Open table…</button>
   <button class="button" onclick={() => lessonRoute.go('')}><GraduationCap />Lessons</button>
   <button class="button quiet" onclick={() => (dialog = 'examples')}><Lightbulb />Examples</button>
-  <p class="tagline soft push">Apache Iceberg, all in this browser tab</p>
-  <div class="tools">
+  <div class="tools push">
+    <OfflineStatus />
     <button
       class="button icon"
       aria-label="View a file"
@@ -132,24 +133,16 @@
     display: flex;
   }
 
-  .tagline {
-    font-size: var(--text-small);
-  }
-
   .tools {
     display: flex;
+    align-items: center;
     gap: 0.125rem;
     font-size: 0.875rem;
   }
 
   @media (max-width: 1100px) {
-    .horizon,
-    .tagline {
+    .horizon {
       display: none;
-    }
-
-    .tools {
-      margin-left: auto;
     }
   }
 

@@ -65,3 +65,11 @@ export async function showFirstResult(bench: Workbench, isBusy: () => boolean): 
     return;
   }
 }
+
+/** Resolves once the screen shows something, and neither it nor a program has had work under way for a while. */
+export async function untilIdle(isBusy: () => boolean): Promise<void> {
+  for (let calm = 0; calm < 4;) {
+    await new Promise((resolve) => setTimeout(resolve, 250));
+    calm = isBusy() || !document.querySelector('main') || document.querySelector('[aria-busy="true"]') ? 0 : calm + 1;
+  }
+}

@@ -14,6 +14,8 @@ export async function newTab() {
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: findBrowser(),
     args: [...BROWSER_ARGS],
+    // The offline copy would be downloaded in the middle of a measurement.
+    serviceWorkers: 'block',
   });
   const bench = new Workbench(context.pages()[0], site.url);
 
