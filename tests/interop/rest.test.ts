@@ -77,3 +77,16 @@ it('creates, evolves and registers a table that Spark then reads', async () => {
   await sql('CREATE OR REPLACE TABLE u AS SELECT 5 AS k');
   expect(await spark.sql('SELECT k FROM rest.e.u')).toEqual([[5]]);
 });
+
+it('takes row ids and vectors in format version 3, in turn with Spark', async () => {
+  const { sql } = await openBergy();
+  await sql(`CREATE NAMESPACE l; USE l;
+    CREATE TABLE t TBLPROPERTIES ('format-version' = '3', 'write.delete.mode' = 'merge-on-read')
+      AS SELECT explode(sequence(0, 2)) AS id`);
+  await spark.sql('INSERT INTO rest.l.t VALUES (3)');
+  await sql('BEGIN; INSERT INTO t VALUES (4); DELETE FROM t WHERE id = 1; INSERT INTO t VALUES (5); COMMIT');
+  const expected = unordered([0, 2, 3, 4, 5].map((id) => [id, String(id)]));
+  expect(unordered(await sql('SELECT id, _row_id FROM t'))).toEqual(expected);
+  await spark.sql('REFRESH TABLE rest.l.t');
+  expect(unordered(await spark.sql('SELECT id, _row_id FROM rest.l.t'))).toEqual(expected);
+});

@@ -1,6 +1,7 @@
 // The codecs that Puffin allows. Each stores one whole frame.
 import { BergyError } from '../../spec/errors';
 import { decompressZstd } from '../compression/zstd';
+import { loadZstd } from '../compression/zstd-wasm';
 import { compressLz4Frame, decompressLz4Frame } from './lz4-frame';
 
 export type PuffinCodec = 'lz4' | 'zstd';
@@ -13,6 +14,5 @@ export function decompress(codec: string, bytes: Uint8Array): Uint8Array {
 
 export async function compress(codec: PuffinCodec, bytes: Uint8Array): Promise<Uint8Array> {
   if (codec === 'lz4') return compressLz4Frame(bytes);
-  const { loadZstd } = await import('../compression/zstd-wasm');
   return (await loadZstd()).compress(bytes);
 }

@@ -1,6 +1,7 @@
 // From SQL conditions to the predicates that Iceberg prunes with.
 import type { CompareOp, Scalar } from '../../exec/plan/scalar';
 import { and, FALSE, or, TRUE, type Expression, type LiteralOp, type Reference } from '../../expr/expression';
+import { LAST_COLUMN_ID } from '../../scan/metadata-columns';
 import { isUuid, MICROS_PER_DAY } from '../../spec/text';
 import { isPrimitive, type NestedField } from '../../spec/types';
 import type { Primitive, Value } from '../../spec/values';
@@ -21,8 +22,6 @@ const OPS: Record<CompareOp, readonly [plain: LiteralOp, negated: LiteralOp]> = 
   '>': ['gt', 'lt-eq'],
   '>=': ['gt-eq', 'lt'],
 };
-/** Metadata columns have the ids above this one. */
-const LAST_COLUMN_ID = 2_147_483_447;
 const UNBOUNDED_KINDS = ['unknown', 'variant', 'geometry', 'geography'];
 
 function exactly(filter: Expression): ScanFilter {
