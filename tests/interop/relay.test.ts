@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { freshNamespace, openBergy, openSpark, scanWithPyIceberg, unordered } from './support/engines';
-import { readMetadata, shapeOf, snapshotIdsOf } from './support/metadata';
+import { LINEAGE, readMetadata, shapeOf, snapshotIdsOf, withBirths } from './support/metadata';
 
 const ROWS = (from: number, to: number) =>
   `SELECT id, concat('name ', id % 4) AS name, timestamp_seconds(id * 20000 - 90000) AS ts,
@@ -24,33 +24,46 @@ const TURNS = [
   'DELETE FROM t WHERE id IN (SELECT max(id) FROM t GROUP BY label)',
 ];
 
-describe.each(['copy-on-write', 'merge-on-read'])('a %s table', (mode) => {
-  const modes = ['delete', 'update', 'merge'].map((command) => `'write.${command}.mode' = '${mode}'`);
-  const create = `CREATE TABLE t (id bigint NOT NULL, name string, ts timestamp, point struct<x: int, tags: array<string>>)
-    USING iceberg PARTITIONED BY (day(ts)) TBLPROPERTIES (${modes.join(', ')})`;
+const [COPY, MERGE] = ['copy-on-write', 'merge-on-read'];
 
-  it('ends up alike whether Bergy or Spark takes the first turn, and all three engines read it', async () => {
-    const outcomes = [];
-    for (const first of [0, 1]) {
-      const namespace = freshNamespace();
-      const [bergy, spark] = [await openBergy(namespace), await openSpark(namespace)];
-      for (const [turn, statement] of [create, ...TURNS].entries())
-        await [bergy, spark][(first + turn) % 2].sql(statement);
+describe.each([
+  { version: 1, modes: [COPY, COPY, COPY] },
+  { version: 2, modes: [MERGE, MERGE, MERGE] },
+  { version: 3, modes: [MERGE, COPY, MERGE] },
+])('a table of version $version', ({ version, modes }) => {
+  async function relay(format: string, first: number) {
+    const properties = ['delete', 'update', 'merge'].map((command, i) => `'write.${command}.mode' = '${modes[i]}'`);
+    const create = `CREATE TABLE t (id bigint NOT NULL, name string, ts timestamp, point struct<x: int, tags: array<string>>)
+      USING iceberg PARTITIONED BY (day(ts))
+      TBLPROPERTIES ('format-version' = '${version}', 'write.format.default' = '${format}', ${properties.join(', ')})`;
+    const namespace = freshNamespace();
+    const [bergy, spark] = [await openBergy(namespace), await openSpark(namespace)];
+    for (const [turn, statement] of [create, ...TURNS].entries())
+      await [bergy, spark][(first + turn) % 2].sql(statement);
 
-      const metadata = readMetadata(`${bergy.folder}/t`);
-      const versions = [];
-      for (const id of snapshotIdsOf(metadata)) {
-        const query = `SELECT * FROM t VERSION AS OF ${id}`;
-        versions.push(unordered(await spark.sql(query)));
-        expect(unordered(await bergy.sql(query)), query).toEqual(versions.at(-1));
-      }
-      const rows = await scanWithPyIceberg(`${bergy.folder}/t`);
-      expect(unordered(rows)).toEqual(versions.at(-1));
-      expect(rows).toHaveLength(10);
-      outcomes.push({ versions, shape: shapeOf(metadata) });
+    const metadata = readMetadata(`${bergy.folder}/t`);
+    const versions = [];
+    for (const id of snapshotIdsOf(metadata)) {
+      const query = `SELECT *${version > 2 ? `, ${LINEAGE}` : ''} FROM t VERSION AS OF ${id}`;
+      const rows = await spark.sql(query);
+      expect(unordered(await bergy.sql(query)), `${format}: ${query}`).toEqual(unordered(rows));
+      versions.push(unordered(version > 2 ? withBirths(rows, metadata.snapshots) : rows));
     }
-    // Each statement has now been run by both, so this compares their rows, operations and summaries.
-    expect(outcomes[0].versions).toHaveLength(TURNS.filter((turn) => !turn.startsWith('ALTER')).length);
-    expect(outcomes[0]).toEqual(outcomes[1]);
+    expect(versions).toHaveLength(TURNS.filter((turn) => !turn.startsWith('ALTER')).length);
+    expect(versions.at(-1)).toHaveLength(10);
+    if (format === 'parquet') {
+      expect(unordered(await scanWithPyIceberg(`${bergy.folder}/t`))).toEqual(
+        unordered(await bergy.sql('SELECT * FROM t')),
+      );
+    }
+    return { versions, shape: { ...shapeOf(metadata), properties: undefined } };
+  }
+
+  it('ends up alike in each file format, whether Bergy or Spark takes the first turn', async () => {
+    // Each statement is run by both, so this compares their rows, lineage, operations and summaries.
+    const parquet = await relay('parquet', version);
+    expect(await relay('orc', version + 1)).toEqual(parquet);
+    // Avro files have no column metrics, so a delete drops fewer of them whole, and the summaries differ.
+    expect((await relay('avro', Math.floor(version / 2))).versions).toEqual(parquet.versions);
   });
 });

@@ -2,8 +2,19 @@ import type { Random } from '../../support/random';
 import type { Shape } from '../support/metadata';
 import { pathsOf, type Column } from './values';
 
+const FORMATS = ['parquet', 'avro', 'orc'] as const;
+
+/** What a table starts as. */
+export interface Layout {
+  readonly format: (typeof FORMATS)[number];
+  readonly version: number;
+}
+
+export const LAYOUTS: Layout[] = [2, 3, 1].flatMap((version) => FORMATS.map((format) => ({ format, version })));
+
 /** What a statement is drawn from. */
 export interface Draw {
+  readonly layout: Layout;
   readonly random: Random;
   /** The table `t` as it stands. */
   readonly table: Shape;

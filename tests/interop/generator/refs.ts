@@ -4,8 +4,8 @@ import type { Draw, Maker } from './draw';
 const BRANCHES = ['dev', 'audit'];
 
 /** Recent snapshots are likelier, as more can be done with them. */
-function snapshot({ random, table: { snapshots } }: Draw) {
-  return `$${snapshots.length - random.int(Math.min(snapshots.length, random.pick([3, Infinity])))}`;
+export function snapshot({ random, table: { snapshots } }: Draw) {
+  return snapshots.at(-1 - random.int(Math.min(snapshots.length, random.pick([3, Infinity])))).id;
 }
 
 export const alterRef: Maker = (draw) => {

@@ -97,14 +97,20 @@ export const overwrite: Maker = (draw) => {
   return `INSERT OVERWRITE ${target(draw)} PARTITION (${fixed.name} = ${literal(random, fixed.type)}) ${rows}`;
 };
 
+const NEGATION = /<>|NOT (\(|IN|LIKE)/;
+
 export const remove: Maker = (draw) => {
   if (draw.random.chance(0.05)) return 'TRUNCATE TABLE t';
   const statement = `DELETE FROM ${target(draw)}${where(draw)}`;
   // When Spark drops whole files it takes null to be unequal, and loses rows. A term that is always true prevents that.
-  return /<>|NOT (\(|IN|LIKE)/.test(statement) ? `${statement} AND coalesce(id, 0) % 2 < 2` : statement;
+  return NEGATION.test(statement) ? `${statement} AND coalesce(id, 0) % 2 < 2` : statement;
 };
 
-export const update: Maker = (draw) => `UPDATE ${target(draw)} SET ${assignments(draw, '', [])}${where(draw)}`;
+export const update: Maker = (draw) => {
+  const statement = `UPDATE ${target(draw)} SET ${assignments(draw, '', [])}${where(draw)}`;
+  // For the same reason it rewrites a null partition in vain. A term that is always false keeps the condition from Iceberg.
+  return NEGATION.test(statement) ? `${statement} OR coalesce(id, 0) % 2 > 2` : statement;
+};
 
 export const merge: Maker = (draw) => {
   const { random, table } = draw;

@@ -1,6 +1,7 @@
 import { seededRandom } from '../../support/random';
 import type { Shape } from '../support/metadata';
-import type { Draw, Maker } from './draw';
+import { type Draw, LAYOUTS, type Maker } from './draw';
+import { computeStats, expire, removeOrphans, rewriteData, rewriteDeletes, rewriteManifests } from './maintenance';
 import { alterRef, auditSetting, changeSetting, moveRef } from './refs';
 import { insert, merge, overwrite, remove, select, update } from './rows';
 import { alterColumn, alterOrder, alterSpec, create, replace, setProperty } from './tables';
@@ -21,20 +22,35 @@ const OTHERS = weighted(
   [select, 2],
 );
 
+const MAINTENANCE = weighted(
+  [expire, 5],
+  [removeOrphans, 1],
+  [computeStats, 2],
+  [rewriteData, 5],
+  [rewriteDeletes, 1],
+  [rewriteManifests, 2],
+);
+
+/** Any nine seeds in a row have all pairs of a file format and a format version. */
+export function layoutOf(seed: number) {
+  return LAYOUTS[(seed - 1) % LAYOUTS.length];
+}
+
 /** An endless script. Each statement is drawn for the table as `current` gives it once the last one has run. */
 export function* randomScript(seed: number, current: () => Shape | undefined): Generator<string> {
   const random = seededRandom(seed);
   let names = 0;
-  const draw = (): Draw => ({ random, table: current()!, freshName: () => `c${++names}` });
+  const draw = (): Draw => ({ random, layout: layoutOf(seed), table: current()!, freshName: () => `c${++names}` });
   function* from(makers: Maker[]) {
     const statement = random.pick(makers)(draw());
-    if (statement) yield statement;
+    // Java reads ORC times from the last second before 1970 as a second later.
+    if (statement) yield layoutOf(seed).format === 'orc' ? statement.replaceAll('23:59:59.', '23:59:58.') : statement;
   }
   while (!current()) yield* from([create]);
   if (random.chance(0.8)) yield* from([insert]);
   for (;;) {
     if (random.chance(0.95)) {
-      yield* from(random.chance(0.5) ? WRITES : OTHERS);
+      yield* from(random.chance(0.18) ? MAINTENANCE : random.chance(0.55) ? WRITES : OTHERS);
       continue;
     }
     const [start, end] = auditSetting(draw());

@@ -15,8 +15,20 @@ const TRANSFORMS: [kinds: RegExp, transforms: string[]][] = [
 const WIDER: Record<string, string> = { int: 'bigint', float: 'double', decimal: 'decimal(20,2)', long: 'int' };
 const MODES = ['copy-on-write', 'merge-on-read'];
 
+function parentOf(columns: Column[], { name }: Column) {
+  return pathsOf(columns).find((each) => each.name === name.replace(/\.?[^.]*$/, ''));
+}
+
+/** Spark never reads a struct as null if all its fields are identity partitions, so its newest field is none. */
+function isNewestField(columns: Column[], column: Column) {
+  const fields: Column[] = parentOf(columns, column)?.type.fields ?? [];
+  const newest = fields.toSorted((a, b) => (a.id ?? 0) - (b.id ?? 0)).at(-1);
+  return newest !== undefined && column.name.endsWith(`.${newest.name}`);
+}
+
 function terms(random: Random, columns: Column[], count: number) {
-  return random.some(primitivesOf(columns), count).map(({ name, type }) => {
+  const sources = primitivesOf(columns).filter((column) => !isNewestField(columns, column));
+  return random.some(sources, count).map(({ name, type }) => {
     const transforms = TRANSFORMS.flatMap(([kinds, each]) => (kinds.test(kindOf(type)) ? each : []));
     return (random.chance(0.2) ? '#' : random.pick(transforms)).replace('#', name);
   });
@@ -35,10 +47,15 @@ export const create: Maker = (draw) => {
     required: random.chance(0.1),
   }));
   const columns = [{ name: 'id', type: 'int', required: random.chance(0.5) }, ...others] as Column[];
-  const version = random.pick([1, 2, 2]);
+  const { format, version } = draw.layout;
   const mode = () => (version > 1 && random.chance(0.6) ? MODES[1] : MODES[0]);
   const modes = ['delete', 'update', 'merge'].map((command) => `'write.${command}.mode' = '${mode()}'`);
-  const properties = [`'format-version' = '${version}'`, `'write.wap.enabled' = '${random.chance(0.6)}'`, ...modes];
+  const properties = [
+    `'format-version' = '${version}'`,
+    `'write.format.default' = '${format}'`,
+    `'write.wap.enabled' = '${random.chance(0.6)}'`,
+    ...modes,
+  ];
   const layout = `USING iceberg${partitioning(random, columns)} TBLPROPERTIES (${properties.join(', ')})`;
   if (random.chance(0.2)) return `CREATE TABLE t ${layout} AS ${literalRows(draw, columns)}`;
   const list = columns.map(({ name, type, required }) => `${name} ${sqlType(type)}${required ? ' NOT NULL' : ''}`);
@@ -68,7 +85,8 @@ export const alterColumn = alter(({ random, table, freshName }) => {
   return random.pick([
     () => `ADD COLUMN ${added()}`,
     () => `ADD COLUMN ${struct ? `${struct.name}.` : ''}${added()}`,
-    () => column && !wasPartitionSource(table, column) && `DROP COLUMN ${column.name}`,
+    () =>
+      column && !wasPartitionSource(table, parentOf(table.fields, column) ?? column) && `DROP COLUMN ${column.name}`,
     () => column && `RENAME COLUMN ${column.name} TO ${freshName()}`,
     () => column && `ALTER COLUMN ${column.name} ${random.pick(['FIRST', 'AFTER id'])}`,
     () => `ALTER COLUMN ${narrow.name} TYPE ${WIDER[kindOf(narrow.type)]}`,
@@ -92,12 +110,14 @@ export const alterOrder = alter(({ random, table }) => {
   return `WRITE ${random.pick([...ordered, 'UNORDERED'])}`;
 });
 
-export const setProperty = alter(({ random, table }) => {
-  if (table.formatVersion === 1 && random.chance(0.6)) return "SET TBLPROPERTIES ('format-version' = '2')";
+export const setProperty = alter(({ random, table, layout }) => {
+  if (table.formatVersion < 3 && random.chance(0.4))
+    return `SET TBLPROPERTIES ('format-version' = '${table.formatVersion + 1}')`;
   const [key, choices] = random.pick<[string, string[]]>([
     [`write.${random.pick(['delete', 'update', 'merge'])}.mode`, table.formatVersion === 1 ? [MODES[0]] : MODES],
     ['write.delete.granularity', ['file', 'partition']],
     ['write.parquet.compression-codec', ['gzip', 'snappy', 'uncompressed']],
+    ['write.format.default', ['parquet', 'avro', layout.format]],
     ['commit.manifest.min-count-to-merge', ['2']],
     ['format-version', ['1']],
   ]);

@@ -23,10 +23,9 @@ export function snapshotIdsOf(metadata: any): string[] {
 /** Sizes in bytes, and what says who wrote the snapshot. */
 const WRITER_KEYS = /-size$|^(spark\.app\.|app-|engine-|iceberg-version)/;
 
-/** All that two engines must agree on after the same statements. A snapshot goes by its place in the history. */
-export function shapeOf(metadata: any) {
+/** All that two engines must agree on after the same statements. A snapshot goes by its place in `ids`. */
+export function shapeOf(metadata: any, ids = snapshotIdsOf(metadata)) {
   if (!metadata) return undefined;
-  const ids = snapshotIdsOf(metadata);
   const numbered = (id: string) => (ids.includes(id) ? `$${ids.indexOf(id) + 1}` : id);
   const chosen = (list: string, key: string, current: string) =>
     metadata[list].find((each: any) => each[key] === metadata[current]);
@@ -40,6 +39,7 @@ export function shapeOf(metadata: any) {
     identifierFieldIds: (schema['identifier-field-ids'] ?? []).toSorted(),
     spec: chosen('partition-specs', 'spec-id', 'default-spec-id'),
     specs: metadata['partition-specs'],
+    schemaIds: metadata.schemas.map((each: any) => each['schema-id']),
     sortOrder: chosen('sort-orders', 'order-id', 'default-sort-order-id'),
     properties: entries(metadata.properties ?? {}, (key) => key !== 'owner'),
     refs: Object.fromEntries(
@@ -47,12 +47,41 @@ export function shapeOf(metadata: any) {
     ),
     log: (metadata['snapshot-log'] ?? []).map((entry: any) => numbered(entry['snapshot-id'])),
     snapshots: (metadata.snapshots ?? []).map((snapshot: any) => ({
+      id: numbered(snapshot['snapshot-id']),
       parent: numbered(snapshot['parent-snapshot-id']),
       sequenceNumber: snapshot['sequence-number'] ?? 0,
       schemaId: snapshot['schema-id'],
       summary: entries(snapshot.summary, (key) => !WRITER_KEYS.test(key)),
     })),
+    distinctCounts: Object.fromEntries(
+      (metadata.statistics ?? []).map((file: any) => [
+        numbered(file['snapshot-id']),
+        file['blob-metadata'].map((blob: any) => `${blob.type} of ${blob.fields}: ${blob.properties.ndv}`),
+      ]),
+    ),
+    partitionStatistics: (metadata['partition-statistics'] ?? [])
+      .map((file: any) => numbered(file['snapshot-id']))
+      .sort(),
   };
+}
+
+export const LINEAGE = '_row_id, _last_updated_sequence_number';
+
+/**
+ * Which id a row gets depends on the order of rows and files, which is the writer's choice. Which snapshot gives it
+ * does not. So for rows that end in `LINEAGE`, this puts that snapshot's number in place of the id.
+ */
+export function withBirths(rows: any[][], snapshots: any[]) {
+  const ids = rows.map((row) => row.at(-2)).filter((id) => id !== null);
+  if (new Set(ids).size < ids.length) throw new Error(`Two rows have the same id: ${ids}`);
+  const birthOf = (id: number) => {
+    const index = snapshots.findIndex(
+      (each) => id >= each['first-row-id'] && id < each['first-row-id'] + each['added-rows'],
+    );
+    if (index < 0) throw new Error(`No snapshot gave out the row id ${id}.`);
+    return `$${index + 1}`;
+  };
+  return rows.map((row) => row.with(-2, row.at(-2) === null ? null : birthOf(Number(row.at(-2)))));
 }
 
 export type Shape = NonNullable<ReturnType<typeof shapeOf>>;
