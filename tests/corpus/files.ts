@@ -5,8 +5,9 @@ import path from 'node:path';
 import type { Kind } from './files/kind';
 import { orc } from './files/orc';
 import { puffin } from './files/puffin';
+import { shreddedVariant, variant } from './files/variant';
 
-const KINDS: Record<string, Kind> = { orc, puffin };
+const KINDS: Record<string, Kind> = { orc, puffin, variant, 'shredded-variant': shreddedVariant };
 
 const [folder, only = ''] = process.argv.slice(2);
 if (!folder) throw new Error('Name the folder that holds the files.');

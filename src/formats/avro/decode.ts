@@ -7,6 +7,7 @@ import { listColumn, structColumn } from '../columns/nested';
 import type { BlockBytes } from '../format';
 import { converter } from '../parquet/convert';
 import type { Projection } from '../stored';
+import { unshred } from '../variant/shredded';
 import { loadDecompressor } from './codecs';
 import { Collector, Cursor } from './collect';
 import { SYNC_SIZE } from './container';
@@ -40,7 +41,7 @@ function columnFrom(collectors: Collectors, projection: Projection<AvroLeaf>, le
   }
   if (projection.kind === 'struct') {
     const fields = projection.fields.map((field) => columnFrom(collectors, field, length));
-    return structColumn(fields, length, projection.group.kind === 'map' ? null : nulls);
+    return unshred(projection, structColumn(fields, length, projection.group.kind === 'map' ? null : nulls));
   }
   const offsets = collector.offsets();
   return listColumn(columnFrom(collectors, projection.element, offsets[length]), offsets, nulls);

@@ -6,6 +6,7 @@ import { constantColumn, valueAt, type Batch, type Column, type Values } from '.
 import { takeColumn } from '../columns/select';
 import type { BlockBytes } from '../format';
 import type { Projection } from '../stored';
+import { unshred } from '../variant/shredded';
 import { unpacker } from './codecs';
 import { leafReader, readOffsets, type ValueReader } from './read-leaf';
 import type { OrcLeaf } from './read-schema';
@@ -48,10 +49,11 @@ class StripeReader {
     if (projection.kind === 'constant') return (count) => repeated(projection.value, count);
     const streams = this.streamsOf(projection.kind === 'leaf' ? projection.leaf.column : projection.group.column!);
     this.opened.push(streams);
-    return withNulls(streams, () => {
+    const read = withNulls(streams, () => {
       if (projection.kind === 'leaf') return leafReader(streams, projection.leaf, projection.type, this.layout);
       return projection.kind === 'struct' ? this.structs(projection.fields) : this.lists(streams, projection);
     });
+    return projection.kind === 'struct' ? (count) => unshred(projection, read(count)) : read;
   }
 
   private structs(fields: readonly Projection<OrcLeaf>[]): ValueReader {

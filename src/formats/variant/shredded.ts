@@ -59,7 +59,7 @@ function typedValue(file: StoredFile, node: StoredField | undefined): Projection
     : { kind: 'struct', group: node, fields };
 }
 
-/** A struct of `metadata` and `value`, and if the variant is shredded, of `typed_value` too. */
+/** A struct of `metadata` and `value`, and of `typed_value` too unless those two are certain to be the whole variant. */
 export function variantProjection(file: StoredFile, group: StoredGroup): Projection {
   const [metadata, value, typed] = ['metadata', 'value', 'typed_value'].map((name) => child(group, name));
   if (!metadata || !(value ?? typed)) throw invalid('lacks its metadata or its value');

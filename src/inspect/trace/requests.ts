@@ -24,8 +24,10 @@ const kindsOf = memoize(({ table, snapshot, tasks }: ScanPlan) => {
 function kindByName(location: string): Kind {
   const name = fileNameOf(location);
   if (/\.json(\.gz)?$/.test(name)) return 'metadata';
+  // A manifest is Avro too, but its name does not start with a task's number.
+  if (/\.(parquet|orc)$|^\d{5}-\d+-.*\.avro$/.test(name))
+    return /-deletes\.\w+$/.test(name) ? 'position-deletes' : 'data';
   if (name.endsWith('.avro')) return name.startsWith('snap-') ? 'manifest-list' : 'manifest';
-  if (name.endsWith('.parquet')) return name.endsWith('-deletes.parquet') ? 'position-deletes' : 'data';
   if (name.endsWith('.stats')) return 'statistics';
   return name.endsWith('-deletes.puffin') ? 'position-deletes' : 'other';
 }

@@ -1,7 +1,8 @@
 // Brings operands to the types that their operators need.
-import { commonType, comparisonType } from '../../exec/coercion';
+import { unitsPerDay } from '../../exec/cast/temporal';
+import { commonType, comparisonType, isDatetime, isNanos } from '../../exec/coercion';
 import { isOrderable } from '../../exec/compare';
-import { argumentOf, cast, compare, constantOf } from '../../exec/plan/build';
+import { argumentOf, cast, compare, constantOf, literal } from '../../exec/plan/build';
 import type { CompareOp, Scalar } from '../../exec/plan/scalar';
 import { BOOLEAN, isIntegral, typeName, type DataType } from '../../exec/types';
 import { analysisError } from './errors';
@@ -37,6 +38,13 @@ export function unify(scalars: readonly Scalar[], what: string): Scalar[] {
   return scalars.map((each) => cast(each, type));
 }
 
+/** A constant such as the year 9999 is beyond what nanoseconds can store, yet it compares with them exactly. */
+function comparand(scalar: Scalar, type: DataType): Scalar {
+  if (!isNanos(type) || !isDatetime(scalar.type) || scalar.kind !== 'literal' || scalar.value === null)
+    return cast(scalar, type);
+  return literal(BigInt(scalar.value as number | bigint) * (unitsPerDay(type) / unitsPerDay(scalar.type)), type);
+}
+
 export function comparable(left: Scalar, right: Scalar): [Scalar, Scalar] {
   const type = comparisonType(argumentOf(left), argumentOf(right));
   if (!type)
@@ -45,7 +53,7 @@ export function comparable(left: Scalar, right: Scalar): [Scalar, Scalar] {
       'Cast one side to the type of the other.',
     );
   checkOrderable(type, 'A comparison');
-  return [cast(left, type), cast(right, type)];
+  return [comparand(left, type), comparand(right, type)];
 }
 
 export function compared(op: CompareOp, left: Scalar, right: Scalar): Scalar {

@@ -21,7 +21,6 @@ import { EDGE_ALGORITHMS } from '../../formats/parquet/model';
 import type { Position } from '../../spec/errors';
 import { didYouMean } from '../../spec/suggest';
 import type { ColumnDefinition, DeclaredType } from '../ast/ddl';
-import { expression } from './expressions';
 import {
   accept,
   acceptAny,
@@ -44,6 +43,7 @@ import {
 } from './grammar';
 import { identifier } from './names';
 import { intLiteral } from './numbers';
+import { operand } from './operands';
 import { stringLiteral } from './strings';
 import { Numeral } from './tokens';
 
@@ -164,7 +164,8 @@ function spatialType(kind: 'geometry' | 'geography', at: Position): DeclaredType
 function structField(): ColumnDefinition {
   const [at, name] = [here(), identifier()];
   accept(':');
-  const [type, required, value] = [declaredType(), accept('NOT NULL'), after('DEFAULT', expression)];
+  // A whole expression would take the closing > for a comparison.
+  const [type, required, value] = [declaredType(), accept('NOT NULL'), after('DEFAULT', operand)];
   return { at, name, type, required, comment: after('COMMENT', stringLiteral), ...(value && { default: value }) };
 }
 

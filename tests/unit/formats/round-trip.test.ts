@@ -10,7 +10,7 @@ import { field, list, map, memoryTable, readRows, struct, writeRows } from '../.
 
 const PRIMITIVES = [
   ...['boolean', 'int', 'long', 'float', 'double', 'date', 'time', 'timestamp', 'timestamptz', 'string', 'uuid'],
-  ...['timestamp_ns', 'timestamptz_ns'],
+  ...['timestamp_ns', 'timestamptz_ns', 'variant', 'geometry', 'geography'],
   ...['binary', 'fixed[3]', ...[1, 9, 10, 18, 19, 21, 26, 38].map((precision) => `decimal(${precision}, 1)`)],
 ];
 const NAMES = ['a', '__proto__', 'a.b', 'list', 'element', 'array', 'é 😀'];
@@ -57,6 +57,10 @@ function valuesOf(type: Type): fc.Arbitrary<Value> {
       return fc.oneof(fc.string(), fc.string({ unit: 'binary' }), fc.constantFrom('', '\ufeffa', 'x'.repeat(100)));
     case 'uuid':
       return fc.uuid();
+    case 'variant':
+      return fc.tuple(fc.uint8Array(), fc.uint8Array());
+    case 'geometry':
+    case 'geography':
     case 'binary':
       return fc.uint8Array();
     case 'fixed':
