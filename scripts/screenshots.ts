@@ -72,12 +72,20 @@ async function inspector(page: Page): Promise<void> {
   await save(page, 'file-viewer', dialog.getByText('Deleted by'));
 }
 
+async function lesson(page: Page): Promise<void> {
+  await page.goto(new URL('?lesson=class&step=8', page.url()).href);
+  await button(page, '1').click();
+  await button(page, 'Run').click();
+  await save(page, 'lesson', page.getByRole('list', { name: 'Why files were skipped' }));
+}
+
 const server = await serveFolder(process.env.BERGY_DIST ?? 'dist', 0);
 const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_ARGS] });
 try {
   for (const [take, options] of [
     [workbench, { viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.5 }],
     [inspector, { viewport: { width: 1280, height: 720 } }],
+    [lesson, { viewport: { width: 1280, height: 720 } }],
   ] as const) {
     const page = await browser.newPage(options);
     await page.goto(`http://${HOST}:${(server.address() as AddressInfo).port}/`);

@@ -41,6 +41,10 @@
 </div>
 
 <style>
+  .chip {
+    line-height: 1.4;
+  }
+
   .cell {
     padding: 0 0.75rem;
     overflow: hidden;

@@ -59,6 +59,11 @@
     scroll-margin: 0.75rem;
   }
 
+  .help > div {
+    display: flex;
+    gap: 0.375rem;
+  }
+
   .hint {
     display: flex;
     gap: 0.5rem;

@@ -73,10 +73,9 @@
     <div class="result">
       <ResultPane {bench} tab={bench.tabs.active} bind:enlarged onlocate={(offset) => card.focusEditor(offset)}>
         {#snippet empty()}
-          <p class="soft">
-            Run the statement, or change it first. Nothing here touches your own tables. <kbd>→</kbd> runs it, and then goes
-            on.
-          </p>
+          <p class="soft">Run the statement, or change it first. Nothing here touches your own tables.</p>
+          <p class="soft">The <kbd>→</kbd> key runs it, and then goes on to the next step.</p>
+          <p class="soft">Where SQL needs a snapshot's id, you can write <code>{'{{S1}}'}</code>.</p>
         {/snippet}
       </ResultPane>
     </div>
@@ -120,7 +119,7 @@
     flex: 1;
     grid-template:
       'step picture picture' minmax(0, 13fr)
-      'step result log' minmax(0, 7fr) / minmax(0, 37fr) minmax(0, 43fr) minmax(0, 20fr);
+      'step result log' minmax(0, 7fr) / minmax(0, 38fr) minmax(0, 43fr) minmax(0, 19fr);
     gap: var(--gap);
     min-height: 0;
   }

@@ -35,7 +35,6 @@
 
 <style>
   div {
-    --text: 0.84375rem;
     flex: none;
     overflow: hidden;
     border: 1px solid var(--line-strong);

@@ -35,7 +35,7 @@ export class LessonPlay {
       try {
         const earlier = this.#movesBefore(this.steps.length);
         await this.session.replay(earlier);
-        const setup = await this.#fill(step.setup, step);
+        const setup = await this.fill(step.setup, step);
         await this.session.replay([...earlier, ...openingOf({ ...step, setup })]);
         this.steps.push(await this.#filled({ ...step, setup }));
       } catch (thrown) {
@@ -58,7 +58,7 @@ export class LessonPlay {
 
   async #filled(step: Step): Promise<Step> {
     const { challenge, race } = step;
-    const fill = (sql: string): Promise<string> => this.#fill(sql, step);
+    const fill = (sql: string): Promise<string> => this.fill(sql, step);
     return {
       ...step,
       sql: await fill(step.sql),
@@ -75,7 +75,8 @@ export class LessonPlay {
     };
   }
 
-  async #fill(sql: string, { tables: [name] }: Step): Promise<string> {
+  /** Replaces placeholders by what the step's table has now. */
+  async fill(sql: string, { tables: [name] }: Step): Promise<string> {
     if (sql.search(PLACEHOLDER) < 0) return sql;
     if (!name)
       throw new BergyError('ANALYSIS', 'A placeholder needs a table.', { hint: 'Name one in the yaml block.' });

@@ -1,6 +1,8 @@
 import type { Lesson, Picture, Step } from '../../lessons/lesson';
 import type { Move, ScratchFile } from '../../session/scratch-api';
 import { toBergyError, type ErrorData } from '../../spec/errors';
+import { sameName } from '../catalog/names';
+import { tokenize } from '../common/sql-tokens';
 import type { Run } from '../results/run.svelte';
 import { Scratch } from '../scratch/scratch.svelte';
 import { checkGoal, LessonPlay, measured, tableNamed, type GoalCheck } from './play';
@@ -68,13 +70,15 @@ export class Playing {
     return this.#inTurn(() => this.#enter(Math.max(0, Math.min(index, this.lesson.steps.length - 1))));
   }
 
-  /** Runs all that the editor holds. */
+  /** Runs all that the editor holds. A student can write `{{S2}}` too, which spares them typing 19 digits. */
   run(): Promise<void> {
     const { bench, session } = this.scratch;
     const tab = bench.tabs.active;
     return this.#inTurn(async () => {
       const [attempt, before] = [this.attempt!, await session.files()];
+      tab.text = await this.#play.fill(tab.text, attempt.step);
       await bench.run(tab);
+      this.#keepTable(attempt.step, tab.text);
       const run = tab.finished;
       await bench.inspection.refresh(bench.selected);
       await this.#look();
@@ -140,6 +144,14 @@ export class Playing {
     saveProgress(this.id, { step: index });
     await this.#look();
     return attempt;
+  }
+
+  /** The views follow the first table of a script. The step's own comes before that one, if the script names it at all. */
+  #keepTable({ tables }: Step, sql: string): void {
+    const { bench } = this.scratch;
+    const table = tables.length > 0 ? tableNamed(tables[0]) : undefined;
+    if (!table || sameName(bench.selected?.name ?? '', table.name)) return;
+    if (tokenize(sql).some(({ text }) => sameName(text, table.name))) bench.turnTo(table);
   }
 
   #answerOf({ result, pages }: Run, before: readonly ScratchFile[]): string | undefined {

@@ -1,6 +1,6 @@
 // What a run did to storage, from listings before and after it.
-import type { FileKind } from '../../inspect/api/common';
 import type { ScratchFile } from '../../session/scratch-api';
+import type { ShownKind } from '../inspect/file-kinds';
 
 export interface StorageChange {
   written: ScratchFile[];
@@ -8,11 +8,12 @@ export interface StorageChange {
 }
 
 /** By the names that Bergy gives its files, as no table may list this one. */
-export function kindOfPath(path: string): FileKind | 'other' {
+export function kindOfPath(path: string): ShownKind {
   if (path.endsWith('.metadata.json')) return 'metadata';
   if (/\/metadata\/[^/]+\.avro$/.test(path)) return /\/snap-[^/]+$/.test(path) ? 'manifest-list' : 'manifest';
   if (/\/metadata\/[^/]+$/.test(path)) return 'other';
-  return /-deletes\.\w+$|\.puffin$/.test(path) ? 'position-deletes' : 'data';
+  if (path.endsWith('.puffin')) return 'deletion-vector';
+  return /-deletes\.\w+$/.test(path) ? 'position-deletes' : 'data';
 }
 
 export function storageChange(before: readonly ScratchFile[], after: readonly ScratchFile[]): StorageChange {

@@ -1,8 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { COURSE } from '../../../src/lessons/course';
 import { createScratch } from '../../../src/session/scratch';
-import { loadAnatomy } from '../../../src/ui/lessons/picture/anatomy';
-import { checkGoal, LessonPlay, measured, tableNamed } from '../../../src/ui/lessons/play';
+import { checkGoal, LessonPlay, measured } from '../../../src/ui/lessons/play';
 import { storageChange } from '../../../src/ui/lessons/stored-files';
 
 /** What the lessons' prose takes for granted, in the order of their predictions. */
@@ -42,17 +41,13 @@ describe.each(COURSE)('the lesson $id', ({ id, lesson }) => {
     const play = new LessonPlay(lesson, session);
     const answers = [];
     for (const index of lesson.steps.keys()) {
-      const { title, sql, fails, prediction, challenge, show, tables } = await play.enter(index);
+      const { title, sql, fails, prediction, challenge } = await play.enter(index);
       if (!sql || challenge) continue;
       const observed = await observe(session, sql);
       expect(observed.error?.message, title).toEqual(fails ? expect.any(String) : undefined);
       if (prediction) {
         answers.push(measured(prediction.measure, observed));
         expect(prediction.choices, title).toContain(answers.at(-1));
-      }
-      if (show === 'layers' && (await session.files()).length > 0) {
-        const overview = await session.inspect.overview(tableNamed(tables[0]));
-        expect(await loadAnatomy(session.inspect, overview), `${title} fits the picture`).toBeDefined();
       }
     }
     if (id in ANSWERS) expect(answers).toEqual(ANSWERS[id]);

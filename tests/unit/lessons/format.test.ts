@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseLesson } from '../../../src/lessons/format';
 import { createScratch } from '../../../src/session/scratch';
-import { LessonPlay } from '../../../src/ui/lessons/play';
+import { checkGoal, LessonPlay } from '../../../src/ui/lessons/play';
 
 const block = (kind, text) => `~~~${kind}\n${text}\n~~~\n`;
 /** What follows it starts on line 5. */
@@ -48,6 +49,22 @@ describe('a lesson file', () => {
         message: expect.stringContaining(words),
       }),
     );
+  });
+
+  it('can be the example of the manual', async () => {
+    const lesson = parseLesson(/^````markdown\n(.*?)^````/ms.exec(readFileSync('docs/teaching.md', 'utf8'))[1]);
+    const session = createScratch();
+    const { challenge } = await new LessonPlay(lesson, session).enter(1);
+    expect(await checkGoal(challenge.goals[0], session)).toEqual({ met: false });
+    await session.sql(challenge.solutions[0]);
+    expect(await checkGoal(challenge.goals[0], session)).toEqual({ met: true });
+  });
+
+  it('fills in a time and a location', async () => {
+    const setup = block('sql setup', 'CREATE TABLE t AS SELECT 1 AS id');
+    const lesson = parseLesson(HEAD + setup + block('yaml', 'table: db.t') + block('sql', '{{S1.time}} {{location}}'));
+    const { sql } = await new LessonPlay(lesson, createScratch()).enter(0);
+    expect(sql).toMatch(/^2026-01-05 09:00:00 bergy:\/\/local\/db\/t-\w+$/);
   });
 
   it('names the step that its own statements cannot reach', async () => {

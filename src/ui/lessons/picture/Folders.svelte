@@ -26,6 +26,23 @@
     return { folder, below };
   }
 
+  function directoryOf(path: string): string {
+    return split(path).below.slice(0, -1).join('/');
+  }
+
+  function nameOf(path: string): string {
+    return shortFileName(path)
+      .replace(/^\d+-\d+-/, '')
+      .replace(/…-0*(\d+)(-deletes)?/, '…$1');
+  }
+
+  function kindsOf(files: ScratchFile[]): string {
+    const labels = files.map(({ path }) => FILE_KINDS[kindOfPath(path)].label.toLowerCase());
+    return [...new Set(labels)]
+      .map((label) => plural(labels.filter((each) => each === label).length, label))
+      .join(' and ');
+  }
+
   function tableOf(folder: string): string {
     return folder.replace(/-[0-9a-f]{8}$/, '');
   }
@@ -34,8 +51,13 @@
     return !METADATA.some((kind) => kind === kindOfPath(path));
   }
 
+  /** In a directory, what is new comes last. */
+  function orderOf({ path }: ScratchFile): string {
+    return `${directoryOf(path)} ${written.has(path)} ${path}`;
+  }
+
   const folders = $derived.by(() => {
-    const all = [...files, ...change.deleted].sort((a, b) => (a.path < b.path ? -1 : 1));
+    const all = [...files, ...change.deleted].sort((a, b) => (orderOf(a) < orderOf(b) ? -1 : 1));
     const names = tables.map((name) => name.split('.').at(-1));
     const placeOf = (folder: string): number => names.indexOf(tableOf(folder)) + 1 || Infinity;
     return [...new Set(all.map(({ path }) => split(path).folder))]
@@ -48,6 +70,9 @@
       )
       .sort((a, b) => placeOf(a.folder) - placeOf(b.folder) || 0);
   });
+  const mostWritten = $derived(
+    Math.max(1, ...folders.map(({ all }) => bytesOf(all.filter((file) => isContent(file) && written.has(file.path))))),
+  );
 </script>
 
 {#snippet marks(added: number, gone: number)}
@@ -78,16 +103,13 @@
           {/if}
         {/each}
         {#each content.slice(0, MOST_LISTED) as { path, bytes }, index (path)}
-          {const directoryOf = (path: string) => split(path).below.slice(0, -1).join('/')}
           {#if directoryOf(path) !== (index > 0 ? directoryOf(content[index - 1].path) : '')}
             <li class="directory"><Folder /><span class="clip">{directoryOf(path)}/</span></li>
           {/if}
           <li class={['file', { written: written.has(path), deleted: deleted.has(path) }]} title={path}>
             <FileKind kind={kindOfPath(path)} />
             <span class="clip name">
-              {shortFileName(path)
-                .replace(/^\d+-\d+-/, '')
-                .replace(/…-0+(?=\d)/, '…')}
+              {nameOf(path)}
             </span>
             {#if written.has(path)}<span class="mark new">new</span>{/if}
             {#if deleted.has(path)}<span class="mark gone">deleted</span>{/if}
@@ -99,7 +121,10 @@
           </li>{/if}
       </ul>
       {#if wrote.length > 0}
-        <p>Wrote <strong>{formatBytes(bytesOf(wrote))}</strong> besides metadata</p>
+        <div class="wrote">
+          <p>Wrote <strong>{formatBytes(bytesOf(wrote))}</strong> in {kindsOf(wrote)}</p>
+          <div style:width="max(2px, {(100 * bytesOf(wrote)) / mostWritten}%)"></div>
+        </div>
       {/if}
     </section>
   {:else}
@@ -182,9 +207,20 @@
     background: var(--bad);
   }
 
-  section p {
-    padding: 0.375rem 0.5rem;
+  .wrote {
+    padding: 0.375rem 0.5rem 0.5rem;
     border-top: 1px solid var(--line);
+  }
+
+  .wrote strong {
+    font-size: 1.0625rem;
+  }
+
+  .wrote div {
+    height: 0.625rem;
+    margin-top: 0.25rem;
+    border-radius: 0.125rem;
+    background: var(--good);
   }
 
   .empty {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
   import { untrack } from 'svelte';
   import type { Picture } from '../../../lessons/lesson';
   import { allTables, tableKey } from '../../catalog/names';
@@ -7,10 +8,10 @@
   import Lazy from '../../common/Lazy.svelte';
   import Segments from '../../common/Segments.svelte';
   import { Load } from '../../inspect/load.svelte';
-  import FieldTimeline from '../../snapshots/FieldTimeline.svelte';
   import type { Playing } from '../playing.svelte';
   import { receiptOf } from '../wording';
   import type { Drawing } from './drawing.svelte';
+  import Fields from './Fields.svelte';
   import Folders from './Folders.svelte';
   import TablePicture from './TablePicture.svelte';
 
@@ -19,6 +20,8 @@
   const { bench } = untrack(() => playing.scratch);
   const { session, inspection } = bench;
   const NAMES = ['Layers', 'Files', 'Fields', 'Inspect'] as const;
+
+  let exporting = $state(false);
 
   const step = $derived(playing.attempt?.step);
   const chosen = $derived(inspection.view ? 'Inspect' : NAMES.find((name) => name.toLowerCase() === playing.picture)!);
@@ -55,9 +58,21 @@
         {#each tables as table (tableKey(table))}<option value={tableKey(table)}>{table.name}</option>{/each}
       </select>
     {/if}
-    <p class="push">
-      {#if receipt}<span class="soft">This step:</span> {receipt}{/if}
+    <p>
+      {#if receipt}<span class="soft">This step:</span> {receipt}
+      {:else if chosen === 'Layers' && anatomy.value && anatomy.value.snapshots.length > 1}<span class="soft">
+          Solid is in use. Dashed is kept, but not used.
+        </span>{/if}
     </p>
+    <button
+      class="button icon"
+      aria-label="Export"
+      title="Export the table as a zip"
+      disabled={!overview}
+      onclick={() => (exporting = true)}
+    >
+      <Download />
+    </button>
   </div>
   {#if chosen === 'Inspect'}
     <div class="explorer"><Lazy load={() => import('../../inspect/Explorer.svelte')} props={{ bench }} /></div>
@@ -74,9 +89,7 @@
           {#if step}<p>No table yet. Its insides will show here.</p>{/if}
         </div>
       {:else if chosen === 'Fields'}
-        <div class="padded fields">
-          {#if fields.value}<FieldTimeline {...fields.value} />{/if}
-        </div>
+        {#if fields.value}<Fields timelines={fields.value} anatomy={anatomy.value || undefined} />{/if}
       {:else if anatomy.value}
         <TablePicture
           anatomy={anatomy.value}
@@ -92,6 +105,13 @@
   {/if}
 </section>
 
+{#if exporting && overview}
+  <Lazy
+    load={() => import('../../open/ExportDialog.svelte')}
+    props={{ bench, table: overview.table, onclose: () => (exporting = false) }}
+  />
+{/if}
+
 <style>
   section {
     grid-area: picture;
@@ -103,9 +123,17 @@
     flex-wrap: wrap;
     align-items: center;
     gap: 0.25rem 0.5rem;
-    padding: 0.3125rem 0.875rem 0.3125rem 0.375rem;
+    padding: 0.3125rem 0.375rem;
     border-bottom: 1px solid var(--line);
     background: var(--surface-soft);
+  }
+
+  /* It gives way, so that the bar keeps its height and the picture its place. */
+  .bar p {
+    flex: 1 1 12rem;
+    font-size: var(--text-small);
+    line-height: 1.2;
+    text-align: right;
   }
 
   .view,
@@ -125,10 +153,6 @@
 
   .padded {
     padding: 0.875rem;
-  }
-
-  .fields {
-    --text-small: 0.875rem;
   }
 
   .none {

@@ -2,12 +2,14 @@
 <script lang="ts">
   import type { Attachment } from 'svelte/attachments';
   import type { KindStyle } from '../../inspect/file-kinds';
+  import RefChip from '../../table/RefChip.svelte';
 
   interface Props {
     kind: KindStyle;
     name: string;
     /** Follows the name on its line. */
     note?: string;
+    refs?: { name: string; type: 'branch' | 'tag' }[];
     details?: string[];
     /** This step wrote it. */
     isNew?: boolean;
@@ -20,11 +22,20 @@
     onclick: () => void;
   }
 
-  const { kind, name, note, details = [], isNew, aside, verdict, turn, wire, onclick }: Props = $props();
+  const { kind, name, note, refs = [], details = [], isNew, aside, verdict, turn, wire, onclick }: Props = $props();
   const outcome = $derived(verdict && (verdict.opened ? 'read' : verdict.kept ? 'not opened' : 'skipped'));
   const why = $derived(outcome === 'skipped' && verdict?.reason);
   const label = $derived(
-    [`${kind.label} ${name}`, note, ...details, isNew && 'new', aside && 'not in use', outcome, why]
+    [
+      `${kind.label} ${name}`,
+      note,
+      ...refs.map((ref) => `${ref.type} ${ref.name}`),
+      ...details,
+      isNew && 'new',
+      aside && 'not in use',
+      outcome,
+      why,
+    ]
       .filter(Boolean)
       .join(', '),
   );
@@ -39,8 +50,11 @@
   {onclick}
   {@attach wire}
 >
-  <span class="name">
-    <kind.icon /><span class="clip">{name}</span>{#if note}<span class="detail clip">{note}</span>{/if}
+  <span class={['name', { named: refs.length > 0 }]}>
+    {#if refs.length === 0}<kind.icon />{/if}
+    <span class="clip">{name}</span>
+    {#if note}<span class="detail clip">{note}</span>{/if}
+    {#each refs as ref (ref.name)}<RefChip {...ref} />{/each}
   </span>
   {#each details as detail, index (index)}<span class="detail clip">{detail}</span>{/each}
   {#if isNew || outcome}<span class="badge">{outcome ?? 'new'}</span>{/if}
@@ -72,7 +86,12 @@
     font-weight: 620;
   }
 
-  .name :global(.lucide) {
+  .named {
+    flex-wrap: wrap;
+    row-gap: 1px;
+  }
+
+  .name > :global(.lucide) {
     color: var(--kind);
   }
 
@@ -103,13 +122,13 @@
     font-weight: 450;
   }
 
-  .aside .name :global(.lucide) {
+  .aside .name > :global(.lucide) {
     color: var(--line-strong);
   }
 
   .badge {
     position: absolute;
-    top: -0.625rem;
+    top: -0.75rem;
     right: -0.25rem;
     padding: 0 0.3125rem;
     border-radius: 1rem;
@@ -140,11 +159,16 @@
       font-size: 0.6875rem;
     }
 
+    .name :global(.chip) {
+      padding-inline: 0.125rem;
+    }
+
     .name span {
       max-width: 100%;
     }
 
-    .detail {
+    .detail,
+    .name :global(.chip .lucide) {
       display: none;
     }
   }

@@ -1,13 +1,12 @@
 <!-- Why a query skipped each file, in the planner's own words. -->
 <script lang="ts">
-  import { nameOf } from './anatomy';
   import type { Drawing } from './drawing.svelte';
 
   const { drawing }: { drawing: Drawing } = $props();
   const skips = $derived(
-    (drawing.anatomy.value ? drawing.anatomy.value.files : []).flatMap((node, index) => {
+    (drawing.anatomy.value ? drawing.anatomy.value.files : []).flatMap((node) => {
       const verdict = drawing.reading.value?.verdicts.get(node.file.path);
-      return verdict?.kept === false ? [{ name: nameOf(node, index), reason: verdict.reason }] : [];
+      return verdict?.kept === false ? [{ name: node.name, reason: verdict.reason }] : [];
     }),
   );
   const reasons = $derived([...new Set(skips.map(({ reason }) => reason))]);

@@ -6,12 +6,11 @@
   import type { FileNode } from '../../../inspect/api/graph';
   import type { Layer } from '../../../lessons/lesson';
   import { formatBytes, plural } from '../../../spec/amounts';
-  import { FILE_KINDS, fileName } from '../../inspect/file-kinds';
+  import { FILE_KINDS, fileName, fileId, shownKind } from '../../inspect/file-kinds';
   import type { Inspection } from '../../inspect/inspection.svelte';
   import Edges from '../../layers/Edges.svelte';
   import { Wiring, type Edge, type Wire } from '../../layers/wiring';
-  import RefChip from '../../table/RefChip.svelte';
-  import { idOf, nameOf, type Anatomy, type Reading } from './anatomy';
+  import { filesOf, type Anatomy, type Reading } from './anatomy';
   import Piece from './Piece.svelte';
 
   interface Props {
@@ -29,6 +28,8 @@
   const SNAPSHOT = { label: 'Snapshot', icon: GitCommit, colour: 'var(--accent)' };
   /** With more snapshots than this, the lines from all of their lists would be a thicket. */
   const FEW = 3;
+  /** In rem, where there is room. */
+  const WIDE = 8.25;
   let wires = $state.raw<Wire[]>([]);
   const wiring = new Wiring(
     () => 'down',
@@ -40,9 +41,7 @@
   const shown = $derived(snapshots.find(({ node }) => node.snapshotId === shownId));
   const verdicts = $derived(reading?.snapshotId === shownId ? reading?.verdicts : undefined);
   const usedManifests = $derived(new Set(shown?.manifests));
-  const usedFiles = $derived(
-    new Set(manifests.flatMap(({ node, files }) => (usedManifests.has(node.file.path) ? files : []))),
-  );
+  const usedFiles = $derived(filesOf(anatomy, shownId));
 
   function lookOf(isUsed: boolean, path?: string): Edge['look'] {
     if (!isUsed || (path && verdicts?.get(path)?.kept === false)) return 'earlier';
@@ -58,11 +57,11 @@
   }
 </script>
 
-{#snippet layer(name: Layer, title: string, count: number, width: number, cells: Snippet)}
+{#snippet layer(name: Layer, title: string, widths: number[], cells: Snippet)}
   <div class={['layer', name, { lit: light.includes(name) }]} role="group" aria-label={title}>
     <span class="title">{title}</span>
-    <div class="cells" style:--count={Math.max(1, count)} style:--width="{width}rem">
-      {#if count > 0}{@render cells()}{:else}<span class="none soft">none yet</span>{/if}
+    <div class="cells" style:grid-template-columns={widths.map((width) => `minmax(0, ${width}rem)`).join(' ')}>
+      {#if widths.length > 0}{@render cells()}{:else}<span class="none soft">none yet</span>{/if}
     </div>
   </div>
 {/snippet}
@@ -107,6 +106,7 @@
       <Piece
         kind={SNAPSHOT}
         name={node.label}
+        refs={node.refs}
         details={[`${node.operation} ${forks ? `on ${forks}` : `· ${String(node.snapshotId).slice(0, 4)}…`}`]}
         isNew={written.has(node.manifestList?.path)}
         aside={!isShown}
@@ -114,9 +114,6 @@
         wire={wiring.node(node.label, [{ from: metadata, to: node.label, look: lookOf(isShown) }])}
         onclick={() => inspection.select(node.snapshotId)}
       />
-      <span class="refs">
-        {#each node.refs as ref (ref.name)}<RefChip {...ref} />{/each}
-      </span>
     </div>
   {/each}
 {/snippet}
@@ -146,13 +143,13 @@
 {/snippet}
 
 {#snippet manifestCells()}
-  {#each manifests as { node: { file }, files: listed }, index (file.path)}
+  {#each manifests as { node: { file, counts }, name, files: listed } (file.path)}
     {const isUsed = $derived(usedManifests.has(file.path))}
     <div class="cell">
       <Piece
         kind={FILE_KINDS.manifest}
-        name="M{index + 1}"
-        note={plural(listed.length, 'file')}
+        name={name ?? `−${counts?.deleted ?? 0}`}
+        note={name ? plural(listed.length, 'file') : 'only records the files that were removed'}
         isNew={written.has(file.path)}
         aside={!isUsed}
         verdict={verdicts?.get(file.path)}
@@ -168,14 +165,14 @@
 {/snippet}
 
 {#snippet fileCells()}
-  {#each files as node, index (idOf(node.file))}
-    {const id = $derived(idOf(node.file))}
+  {#each files as node (fileId(node.file))}
+    {const id = $derived(fileId(node.file))}
     {const verdict = $derived(verdicts?.get(id))}
-    {const applies = $derived(links.filter(({ deleteFile }) => idOf(deleteFile) === id && usedFiles.has(id)))}
+    {const applies = $derived(links.filter(({ deleteFile }) => fileId(deleteFile) === id && usedFiles.has(id)))}
     <div class="cell">
       <Piece
-        kind={FILE_KINDS[node.file.kind]}
-        name={nameOf(node, index)}
+        kind={FILE_KINDS[shownKind(node.file)]}
+        name={node.name}
         details={detailsOf(node)}
         isNew={written.has(node.file.path)}
         aside={!usedFiles.has(id)}
@@ -191,14 +188,44 @@
   {/each}
 {/snippet}
 
-<div class="picture" {@attach wiring.canvas}>
+<div class={['picture', { linked: links.length > 0 }]} {@attach wiring.canvas}>
   <Edges {wires} />
-  {@render layer('catalog', 'Catalog', versions.length, 4.25, pointer)}
-  {@render layer('metadata', 'Metadata files', versions.length, 4.25, versionCells)}
-  {@render layer('snapshots', 'Snapshots', snapshots.length, 8.25, snapshotCells)}
-  {@render layer('lists', 'Manifest lists', snapshots.length, 8.25, listCells)}
-  {@render layer('manifests', 'Manifests', manifests.length, 8.25, manifestCells)}
-  {@render layer('data', 'Data files', files.length, 8.25, fileCells)}
+  {@render layer(
+    'catalog',
+    'Catalog',
+    versions.map(() => 4.25),
+    pointer,
+  )}
+  {@render layer(
+    'metadata',
+    'Metadata files',
+    versions.map(() => 4.25),
+    versionCells,
+  )}
+  {@render layer(
+    'snapshots',
+    'Snapshots',
+    snapshots.map(() => WIDE),
+    snapshotCells,
+  )}
+  {@render layer(
+    'lists',
+    'Manifest lists',
+    snapshots.map(() => WIDE),
+    listCells,
+  )}
+  {@render layer(
+    'manifests',
+    'Manifests',
+    manifests.map(({ name }) => (name ? WIDE : 2.5)),
+    manifestCells,
+  )}
+  {@render layer(
+    'data',
+    'Data files',
+    files.map(() => WIDE),
+    fileCells,
+  )}
 </div>
 
 <style>
@@ -226,8 +253,9 @@
     border-top: 1px solid var(--line);
   }
 
-  .data {
-    padding-bottom: 1.125rem;
+  /* Room for the arrows from delete files. */
+  .linked .data {
+    padding-bottom: 1.75rem;
   }
 
   .title {
@@ -246,7 +274,6 @@
 
   .cells {
     display: grid;
-    grid-template-columns: repeat(var(--count), minmax(0, var(--width)));
     align-items: start;
     gap: min(0.5rem, 1.25%);
   }
@@ -269,18 +296,6 @@
 
   .moved {
     animation: slide 0.4s 0.75s backwards;
-  }
-
-  .refs {
-    position: absolute;
-    top: 0.1875rem;
-    left: min(3.125rem, 100% - 1rem);
-    z-index: 1;
-    display: grid;
-    justify-items: start;
-    gap: 1px;
-    max-width: 7rem;
-    pointer-events: none;
   }
 
   .none {

@@ -5,8 +5,9 @@ import type { Overview, SnapshotDetail } from '../../../inspect/api/history';
 import type { Verdict } from '../../../inspect/api/trace';
 import type { Inspector } from '../../../session/inspect-api';
 import { tableKey } from '../../catalog/names';
+import { fileId, shownKind } from '../../inspect/file-kinds';
 
-const MOST_VERSIONS = 9;
+const MOST_VERSIONS = 8;
 const MOST_IN_A_LAYER = 20;
 const PAGE = { offset: 0, limit: 2 * MOST_IN_A_LAYER };
 
@@ -14,23 +15,36 @@ export interface Anatomy {
   overview: Overview;
   versions: TableFileRef[];
   snapshots: { node: SnapshotDetail; manifests: string[] }[];
-  manifests: { node: ManifestNode; files: string[] }[];
-  files: FileNode[];
+  /** One that only records removals has no name. */
+  manifests: { node: ManifestNode; name?: string; files: string[] }[];
+  /** Each has a name to say aloud. */
+  files: (FileNode & { name: string })[];
   links: DeleteLink[];
 }
 
-/** Deletion vectors share a path. */
-export function idOf({ path, contentOffset }: TableFileRef): string {
-  return contentOffset === undefined ? path : `${path}#${contentOffset}`;
+/** The numbers that manifests and files have been given, by table and layer. With these, expiry renames nothing. */
+export type Numbers = Map<string, Map<string, number>>;
+
+const NOUNS: Record<string, string> = { data: 'file', 'deletion-vector': 'vector' };
+
+function numbering(numbers: Numbers, layer: string): (file: TableFileRef) => number {
+  const given = numbers.get(layer) ?? new Map<string, number>();
+  numbers.set(layer, given);
+  return (file) => given.get(fileId(file)) ?? given.set(fileId(file), given.size + 1).size;
 }
 
-/** A data or delete file by its place in `Anatomy.files`, to say aloud. */
-export function nameOf({ file }: FileNode, index: number): string {
-  return `${file.kind === 'data' ? 'file' : file.contentOffset === undefined ? 'deletes' : 'vector'} ${index + 1}`;
+/** The keys of the data and delete files that a snapshot uses. */
+export function filesOf({ snapshots, manifests }: Anatomy, snapshotId: bigint | undefined): Set<string> {
+  const listed = snapshots.find(({ node }) => node.snapshotId === snapshotId)?.manifests ?? [];
+  return new Set(manifests.flatMap(({ node, files }) => (listed.includes(node.file.path) ? files : [])));
 }
 
 /** Undefined for a table too large to draw whole. */
-export async function loadAnatomy(inspector: Inspector, overview: Overview): Promise<Anatomy | undefined> {
+export async function loadAnatomy(
+  inspector: Inspector,
+  overview: Overview,
+  numbers: Numbers,
+): Promise<Anatomy | undefined> {
   const { table } = overview;
   if (overview.snapshotCount > MOST_IN_A_LAYER) return undefined;
   const [history, versions] = await Promise.all([
@@ -60,19 +74,29 @@ export async function loadAnatomy(inspector: Inspector, overview: Overview): Pro
   if (files.length > MOST_IN_A_LAYER || manifests.some(({ total }) => total > PAGE.limit)) return undefined;
   const deletes = files.filter(({ file }) => file.kind !== 'data');
   const links = await Promise.all(deletes.map(({ file }) => inspector.deleteLinks(file, PAGE)));
+  const [manifestNumber, fileNumber] = ['manifests', 'files'].map((layer) =>
+    numbering(numbers, `${layer} ${overview.uuid}`),
+  );
   return {
     overview,
     versions: firstOfEach(versions.items.toReversed()).map(({ file }) => file),
     snapshots: snapshots.map(({ node, listed }) => ({ node, manifests: listed.map(({ file }) => file.path) })),
-    manifests: manifests.map(({ node, live }) => ({ node, files: live.map(({ file }) => idOf(file)) })),
-    files,
+    manifests: manifests.map(({ node, live }) => ({
+      node,
+      name: live.length > 0 ? `M${manifestNumber(node.file)}` : undefined,
+      files: live.map(({ file }) => fileId(file)),
+    })),
+    files: files.map((node) => ({
+      ...node,
+      name: `${NOUNS[shownKind(node.file)] ?? 'deletes'} ${fileNumber(node.file)}`,
+    })),
     links: links.flatMap(({ items }) => items),
   };
 }
 
 function firstOfEach<Node extends { file: TableFileRef }>(nodes: Node[]): Node[] {
   const byId = new Map<string, Node>();
-  for (const node of nodes) if (!byId.has(idOf(node.file))) byId.set(idOf(node.file), node);
+  for (const node of nodes) if (!byId.has(fileId(node.file))) byId.set(fileId(node.file), node);
   return [...byId.values()];
 }
 

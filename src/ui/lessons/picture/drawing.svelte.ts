@@ -1,7 +1,8 @@
-import { Load } from '../../inspect/load.svelte';
+import { untrack } from 'svelte';
 import type { Overview } from '../../../inspect/api/history';
+import { Load } from '../../inspect/load.svelte';
 import type { Playing } from '../playing.svelte';
-import { loadAnatomy, loadReading, type Anatomy, type Reading } from './anatomy';
+import { loadAnatomy, loadReading, type Anatomy, type Numbers, type Reading } from './anatomy';
 
 /** What the picture of a lesson's table draws. Create it while a component starts. */
 export class Drawing {
@@ -16,10 +17,19 @@ export class Drawing {
     $effect(() => {
       if (!playing.busy) this.overview = inspection.overview;
     });
-    this.anatomy = new Load(
-      session,
-      () => this.overview && loadAnatomy(session.inspect, this.overview).then((found) => found ?? false),
-    );
+    // Each step starts afresh, so that whoever jumped to it has the same names as whoever walked.
+    const numbers: Numbers = $derived((void playing.attempt, new Map()));
+    this.anatomy = new Load(session, () => {
+      const { overview } = this;
+      return (
+        overview &&
+        loadAnatomy(
+          session.inspect,
+          overview,
+          untrack(() => numbers),
+        ).then((found) => found ?? false)
+      );
+    });
     this.reading = new Load(session, () => {
       const run = tabs.active.finished;
       return run?.result && this.overview && loadReading(session.inspect, run.id, this.overview);
