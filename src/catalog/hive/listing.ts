@@ -1,6 +1,7 @@
 // The only way to learn which files a Hive table has.
-import type { FileIO, IoContext } from '../../io/file-io';
+import type { FileIO, IoContext, ListedFile } from '../../io/file-io';
 import { asFolder } from '../../io/location';
+import { hasCode } from '../../spec/errors';
 import { compareStrings } from '../../spec/values';
 import { isHidden } from './paths';
 import type { HiveTable } from './table';
@@ -15,9 +16,11 @@ export interface HiveFile {
 /** At any depth, without hidden and empty files. */
 export async function listVisible(io: FileIO, location: string, context: IoContext): Promise<HiveFile[]> {
   const folder = asFolder(location);
-  const listed =
-    (await io.inventory?.(folder, context)) ??
-    (await io.list(folder, context)).map((each) => ({ location: each, size: undefined }));
+  // Sizes save requests later, but not every store tells them.
+  const inventory = await io
+    .inventory?.(folder, context)
+    .catch((error: unknown) => (hasCode(error, 'UNSUPPORTED') ? undefined : Promise.reject(error)));
+  const listed: ListedFile[] = inventory ?? (await io.list(folder, context)).map((each) => ({ location: each }));
   return listed
     .map(({ location: each, size }) => ({ location: each, path: each.slice(folder.length), size }))
     .filter(({ path, size }) => size !== 0 && !path.split('/').some(isHidden))

@@ -3,8 +3,9 @@ import { textParser } from '../../exec/cast/from-text';
 import { openDataFile } from '../../formats/data-file';
 import { asOptional } from '../../inspect/decode/rows';
 import { ownColumns } from '../../inspect/decode/stored';
+import { delegatingIO } from '../../io/delegate';
 import type { FileIO, IoContext } from '../../io/file-io';
-import { BergyError } from '../../spec/errors';
+import { BergyError, hasCode } from '../../spec/errors';
 import type { FileFormat } from '../../spec/files';
 import type { Type } from '../../spec/types';
 import { type HiveFile, listVisible } from '../../catalog/hive/listing';
@@ -125,13 +126,23 @@ export async function inferShape(
   };
 }
 
-/** A folder as a table that no metastore knows. */
+/** A folder, or a single file, as a table that no metastore knows. */
 export async function folderTable(
   io: FileIO,
   location: string,
   format: FileFormat,
   context: IoContext,
 ): Promise<HiveTable> {
-  const shape = await inferShape(io, location, format, context);
-  return hiveTable({ namespace: [], name: location }, { ...shape, properties: new Map() }, io, true);
+  const tableIn = async (store: FileIO, folder: string): Promise<HiveTable> => {
+    const shape = await inferShape(store, folder, format, context);
+    return hiveTable({ namespace: [], name: location }, { ...shape, properties: new Map() }, store, true);
+  };
+  try {
+    return await tableIn(io, location);
+  } catch (error) {
+    const mayBeFile = hasCode(error, 'NOT_FOUND', 'UNSUPPORTED') && !location.endsWith('/');
+    if (!mayBeFile || !(await io.readRange(location, 0, 1, context).catch(() => undefined))) throw error;
+    const alone = { ...delegatingIO((path) => [io, path]), inventory: async () => [{ location }] };
+    return tableIn(alone, location.slice(0, location.lastIndexOf('/')));
+  }
 }

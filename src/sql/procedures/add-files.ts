@@ -1,4 +1,5 @@
 import { folderTable } from '../../maintenance/import/discover';
+import { booleanProperty } from '../../catalog/properties';
 import { checkWritable } from '../../commit/guards';
 import { LONG, STRING } from '../../exec/types';
 import { adopt, adoptionPreview, checkNoDuplicates } from '../../maintenance/import/adopt';
@@ -54,7 +55,12 @@ export const addFilesProcedure = procedure(
       'table' in given ? given.table : await folderTable(table.store ?? table.io, given.location, given.format, job);
     const imported = await importedFiles(from, table.metadata, { filter }, job);
     const { files } = imported;
-    const counts = [files.length, new Set(files.map(({ partition }) => partitionKey(partition))).size].map(BigInt);
+    // Spark knows the partitions only where it has to rewrite the manifests that it made.
+    const { formatVersion, properties } = table.metadata;
+    const inherits =
+      formatVersion > 1 || booleanProperty(properties, 'compatibility.snapshot-id-inheritance.enabled', false);
+    const partitions = new Set(files.map(({ partition }) => partitionKey(partition)));
+    const counts = [BigInt(files.length), inherits ? null : BigInt(partitions.size)];
     const result = rowsResult({ added_files_count: LONG, changed_partition_count: LONG }, [counts]);
     if (dryRun) {
       if (checkDuplicates) await checkNoDuplicates(table, files, job);

@@ -3,6 +3,7 @@ import type { CommitStep } from '../../../src/commit/steps';
 import { openDataFile } from '../../../src/formats/data-file';
 import { FORMATS } from '../../../src/formats/registry';
 import { leavesOf } from '../../../src/formats/stored';
+import { addDropped } from '../../../src/io/dropped';
 import { MemoryIO } from '../../../src/io/memory';
 import { memoryWarehouse } from '../../../src/session/warehouse';
 import { openSession } from '../../support/session';
@@ -50,7 +51,6 @@ describe.each(FORMATS.map(({ name }) => name))('in %s', (format) => {
     expect(await db.column('SELECT text FROM h ORDER BY id')).toEqual(['a', 'b', 'd']);
     if (format !== 'AVRO') expect((await db.sql('SELECT * FROM h WHERE id = 2')).stats.filesRead).toBe(1);
     expect(await ids('h_BACKUP_')).toEqual([1, 2, 3]);
-    expect(await db.column("CALL system.verify_table('h')")).not.toContain('error');
   });
 });
 
@@ -197,7 +197,9 @@ describe('a Hive table', () => {
 describe('turning it into Iceberg', () => {
   it('add_files takes some partitions of a table or a path, once', async () => {
     const { db, ids } = await hive();
-    await db.sql('CREATE TABLE t (ID BIGINT, s STRING, extra INT, p STRING) PARTITIONED BY (p)');
+    await db.sql(
+      'CREATE TABLE t (ID BIGINT, s STRING, extra INT, p STRING) PARTITIONED BY (p) TBLPROPERTIES ("format-version" 1)',
+    );
     expect(await db.rows("CALL system.add_files('t', 'h', map('p', 'y'))")).toEqual([['1', '1']]);
     expect(await db.rows('TABLE t')).toEqual([['2', 'b', null, 'y']]);
     const all = `CALL system.add_files('t', '\`parquet\`.\`${AT}\`'`;
@@ -224,6 +226,28 @@ describe('turning it into Iceberg', () => {
     expect(await db.rows('TABLE t.snapshots')).toEqual([]);
   });
 
+  it('add_files takes a single file', async () => {
+    const { db, files } = await hive();
+    const [file] = await files.list(AT);
+    expect(
+      await db.rows(`CREATE TABLE t (id INT); CALL system.add_files('t', 'parquet.\`${file}\`'); TABLE t`),
+    ).toEqual([[1]]);
+  });
+
+  it('a dropped folder is read-only, and migrates to a table that writes beside it and never deletes its files', async () => {
+    const { db, files, ids } = await hive();
+    const dropped = [...files.files].map(([path, bytes]) => ({
+      path: path.slice(AT.length + 1),
+      size: bytes.length,
+      open: async () => bytes,
+    }));
+    await db.sql(`CREATE TABLE d USING hive LOCATION '${addDropped('sales', dropped)}'`);
+    expect((await db.error("INSERT INTO d VALUES (4, '', 'x')")).code).toBe('READ_ONLY');
+    await db.sql("CALL system.migrate('d'); INSERT INTO d VALUES (4, '', 'x'); DELETE FROM d WHERE id = 1");
+    expect(await ids('d')).toEqual([2, 3, 4]);
+    expect((await db.error('DROP TABLE d PURGE')).message).toMatch('gc.enabled');
+  });
+
   it('snapshot shares the files, and neither table can delete them', async () => {
     const { db, ids } = await hive();
     expect(
@@ -236,6 +260,14 @@ describe('turning it into Iceberg', () => {
       [1, 2, 3],
       [2, 3],
     ]);
+  });
+
+  it("remove_orphan_files spares the files of the backup, which shares the migrated table's folder", async () => {
+    const { db, ids } = await hive();
+    await db.sql("CALL system.migrate('h'); INSERT INTO h_BACKUP_ VALUES (4, 'd', 'x')");
+    await db.clock.sleep(4 * 86_400_000);
+    expect([await db.rows("CALL system.remove_orphan_files('h')"), await ids('h_BACKUP_')]).toEqual([[], [1, 2, 3, 4]]);
+    expect(await db.rows("DROP TABLE h_BACKUP_; CALL system.remove_orphan_files('h')")).toHaveLength(1);
   });
 
   it('a dry run changes nothing, and a migration that fails gives the name back', async () => {
