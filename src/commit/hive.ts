@@ -12,6 +12,7 @@ import { BergyError } from '../spec/errors';
 import { NAME_MAPPING_PROPERTY } from '../spec/name-mapping';
 import type { Value } from '../spec/values';
 import { isLocal } from './garbage';
+import { allTables } from './neighbours';
 import { filesOfTable } from './reachable';
 import type { StepDetail } from './steps';
 import type { CommitContext } from './transaction';
@@ -60,7 +61,8 @@ async function deletableFiles(
     (await listPartition(table, folder, job)).map((file) => file.location),
   );
   const files = listed.flat();
-  for (const identifier of files.length > 0 ? await catalog.metastore!.icebergTables() : []) {
+  for (const { identifier, source, hive } of files.length > 0 ? await allTables(catalog) : []) {
+    if (hive || source !== undefined) continue;
     const other = await catalog.loadTable(identifier, job);
     if (!other.metadata.properties.has(NAME_MAPPING_PROPERTY)) continue;
     const used = await filesOfTable(other, job, { opens: (path) => isLocal(other, path) });

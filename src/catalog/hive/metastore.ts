@@ -101,14 +101,6 @@ export class Metastore {
     }));
   }
 
-  /** The warehouse's own Iceberg tables, any of which may have taken a Hive table's files. */
-  async icebergTables(): Promise<TableIdentifier[]> {
-    const { tables } = await this.entries.directory();
-    return tables
-      .filter((each) => kindOf(each) === 'table' && each.source === undefined)
-      .map((each) => each.identifier);
-  }
-
   #table(identifier: TableIdentifier, hive: HiveDefinition): HiveTable {
     return hiveTable(identifier, hive, this.io, !this.#isInWarehouse(hive.location));
   }

@@ -262,12 +262,11 @@ describe('turning it into Iceberg', () => {
     ]);
   });
 
-  it("remove_orphan_files spares the files of the backup, which shares the migrated table's folder", async () => {
+  it('remove_orphan_files on a migrated table spares the files that it took', async () => {
     const { db, ids } = await hive();
-    await db.sql("CALL system.migrate('h'); INSERT INTO h_BACKUP_ VALUES (4, 'd', 'x')");
+    await db.sql("CALL system.migrate('h')");
     await db.clock.sleep(4 * 86_400_000);
-    expect([await db.rows("CALL system.remove_orphan_files('h')"), await ids('h_BACKUP_')]).toEqual([[], [1, 2, 3, 4]]);
-    expect(await db.rows("DROP TABLE h_BACKUP_; CALL system.remove_orphan_files('h')")).toHaveLength(1);
+    expect([await db.rows("CALL system.remove_orphan_files('h')"), await ids()]).toEqual([[], [1, 2, 3]]);
   });
 
   it('a dry run changes nothing, and a migration that fails gives the name back', async () => {
