@@ -33,6 +33,8 @@ export interface HeldResult {
   preview?: Preview;
 }
 
+export type ExportFormat = 'csv' | 'json' | 'parquet' | 'arrow';
+
 export interface TableEntry {
   catalog: string;
   namespace: string[];
@@ -89,6 +91,7 @@ export interface Session extends Bergy {
   /** Lets a run go on that waits with an `overrun` in its progress. Calls of `sql` and `arrow` never wait. */
   allow(runId: number): Promise<void>;
   rows(runId: number, start: number, end: number): Promise<Json[][]>;
+  export(runId: number, format: ExportFormat): Promise<Blob>;
   release(runId: number): Promise<void>;
   catalogs(): Promise<CatalogEntry[]>;
   describe(table: TableEntry): Promise<TableSummary>;

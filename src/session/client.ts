@@ -59,6 +59,7 @@ export function connect(
     cancel: (runId) => call((host) => host.cancel(runId)),
     allow: (runId) => call((host) => host.allow(runId)),
     rows: (runId, start, end) => call((host) => host.rows(runId, start, end)),
+    export: (runId, format) => call((host) => host.export(runId, format)),
     release: (runId) => call((host) => host.release(runId)),
     catalogs: () => call((host) => host.catalogs()),
     describe: (table) => call((host) => host.describe(table)),

@@ -153,6 +153,12 @@ export function createSession(options: SessionOptions): Session {
     });
   }
 
+  function heldOutput(runId: number): Output {
+    const output = held.get(runId);
+    if (output) return output;
+    throw new BergyError('NOT_FOUND', 'This result is no longer held.', { hint: 'Run the statement again.' });
+  }
+
   return {
     inspect: createInspector(state, recordings, withJob),
 
@@ -186,11 +192,10 @@ export function createSession(options: SessionOptions): Session {
 
     allow: async (runId) => running.get(runId)?.allow?.(),
 
-    async rows(runId, start, end) {
-      const output = held.get(runId);
-      if (output) return encodeRows(output, start, end);
-      throw new BergyError('NOT_FOUND', 'This result is no longer held.', { hint: 'Run the statement again.' });
-    },
+    rows: async (runId, start, end) => encodeRows(heldOutput(runId), start, end),
+
+    export: (runId, format) =>
+      withJob(undefined, async (job) => (await import('./export/export')).exportOutput(heldOutput(runId), format, job)),
 
     async release(runId) {
       held.delete(runId);

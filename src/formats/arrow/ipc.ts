@@ -1,5 +1,14 @@
-// Batches as an Arrow IPC stream. apache-arrow is large: import this file lazily.
-import { makeData, RecordBatch, RecordBatchStreamWriter, Schema, Struct, type Data, type Field } from 'apache-arrow';
+// Batches as an Arrow IPC stream or file. apache-arrow is large: import this file lazily.
+import {
+  makeData,
+  RecordBatch,
+  RecordBatchFileWriter,
+  RecordBatchStreamWriter,
+  Schema,
+  Struct,
+  type Data,
+  type Field,
+} from 'apache-arrow';
 import { childFields } from '../../spec/schema';
 import { isPrimitive, type NestedField, type Type } from '../../spec/types';
 import { batchOfRows, type Batch, type Column } from '../columns/batch';
@@ -38,8 +47,14 @@ function recordBatch(schema: Schema, fields: readonly NestedField[], { length, c
   return Object.assign(new RecordBatch(schema, data), { schema, data });
 }
 
-export function toArrowStream(fields: readonly NestedField[], batches: readonly Batch[]): Uint8Array {
+export function toArrowStream(
+  fields: readonly NestedField[],
+  batches: readonly Batch[],
+  form: 'stream' | 'file' = 'stream',
+): Uint8Array {
   const schema = new Schema(fields.map(arrowField));
   const all = batches.length > 0 ? batches : [batchOfRows([], fields.length)];
-  return RecordBatchStreamWriter.writeAll(all.map((batch) => recordBatch(schema, fields, batch))).toUint8Array(true);
+  const records = all.map((batch) => recordBatch(schema, fields, batch));
+  const writer = form === 'file' ? RecordBatchFileWriter.writeAll(records) : RecordBatchStreamWriter.writeAll(records);
+  return writer.toUint8Array(true);
 }

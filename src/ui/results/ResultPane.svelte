@@ -3,6 +3,7 @@
   import ChevronsDown from '@lucide/svelte/icons/chevrons-down';
   import ChevronsUp from '@lucide/svelte/icons/chevrons-up';
   import Copy from '@lucide/svelte/icons/copy';
+  import Download from '@lucide/svelte/icons/download';
   import Square from '@lucide/svelte/icons/square';
   import { type Snippet, untrack } from 'svelte';
   import Berg from '../common/Berg.svelte';
@@ -35,6 +36,8 @@
   const { done, total } = $derived(meter?.work ?? { done: meter?.filesRead ?? 0, total: meter?.filesPlanned ?? 0 });
   const percent = $derived(total > 0 ? Math.min(100, Math.round((100 * done) / total)) : undefined);
   const preview = $derived(run?.result?.preview);
+  const hasRows = $derived(!preview && Boolean(run?.result?.columns.length));
+  let exporting = $state(false);
 
   // A view stays while one script is tuned and run again. Another script, or an error, comes first.
   $effect.pre(() => {
@@ -42,7 +45,7 @@
     view = 'Rows';
   });
   $effect.pre(() => {
-    if (run?.error) view = 'Rows';
+    if (run?.error || (!hasRows && untrack(() => view) === 'Chart')) view = 'Rows';
   });
   $effect.pre(() => {
     if (preview) view = 'Dry run';
@@ -58,11 +61,16 @@
   {/if}
   <div class={['panel-bar', { tabbed: run }]}>
     <h2 id="result-title" class={run ? 'visually-hidden' : 'caption'}>Result</h2>
-    {#if run}<ResultTabs bind:view {panelId} isDryRun={preview !== undefined} />{/if}
+    {#if run}<ResultTabs bind:view {panelId} isDryRun={preview !== undefined} {hasRows} />{/if}
     <span class="push"></span>
     {#if rows}
-      <button class="button quiet" title="Copy all rows, for a spreadsheet" onclick={rows.copyAll}>
-        <Copy />Copy
+      <button class="button icon" aria-label="Copy" title="Copy all rows, for a spreadsheet" onclick={rows.copyAll}>
+        <Copy />
+      </button>
+    {/if}
+    {#if hasRows}
+      <button class="button icon" aria-label="Export" title="Export the rows…" onclick={() => (exporting = true)}>
+        <Download />
       </button>
     {/if}
     <button
@@ -81,6 +89,13 @@
             load={() => import('../preview/PreviewTab.svelte')}
             props={{ bench, preview }}
           />{/key}{/if}
+    {:else if run?.result && view === 'Chart'}
+      {#key run}
+        <Lazy
+          load={() => import('../chart/ChartTab.svelte')}
+          props={{ session: bench.session, runId: run.id, columns: run.result.columns, rowCount: run.result.rowCount }}
+        />
+      {/key}
     {:else if run && view !== 'Rows'}
       {#key run}<Lazy load={() => import('./RunReport.svelte')} props={{ bench, runId: run.id, view }} />{/key}
     {:else if run?.error?.code === 'CANCELLED'}
@@ -106,6 +121,19 @@
   </div>
   <StatusLine run={tab.running ?? run} />
 </section>
+
+{#if exporting && run?.result}
+  <Lazy
+    load={() => import('./ExportDialog.svelte')}
+    props={{
+      session: bench.session,
+      runId: run.id,
+      rowCount: run.result.rowCount,
+      name: tab.title,
+      onclose: () => (exporting = false),
+    }}
+  />
+{/if}
 
 <style>
   section {

@@ -1,13 +1,20 @@
 <script lang="ts" module>
-  const ALL_VIEWS = ['Dry run', 'Rows', 'Plan', 'Changes', 'Requests'] as const;
+  const ALL_VIEWS = ['Dry run', 'Rows', 'Chart', 'Plan', 'Changes', 'Requests'] as const;
   export type ResultView = (typeof ALL_VIEWS)[number];
 </script>
 
 <script lang="ts">
   import { stepIndex } from '../common/keys';
 
-  let { view = $bindable(), panelId, isDryRun }: { view: ResultView; panelId: string; isDryRun: boolean } = $props();
-  const views = $derived(ALL_VIEWS.slice(isDryRun ? 0 : 1));
+  interface Props {
+    view: ResultView;
+    panelId: string;
+    isDryRun: boolean;
+    hasRows: boolean;
+  }
+
+  let { view = $bindable(), panelId, isDryRun, hasRows }: Props = $props();
+  const views = $derived(ALL_VIEWS.filter((name) => (name === 'Dry run' ? isDryRun : name !== 'Chart' || hasRows)));
   let list: HTMLElement;
 
   function onkeydown(event: KeyboardEvent): void {
@@ -41,7 +48,7 @@
   }
 
   button {
-    padding: 0 0.875rem;
+    padding: 0 0.75rem;
     color: var(--ink-soft);
     font-weight: 500;
   }
