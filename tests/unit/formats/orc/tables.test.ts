@@ -192,3 +192,41 @@ it('names a codec that it does not write', async () => {
     message: expect.stringContaining('lzo'),
   });
 });
+
+it("stores version 3's types as the spec maps them", async () => {
+  const types = ['unknown', 'variant', 'geometry', 'geography', 'timestamp_ns', 'timestamptz_ns'];
+  const fields = [
+    ...types.map((type, i) => field(i + 1, `c${i}`, type)),
+    field(7, 's', struct(field(8, 'u', 'unknown'))),
+  ];
+  const table = orcTable(fields, { 'format-version': '3' });
+  const point = Uint8Array.from({ length: 21 }, (_, i) => Number(i < 2));
+  const rows = [
+    [null, [Uint8Array.of(1, 0, 0), Uint8Array.of(12, 34)], point, point, -1n, 2n ** 63n - 1n, [null]],
+    fields.map(() => null),
+  ];
+  const files = await writeRows(table, rows);
+  expect(await readRows(table, files)).toEqual(rows);
+  const { stored } = await openOrc(await table.io.read(files[0].filePath));
+  expect(stored.fields).toMatchObject([
+    {
+      id: 2,
+      variant: true,
+      children: ['metadata', 'value'].map((name) => ({ name, id: undefined, storage: 'binary' })),
+    },
+    ...types.slice(2).map((kind) => ({ type: { kind } })),
+    { id: 7, children: [] },
+  ]);
+});
+
+it("migrates a Hive table, with metrics from its files' statistics", async () => {
+  const db = openSession();
+  await db.sql(`CREATE TABLE t (id INT, data STRING) USING hive STORED AS ORC;
+    INSERT INTO t VALUES (1, 'a'), (5, NULL); CALL system.migrate('db.t')`);
+  expect(
+    await db.rows(
+      `SELECT file_format, readable_metrics.id.upper_bound, readable_metrics.data.null_value_count FROM t.files`,
+    ),
+  ).toEqual([['ORC', 5, '1']]);
+  expect(await db.column('SELECT data FROM t WHERE id = 1')).toEqual(['a']);
+});
