@@ -97,7 +97,10 @@ export const alterColumn = alter(({ random, table, freshName }) => {
 
 export const alterSpec = alter(({ random, table, freshName }) => {
   const added = `${terms(random, table.fields, 1)}${random.chance(0.2) ? ` AS ${freshName()}` : ''}`;
-  const old = random.pick<any>(table.spec.fields)?.name;
+  // Spark takes a column's name for its identity, and so cannot name the void field that replaced one.
+  const isNameable = ({ name, transform }: any) =>
+    transform !== 'void' || !pathsOf(table.fields).some((each) => each.name === name);
+  const old = random.pick<any>(table.spec.fields.filter(isNameable))?.name;
   if (old === undefined || random.chance(0.4)) return `ADD PARTITION FIELD ${added}`;
   return random.pick([`DROP PARTITION FIELD \`${old}\``, `REPLACE PARTITION FIELD \`${old}\` WITH ${added}`]);
 });
