@@ -77,6 +77,11 @@ async function lesson(page: Page): Promise<void> {
   await button(page, '1').click();
   await button(page, 'Run').click();
   await save(page, 'lesson', page.getByRole('list', { name: 'Why files were skipped' }));
+
+  await page.goto(new URL('?lesson=acid&step=5', page.url()).href);
+  await page.getByRole('region', { name: 'Catalog' }).waitFor();
+  await page.keyboard.type('raaabbbabbbr');
+  await save(page, 'race', page.getByText('Rows of v'));
 }
 
 const server = await serveFolder(process.env.BERGY_DIST ?? 'dist', 0);

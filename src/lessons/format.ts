@@ -160,6 +160,9 @@ function stepOf(section: Section, inherited: { setup: string[]; tables: readonly
   const { table, show, light, wait, fails, predict, goals, hints, race } = settingsOf(section).fields([], keys);
   const statement = onlyBlock(section, 'sql');
   if (predict && !statement) throw predict.wrong('needs a statement to be about', 'Add an sql block to the step.');
+  const tables = tablesOf(table) ?? inherited.tables;
+  if (race && tables.length === 0) throw race.wrong('needs a table', 'Name the one to race for, as in table: t.');
+  if (race && (statement || goals)) throw race.wrong('needs a step of its own', 'Move the sql block or the goals.');
   return {
     title,
     line,
@@ -169,7 +172,7 @@ function stepOf(section: Section, inherited: { setup: string[]; tables: readonly
     waitMs: wait ? durationOf(wait) : 0,
     sql: statement ? sqlOf(statement) : '',
     fails: fails?.oneOf(['true', 'false']) === 'true',
-    tables: tablesOf(table) ?? inherited.tables,
+    tables,
     show: show?.oneOf(PICTURES) ?? 'layers',
     light: light?.items().map((layer) => layer.oneOf(LAYERS)) ?? [],
     prediction: predict && predictionOf(predict),

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import FileUp from '@lucide/svelte/icons/file-up';
+  import Flag from '@lucide/svelte/icons/flag';
   import Presentation from '@lucide/svelte/icons/presentation';
   import { COURSE, type CourseEntry } from '../../lessons/course';
   import type { ErrorData } from '../../spec/errors';
@@ -41,7 +42,8 @@
   {const progress = $derived(progressOf(id))}
   <a class={['panel card', { done: progress?.done }]} href="?lesson={id}" onclick={(event) => open(event, id)}>
     <span class="number">
-      {#if progress?.done}<Check />{:else if number}{number}{:else}<Presentation />{/if}
+      {#if progress?.done}<Check />{:else if number}{number}{:else if lesson.steps[0].race}<Flag />{:else}<Presentation
+        />{/if}
     </span>
     <div>
       <h3>{lesson.title}</h3>
@@ -82,7 +84,7 @@
     <ol>
       {#each course as entry (entry.id)}<li>{@render card(entry)}</li>{/each}
     </ol>
-    <h2 class="caption">For instructors</h2>
+    <h2 class="caption">Beyond the course</h2>
     <div class="extras">
       {#each COURSE.filter(({ number }) => !number) as entry (entry.id)}{@render card(entry)}{/each}
       <form class="panel card" {onsubmit}>
@@ -167,7 +169,7 @@
   }
 
   .extras {
-    grid-template-columns: repeat(auto-fit, minmax(min(26rem, 100%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr));
   }
 
   li {

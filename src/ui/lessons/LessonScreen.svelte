@@ -5,6 +5,7 @@
   import { COURSE } from '../../lessons/course';
   import type { Lesson } from '../../lessons/lesson';
   import Lazy from '../common/Lazy.svelte';
+  import RaceScreen from '../race/RaceScreen.svelte';
   import ResultPane from '../results/ResultPane.svelte';
   import HostDialog from '../scratch/HostDialog.svelte';
   import Masthead from './Masthead.svelte';
@@ -26,6 +27,7 @@
   const entry = COURSE.find((each) => each.id === playing.id);
   const following = COURSE.find(({ number }) => entry?.number && number === entry.number + 1);
   const ending = { label: following ? 'Next lesson' : 'All lessons', go: () => lessonRoute.go(following?.id ?? '') };
+  const racing = $derived(!!playing.attempt?.step.race);
   let enlarged = $state(false);
   let card: StepCard;
 
@@ -44,7 +46,8 @@
 
   /** A presenter's clicker sends Page Down and Page Up, which are left alone where the page needs them to scroll. */
   function onkeydown(event: KeyboardEvent): void {
-    const isTyping = event.target instanceof Element && event.target.closest('input, select, .cm-editor, dialog');
+    const isTyping =
+      event.target instanceof Element && event.target.closest('input, select, textarea, .cm-editor, dialog');
     if (isTyping || event.defaultPrevented || event.repeat) return;
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const fits = document.documentElement.scrollHeight <= innerHeight;
@@ -67,19 +70,23 @@
     <StepDots {playing} />
     <SandboxControls {playing} />
   </Masthead>
-  <main class={{ enlarged, inspecting: bench.inspection.view }}>
+  <main class={{ enlarged, racing, inspecting: bench.inspection.view }}>
     <StepCard bind:this={card} {playing} {drawing} {ending} />
-    <PicturePane {playing} {drawing} />
-    <div class="result">
-      <ResultPane {bench} tab={bench.tabs.active} bind:enlarged onlocate={(offset) => card.focusEditor(offset)}>
-        {#snippet empty()}
-          <p class="soft">Run the statement, or change it first. Nothing here touches your own tables.</p>
-          <p class="soft">The <kbd>→</kbd> key runs it, and then goes on to the next step.</p>
-          <p class="soft">Where SQL needs a snapshot's id, you can write <code>{'{{S1}}'}</code>.</p>
-        {/snippet}
-      </ResultPane>
-    </div>
-    <Transcript {playing} />
+    {#if racing}
+      <RaceScreen {playing} />
+    {:else}
+      <PicturePane {playing} {drawing} />
+      <div class="result">
+        <ResultPane {bench} tab={bench.tabs.active} bind:enlarged onlocate={(offset) => card.focusEditor(offset)}>
+          {#snippet empty()}
+            <p class="soft">Run the statement, or change it first. Nothing here touches your own tables.</p>
+            <p class="soft">The <kbd>→</kbd> key runs it, and then goes on to the next step.</p>
+            <p class="soft">Where SQL needs a snapshot's id, you can write <code>{'{{S1}}'}</code>.</p>
+          {/snippet}
+        </ResultPane>
+      </div>
+      <Transcript {playing} />
+    {/if}
   </main>
   <div role="status">
     {#if playing.notice}<p class="notice"><Eraser />{playing.notice}</p>{/if}
@@ -132,6 +139,10 @@
     grid-template-rows: 2.625rem minmax(0, 1fr);
   }
 
+  .racing {
+    grid-template: 'step race' minmax(0, 1fr) / minmax(0, 23fr) minmax(0, 77fr);
+  }
+
   .result {
     display: flex;
     grid-area: result;
@@ -174,6 +185,10 @@
     .enlarged {
       flex: none;
       grid-template: 'step' auto 'picture' auto 'result' 18rem 'log' fit-content(16rem) / minmax(0, 1fr);
+    }
+
+    .racing {
+      grid-template: 'step' auto 'race' auto / minmax(0, 1fr);
     }
   }
 </style>

@@ -74,7 +74,7 @@
     <div class="body" tabindex="0" role="group" aria-label="Text of the step">
       {#if playing.error}<ErrorNotice error={playing.error} />{/if}
       {#if attempt}
-        {const { title, before, after, prediction, challenge, waitMs } = $derived(attempt.step)}
+        {const { title, before, after, prediction, challenge, race, waitMs } = $derived(attempt.step)}
         <div>
           <p class="caption">Step {index + 1} of {lesson.steps.length}{challenge ? ' · Challenge' : ''}</p>
           <h2>{title}</h2>
@@ -82,7 +82,7 @@
         {#if waitMs > 0}<p class="later"><FastForward />{spanText(waitMs)} later</p>{/if}
         <div><Prose prose={before} /></div>
         {#if challenge}<Goals goals={challenge.goals} checks={attempt.checks} />{/if}
-        <StepEditor bind:this={editor} bench={playing.scratch.bench} onrun={run} />
+        {#if !race}<StepEditor bind:this={editor} bench={playing.scratch.bench} onrun={run} />{/if}
         {#if prediction}
           <Guess
             {prediction}

@@ -41,7 +41,11 @@ describe.each(COURSE)('the lesson $id', ({ id, lesson }) => {
     const play = new LessonPlay(lesson, session);
     const answers = [];
     for (const index of lesson.steps.keys()) {
-      const { title, sql, fails, prediction, challenge } = await play.enter(index);
+      const { title, sql, fails, prediction, challenge, race } = await play.enter(index);
+      for (const racer of race ? [...race.writers, race.reader] : []) {
+        await (await session.join('alone')).sql(racer);
+        await play.enter(index);
+      }
       if (!sql || challenge) continue;
       const observed = await observe(session, sql);
       expect(observed.error?.message, title).toEqual(fails ? expect.any(String) : undefined);
@@ -57,6 +61,9 @@ describe.each(COURSE)('the lesson $id', ({ id, lesson }) => {
     await Promise.all([new LessonPlay(lesson, jumper), play].map((each) => each.enter(lesson.steps.length - 1)));
     expect(await jumper.files()).toEqual(await session.files());
   });
+
+  // Free play has nothing to solve.
+  if (lesson.steps.every(({ race }) => race)) return;
 
   it('has a challenge that two answers pass, and that a mistake or doing nothing fails', async () => {
     const session = createScratch({ seed: lesson.seed });

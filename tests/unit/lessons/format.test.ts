@@ -39,6 +39,8 @@ describe('a lesson file', () => {
     [HEAD + block('yaml', 'just words'), 6, 'name: value'],
     [HEAD + block('yaml', 'predict:\n  question: Why?') + block('sql', 'SELECT 1'), 7, 'lacks measure'],
     [HEAD + block('yaml', 'goals:\n  - says: A\n    sql: SELECT true'), 7, 'need a solution'],
+    [HEAD + block('yaml', 'race: { writers: [a, b], reader: c }'), 6, 'needs a table'],
+    [HEAD + block('yaml', 'table: t\nrace: { writers: [a, b], reader: c }') + block('sql', 'SELECT 1'), 7, 'its own'],
     [HEAD + block('sql solution', 'SELECT 1'), 3, 'needs goals'],
     [`${HEAD}[a]: x\n\n[a]: y\n\n${block('yaml', 'show: all')}`, 10, 'show cannot be all'],
   ])('names the line of a fault in %j', (text, line, words) => {
