@@ -5,6 +5,7 @@ import type * as entries from '../inspect/api/entries';
 import type * as files from '../inspect/api/files';
 import type * as graph from '../inspect/api/graph';
 import type * as history from '../inspect/api/history';
+import type { ImportPreview, ImportRequest } from '../inspect/api/import';
 import type * as sources from '../inspect/api/sources';
 import type * as trace from '../inspect/api/trace';
 import type { SparkJob } from './spark/script';
@@ -62,6 +63,10 @@ export interface Inspector {
   /** Makes the files readable, if there are tables among them. */
   openFolder(name: string, files: sources.PickedFile[]): Promise<sources.OpenedFolder>;
   openZip(name: string, zip: Blob): Promise<sources.OpenedFolder>;
+  /** Gives the location at which `read_file` finds it, until the page is closed. */
+  offerFile(name: string, file: Blob): Promise<string>;
+  /** What `read_file` makes of the top of a file. */
+  previewImport(request: ImportRequest, runId?: number): Promise<ImportPreview>;
   /** A zip to unpack so that the table's folder is at `location`. */
   exportTable(table: TableRef, location: string, runId?: number): Promise<{ name: string; zip: Blob }>;
 

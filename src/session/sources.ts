@@ -18,7 +18,14 @@ import type { Subjects } from './subjects';
 
 type SourceCalls = Pick<
   Inspector,
-  'diagnosePaths' | 'newerVersion' | 'orphans' | 'openFolder' | 'openZip' | 'exportTable'
+  | 'diagnosePaths'
+  | 'newerVersion'
+  | 'orphans'
+  | 'openFolder'
+  | 'openZip'
+  | 'offerFile'
+  | 'previewImport'
+  | 'exportTable'
 >;
 
 /** The default of `remove_orphan_files`. */
@@ -86,6 +93,11 @@ export function sourceCalls(state: SessionState, subjects: Subjects, withJob: Wi
         const { exportTable } = await import('../maintenance/export');
         return exportTable(await subjects.load(ref, job), location, job);
       }),
+
+    offerFile: async (name, file) => (await import('./import')).offerFile(name, file),
+
+    previewImport: (request, runId) =>
+      withJob(runId, async (job) => (await import('./import')).previewImport(request, state, job)),
 
     openZip: (name, zip) => withJob(undefined, async () => open(name, await filesOfZip(zip, name))),
   };

@@ -25,6 +25,13 @@ export interface Position {
   readonly column: number;
 }
 
+/** What a file leaves open, and an option settles. */
+export interface Question {
+  readonly option: string;
+  readonly text: string;
+  readonly choices: readonly { readonly value: string; readonly label: string }[];
+}
+
 export interface ErrorDetails {
   /** What the user can do about it. */
   readonly hint?: string;
@@ -33,6 +40,8 @@ export interface ErrorDetails {
   readonly location?: string;
   /** Why a location did not open. */
   readonly diagnosis?: Diagnosis;
+  /** What the user must answer before a file can be imported. */
+  readonly question?: Question;
 }
 
 /** An error as plain data, which survives a message to another thread. */
@@ -49,6 +58,7 @@ export class BergyError extends Error implements ErrorData {
   declare readonly position?: Position;
   declare readonly location?: string;
   declare readonly diagnosis?: Diagnosis;
+  declare readonly question?: Question;
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails & { cause?: unknown } = {}) {
     super(hideUrlSecrets(message), details.cause === undefined ? undefined : { cause: details.cause });
@@ -57,6 +67,7 @@ export class BergyError extends Error implements ErrorData {
     if (details.position !== undefined) this.position = details.position;
     if (details.location !== undefined) this.location = hideUrlSecrets(details.location);
     if (details.diagnosis !== undefined) this.diagnosis = details.diagnosis;
+    if (details.question !== undefined) this.question = details.question;
   }
 
   /** The same error, with the details that it lacks filled in. */
@@ -66,13 +77,14 @@ export class BergyError extends Error implements ErrorData {
       position: this.position ?? details.position,
       location: this.location ?? details.location,
       diagnosis: this.diagnosis ?? details.diagnosis,
+      question: this.question ?? details.question,
       cause: this,
     });
   }
 
   toData(): ErrorData {
-    const { code, message, hint, position, location, diagnosis } = this;
-    return { code, message, hint, position, location, ...(diagnosis && { diagnosis }) };
+    const { code, message, hint, position, location, diagnosis, question } = this;
+    return { code, message, hint, position, location, ...(diagnosis && { diagnosis }), ...(question && { question }) };
   }
 }
 

@@ -5,6 +5,7 @@ import { zOrderTask } from '../maintenance/rewrite/z-order';
 import { sketchTask } from '../maintenance/stats/sketch-task';
 import { MANIFEST_TASKS } from '../manifest/tasks';
 import { READ_TASKS } from '../scan/read-tasks';
+import { convertChunkTask, surveyChunkTask } from './import/tasks';
 import { fragmentTask } from './query/fragment-task';
 
 /** Everything that a statement may ask a worker to do. */
@@ -17,4 +18,6 @@ export const TASKS = [
   queryTask,
   zOrderTask,
   searchLayoutsTask,
+  surveyChunkTask,
+  convertChunkTask,
 ];

@@ -4,6 +4,7 @@ import { aggregate, deletes, scale } from './scenarios/aggregate';
 import { append, commit, merge } from './scenarios/change';
 import { commits } from './scenarios/commits';
 import { formats } from './scenarios/formats';
+import { importCsv } from './scenarios/import';
 import { inspect } from './scenarios/inspect';
 import { maintenance } from './scenarios/maintenance';
 import { operators } from './scenarios/operators';
@@ -30,6 +31,7 @@ const SCENARIOS: Record<string, Scenario> = {
   scan,
   commits,
   write,
+  import: importCsv,
   maintenance,
   statistics,
   operators,

@@ -6,7 +6,7 @@ import { Call as Arguments } from '../../exec/functions/signature';
 import { DOUBLE, LONG } from '../../exec/types';
 import type { Call } from '../ast/expression';
 import type { LateralView, Relation } from '../ast/query';
-import { tableFunctionOf } from '../table-functions/registry';
+import { isTableFunction } from '../table-functions/registry';
 import { analyseArguments, functionName } from './call';
 import type { Environment, Place } from './context';
 import { analysisError, at } from './errors';
@@ -33,7 +33,7 @@ function range(expr: Call, place: Place): Bound {
 function tableFunction(expr: Call, env: Environment): Bound {
   const place = { env, clause: 'FROM', columns: [] };
   if (functionName(expr) === 'range') return range(expr, place);
-  if (tableFunctionOf(expr)) return env.scan(expr);
+  if (isTableFunction(expr)) return env.scan(expr);
   const { columns, over } = analyseGenerator(expr, [], false, place);
   return { plan: over(ONE_ROW), columns };
 }

@@ -1,6 +1,7 @@
 // `name => value` in a call. The few functions that take it get their arguments put in order.
 import { STRING } from '../../exec/types';
 import type { Expr } from '../ast/expression';
+import { READ_FILE_PARAMETERS } from '../import/parameters';
 import { refuse } from './grammar';
 
 /** Each parameter, with its default if it has one. */
@@ -9,6 +10,7 @@ type Parameters = readonly (readonly [name: string, fallback?: string | null])[]
 function parametersOf(name: string): Parameters {
   if (/^(pos)?explode(_outer)?$/.test(name)) return [['collection']];
   if (/^inline(_outer)?$/.test(name)) return [['input']];
+  if (name === 'read_file') return READ_FILE_PARAMETERS.map((each, i) => [each, i === 0 ? undefined : null]);
   if (name !== 'mask') return [];
   return [['str'], ['upperChar', 'X'], ['lowerChar', 'x'], ['digitChar', 'n'], ['otherChar', null]];
 }

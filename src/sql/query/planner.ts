@@ -19,8 +19,9 @@ import type { Call, Expr } from '../ast/expression';
 import type { Query, TableName } from '../ast/query';
 import type { StatementContext } from '../context';
 import { resolveAnyRead } from '../hive/resolve';
+import type { FileRows } from '../import/read-file';
 import { tableKey } from '../names';
-import { openTableFunction, tableFunctionOf } from '../table-functions/registry';
+import { isTableFunction, openTableFunction } from '../table-functions/registry';
 import { located, type ReadTarget } from '../tables';
 import { expandView } from '../views/expand';
 import { viewInstead, viewOf } from '../views/stored';
@@ -39,7 +40,7 @@ function tableUses(node: unknown): (TableName | Call)[] {
     const next = pending.pop() as { kind?: string } | null;
     if (typeof next !== 'object' || next === null || next.kind === 'literal') continue;
     if (next.kind === 'table') found.push(next as TableName);
-    if (next.kind === 'call' && Array.isArray((next as Call).name) && tableFunctionOf(next as Call))
+    if (next.kind === 'call' && Array.isArray((next as Call).name) && isTableFunction(next as Call))
       found.push(next as Call);
     for (const [key, child] of Object.entries(next)) if (key !== 'at') pending.push(child);
   }
@@ -148,7 +149,7 @@ export class Planner {
     }
   }
 
-  addSource(target: ReadTarget): Source {
+  addSource(target: ReadTarget | FileRows): Source {
     this.sources.push(new Source(target, this.sources.length));
     return this.sources[this.sources.length - 1];
   }

@@ -8,6 +8,7 @@ import { metadataColumns } from '../../scan/metadata-columns';
 import type { ScanPlan } from '../../scan/plan';
 import type { NestedField } from '../../spec/types';
 import { sameName, type Bound, type ScopeColumn } from '../analyse/scope';
+import type { FileRows } from '../import/read-file';
 import type { ReadTarget } from '../tables';
 
 const UNKNOWN_ROWS = 100_000;
@@ -26,7 +27,7 @@ export function rowSourceOf({
 }
 
 export class Source {
-  /** Gives the rows where they do not come from a scan: those of a metadata table or a table function. */
+  /** Gives the rows where they do not come from a scan: those of a metadata table, a table function or a file. */
   readonly metadataTable: RowSource | undefined;
   /** By attribute id. */
   readonly fields = new Map<number, NestedField>();
@@ -35,20 +36,21 @@ export class Source {
   readonly plans: ScanPlan[] = [];
 
   constructor(
-    readonly target: ReadTarget,
+    private readonly origin: ReadTarget | FileRows,
     number: number,
   ) {
-    const { table, snapshot, qualifier } = target;
-    this.metadataTable = rowSourceOf(target);
-    const own = (this.metadataTable ?? target.schema).fields;
-    const all = [...own, ...(this.metadataTable ? [] : metadataColumns(table.metadata))];
+    const [target, file] = 'table' in origin ? [origin, undefined] : [undefined, origin];
+    const { snapshot, qualifier = [] } = target ?? {};
+    this.metadataTable = file ?? rowSourceOf(this.target);
+    const own = (this.metadataTable ?? this.target.schema).fields;
+    const all = [...own, ...(this.metadataTable ? [] : metadataColumns(this.target.table.metadata))];
     const columns = all.map((field, i): ScopeColumn => {
       const column = { name: field.name, attribute: attribute(field.type), qualifier };
       this.fields.set(column.attribute.id, field);
       return i < own.length ? column : { ...column, hidden: 'metadata' };
     });
     const rows = this.metadataTable
-      ? METADATA_ROWS
+      ? (file?.rowCount ?? METADATA_ROWS)
       : snapshot
         ? Number(snapshot.summary.get('total-records')) || UNKNOWN_ROWS
         : 0;
@@ -60,6 +62,11 @@ export class Source {
       plan: { kind: 'scan', source: number, output: columns.map((each) => each.attribute), rows, narrowable },
       columns: columns.filter((each) => !each.hidden || !own.some((field) => sameName(field.name, each.name))),
     };
+  }
+
+  get target(): ReadTarget {
+    if ('table' in this.origin) return this.origin;
+    throw new Error('A file has no table to scan.');
   }
 
   attributeOf({ id: fieldId }: NestedField): Attribute {

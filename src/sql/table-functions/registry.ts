@@ -1,6 +1,7 @@
 import { BergyError, hasCode } from '../../spec/errors';
 import type { Call, Expr } from '../ast/expression';
 import type { StatementContext } from '../context';
+import type { FileRows } from '../import/read-file';
 import { partsOf } from '../names';
 import { existingTable } from '../procedures/define';
 import { located, type ReadTarget } from '../tables';
@@ -15,16 +16,28 @@ export const TABLE_FUNCTIONS: ReadonlyMap<string, TableFunction> = new Map([
 ]);
 
 /** Like a procedure, it may be qualified by `system`. */
-export function tableFunctionOf({ name }: Call): TableFunction | undefined {
+function tableFunctionOf({ name }: Call): TableFunction | undefined {
   return (name.at(-2) ?? 'system') === 'system' ? TABLE_FUNCTIONS.get(name[name.length - 1]) : undefined;
+}
+
+export function isTableFunction(call: Call): boolean {
+  return call.name.join('.') === 'read_file' || tableFunctionOf(call) !== undefined;
 }
 
 export function openTableFunction(
   call: Call,
   evaluate: (expr: Expr) => Constant,
   context: StatementContext,
-): Promise<ReadTarget> {
-  const { parameters, open } = tableFunctionOf(call)!;
+): Promise<ReadTarget | FileRows> {
+  const ofTable = tableFunctionOf(call);
+  if (!ofTable)
+    return located(call.at, async () =>
+      (await import('../import/read-file')).readFile(
+        call.args.map((arg) => evaluate(arg)),
+        context,
+      ),
+    );
+  const { parameters, open } = ofTable;
   const name = call.name[call.name.length - 1];
   const hint = `Write ${name}(${["'db.t'", ...parameters].join(', ')}), with names in single quotes.`;
   const constant = (expr: Expr): Constant => {

@@ -3,6 +3,8 @@
   import { toBergyError, type ErrorData } from '../../spec/errors';
   import Dialog from '../common/Dialog.svelte';
   import ErrorNotice from '../common/ErrorNotice.svelte';
+  import Lazy from '../common/Lazy.svelte';
+  import { importing } from '../import/importing.svelte';
   import { openDropped, openFile } from '../open/dropped';
   import type { Workbench } from '../workbench/workbench.svelte';
 
@@ -41,6 +43,7 @@
 <svelte:window {ondragover} {ondropcapture} />
 
 <input bind:this={input} type="file" hidden {onchange} />
+{#if importing.request}<Lazy load={() => import('../import/ImportDialog.svelte')} props={{ bench }} />{/if}
 {#if error}
   <Dialog title="The file did not open" onclose={() => (error = undefined)}><ErrorNotice {error} /></Dialog>
 {/if}

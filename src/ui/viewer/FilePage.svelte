@@ -1,6 +1,7 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import Download from '@lucide/svelte/icons/download';
+  import FileUp from '@lucide/svelte/icons/file-up';
   import { untrack } from 'svelte';
   import type { FileRef } from '../../inspect/api/common';
   import { toBergyError, type ErrorData } from '../../spec/errors';
@@ -9,6 +10,7 @@
   import { formatBytes } from '../../spec/amounts';
   import Scroller from '../common/Scroller.svelte';
   import Segments from '../common/Segments.svelte';
+  import { importing } from '../import/importing.svelte';
   import { fileName } from '../inspect/file-kinds';
   import FileKind from '../inspect/FileKind.svelte';
   import { Load } from '../inspect/load.svelte';
@@ -37,10 +39,15 @@
   });
   let chosen = $derived(parts[0]);
 
-  async function save(): Promise<void> {
+  function importRows(name: string, bytes: Uint8Array): void {
+    importing.request = { file: new File([bytes as Uint8Array<ArrayBuffer>], name) };
+    inspection.closeFile();
+  }
+
+  async function useBytes(use: typeof importRows): Promise<void> {
     try {
       downloadError = undefined;
-      download(fileName(file.path), await session.inspect.bytes(file));
+      use(fileName(file.path), await session.inspect.bytes(file));
     } catch (error) {
       downloadError = toBergyError(error);
     }
@@ -62,7 +69,10 @@
     </p>
     <p class="location soft">{decoded.value?.location ?? file.path}</p>
   </div>
-  <button class="button" onclick={save}><Download />Download</button>
+  {#if !tableFile && /parquet/i.test(decoded.value?.format ?? '')}
+    <button class="button" onclick={() => useBytes(importRows)}><FileUp />Import as a table…</button>
+  {/if}
+  <button class="button" onclick={() => useBytes(download)}><Download />Download</button>
 </div>
 {#if downloadError}<ErrorNotice error={downloadError} />{/if}
 <div class="columns">

@@ -1,5 +1,6 @@
 <script lang="ts">
   import FileSearch from '@lucide/svelte/icons/file-search';
+  import FileUp from '@lucide/svelte/icons/file-up';
   import GraduationCap from '@lucide/svelte/icons/graduation-cap';
   import Keyboard from '@lucide/svelte/icons/keyboard';
   import Lightbulb from '@lucide/svelte/icons/lightbulb';
@@ -9,6 +10,7 @@
   import Dialog from '../common/Dialog.svelte';
   import Segments from '../common/Segments.svelte';
   import ExampleList from '../examples/ExampleList.svelte';
+  import { importing } from '../import/importing.svelte';
   import { lessonRoute } from '../lessons/route.svelte';
   import OfflineStatus from '../offline/OfflineStatus.svelte';
   import ThemeToggle from '../theme/ThemeToggle.svelte';
@@ -50,6 +52,7 @@
     />
   </div>
   <button class="button" onclick={() => (bench.openRequest = { url: '' })}><Link />Open table…</button>
+  <button class="button" onclick={() => (importing.request = {})}><FileUp />Import…</button>
   <button class="button" onclick={() => lessonRoute.go('')}><GraduationCap />Lessons</button>
   <button class="button quiet" onclick={() => (dialog = 'examples')}><Lightbulb />Examples</button>
   <div class="tools push">
