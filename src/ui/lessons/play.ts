@@ -22,6 +22,8 @@ export function scriptOf({ sql, challenge }: Step): string {
 export class LessonPlay {
   /** The steps that have been reached, with their placeholders filled. */
   readonly steps: Step[] = [];
+  /** For each of those, how many moves there were before its setup, and after. */
+  readonly #counts: { before: number; after: number }[] = [];
 
   constructor(
     private readonly lesson: Lesson,
@@ -35,8 +37,10 @@ export class LessonPlay {
       try {
         const earlier = this.#movesBefore(this.steps.length);
         await this.session.replay(earlier);
+        const before = await this.#moveCount();
         const setup = await this.fill(step.setup, step);
         await this.session.replay([...earlier, ...openingOf({ ...step, setup })]);
+        this.#counts[this.steps.length] = { before, after: await this.#moveCount() };
         this.steps.push(await this.#filled({ ...step, setup }));
       } catch (thrown) {
         const { code, message, hint } = toBergyError(thrown);
@@ -48,6 +52,17 @@ export class LessonPlay {
     }
     await this.session.replay([...this.#movesBefore(index), ...openingOf(this.steps[index])]);
     return this.steps[index];
+  }
+
+  /** The last step before this one whose statement changed something, and how many moves there were at its end. */
+  lastChangeBefore(index: number): { index: number; moves: number } | undefined {
+    const counts = this.#counts;
+    const next = counts.findLastIndex(({ before }, at) => at > 0 && at <= index && before > counts[at - 1].after);
+    return next < 0 ? undefined : { index: next - 1, moves: counts[next].before };
+  }
+
+  async #moveCount(): Promise<number> {
+    return (await this.session.state()).moves.length;
   }
 
   #movesBefore(index: number): Move[] {

@@ -46,7 +46,9 @@ export class Playing {
   readonly busy = $derived(this.#pending > 0);
   /** What the student changed in this step. */
   readonly moves: readonly Move[] = $derived.by(() => this.scratch.state?.moves.slice(this.attempt?.start.moves) ?? []);
-  readonly canUndo = $derived(this.moves.length > 0 || this.earlier.length > 0);
+  readonly canUndo = $derived.by(
+    () => this.moves.length > 0 || !!this.#play.lastChangeBefore(this.attempt?.index ?? 0),
+  );
   readonly change = $derived(storageChange(this.attempt?.start.files ?? this.files, this.files));
   /** Whether the step has been done, so that what follows its statement shows. */
   readonly passed = $derived.by(() => {
@@ -90,12 +92,14 @@ export class Playing {
 
   undo(): Promise<void> {
     return this.#inTurn(async () => {
-      const { session } = this.scratch;
-      // With nothing to undo in this step, the last change was made in an earlier one.
-      const { moves } = await session.state();
+      let { moves } = await this.scratch.session.state();
       let attempt = this.attempt!;
-      while (attempt.start.moves >= moves.length && attempt.index > 0) attempt = await this.#enter(attempt.index - 1);
-      if (attempt.start.moves >= moves.length) return;
+      if (moves.length <= attempt.start.moves) {
+        const change = this.#play.lastChangeBefore(attempt.index);
+        if (!change) return;
+        moves = moves.slice(0, change.moves);
+        attempt = await this.#enter(change.index);
+      }
       await this.scratch.replay(moves.slice(0, -1));
       if (attempt.start.moves === moves.length - 1) attempt.ranSql = attempt.answer = attempt.guess = undefined;
       await this.#look();

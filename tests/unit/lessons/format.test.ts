@@ -69,6 +69,19 @@ describe('a lesson file', () => {
     expect(sql).toMatch(/^2026-01-05 09:00:00 bergy:\/\/local\/db\/t-\w+$/);
   });
 
+  it('knows which earlier step an undo goes back to', async () => {
+    const steps = [
+      block('sql setup', 'CREATE TABLE t (id INT)') + block('sql', 'SELECT 1'),
+      block('sql', 'INSERT INTO t VALUES (1); INSERT INTO t VALUES (2)'),
+      block('sql setup', 'INSERT INTO t VALUES (3)') + block('sql', 'SELECT 2'),
+      '',
+    ];
+    const play = new LessonPlay(parseLesson(HEAD + steps.join('## Next\n')), createScratch());
+    await play.enter(3);
+    const change = { index: 1, moves: 3 };
+    expect([0, 1, 2, 3].map((index) => play.lastChangeBefore(index))).toEqual([undefined, undefined, change, change]);
+  });
+
   it('names the step that its own statements cannot reach', async () => {
     const lesson = parseLesson(`${HEAD}## Second\n${block('sql setup', 'INSERT INTO absent VALUES (1)')}`);
     await expect(new LessonPlay(lesson, createScratch()).enter(1)).rejects.toMatchObject({
