@@ -1,6 +1,7 @@
 import { unzipSync } from 'fflate';
 import { readFileSync } from 'node:fs';
 import { LessonPage } from './support/lessons';
+import { RacePane } from './support/race';
 import { expect, test } from './support/test';
 
 const labelsOf = (nodes) => nodes.evaluateAll((all) => all.map((node) => node.ariaLabel));
@@ -74,6 +75,20 @@ test('an instructor teaches the hour with one key, and a latecomer ends with the
     await expect(snapshotOf('main')).toContainText('S3');
   });
 
+  await test.step('42-50: the loser of a race fails validation, or retries', async () => {
+    const race = new RacePane(teacher);
+    const loser = race.lane('Writer B');
+    await teacher.advance();
+    await race.step('RAAABBBABBBR');
+    await expect(loser).toContainText(/Lost the swap.*Retry.*Validation failed/s);
+    await expect(race.rows.first()).toHaveText(/rope\s*9/);
+    await expect(race.lane('Reader').locator('tbody tr').first()).toHaveText(/rope\s*10/);
+    await teacher.press('Reset race');
+    await loser.getByRole('textbox').fill("INSERT INTO stock VALUES ('axe', 1)");
+    await race.step('AAABBBABBBB');
+    await expect(loser).toContainText(/Lost the swap.*Retry.*Committed/s);
+  });
+
   await test.step('50-57: compaction adds storage, and only expiry frees it', async () => {
     await teacher.advance();
     await teacher.tryAnswer('Tempting');
@@ -93,7 +108,7 @@ test('an instructor teaches the hour with one key, and a latecomer ends with the
 
   await test.step('57-60: the table is exported, and another browser, in another time zone, has the same ids', async () => {
     await run('Take it with you');
-    await teacher.button('Export').click();
+    await picture.getByRole('button', { name: 'Export' }).click();
     const downloading = bench.page.waitForEvent('download');
     await teacher.dialog.getByRole('button', { name: 'Export' }).click();
     const names = Object.keys(unzipSync(readFileSync(await (await downloading).path())));
@@ -104,7 +119,7 @@ test('an instructor teaches the hour with one key, and a latecomer ends with the
     try {
       const page = await browser.newPage({ timezoneId: 'Asia/Tokyo', locale: 'de-DE' });
       const late = new LessonPage(page, bench.url);
-      await late.start('class', 16);
+      await late.start('class', 17);
       await late.tryAnswer('Another way');
       await expect(late.solved).toBeVisible();
       await late.advance();

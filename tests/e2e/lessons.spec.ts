@@ -23,7 +23,7 @@ async function drop(page, name, text) {
 for (const { id, lesson } of LESSONS.filter(({ inCourse }) => inCourse)) {
   test(`a student completes "${lesson.title}", with a wrong answer and two right ones`, async ({ student, page }) => {
     await student.start(id);
-    for (const [index, { title, sql, fails, prediction, challenge, show }] of lesson.steps.entries()) {
+    for (const [index, { title, sql, fails, prediction, challenge, show, race }] of lesson.steps.entries()) {
       await student.settled(title);
       if (challenge) {
         for (const answer of ['Tempting', 'One way', 'Another way'] as const) {
@@ -38,7 +38,8 @@ for (const { id, lesson } of LESSONS.filter(({ inCourse }) => inCourse)) {
         await expect(page.getByRole('alert')).toHaveCount(fails ? 1 : 0);
         if (prediction) await expect(student.card).toContainText(/You were right|The engine says/);
       }
-      if (show === 'layers') await expect(student.layer('Catalog')).toBeVisible();
+      if (race) await expect(page.getByRole('region', { name: 'Committed rows' }).getByRole('table')).toBeVisible();
+      else if (show === 'layers') await expect(student.layer('Catalog')).toBeVisible();
       if (index < lesson.steps.length - 1) await student.press('Next');
     }
     await student.button('Lessons').click();
