@@ -5,6 +5,7 @@ import type { Job } from '../runtime/job';
 import type { TableMetadata } from '../spec/model';
 import { checkGcEnabled, deleteFiles, neededByForks, owns, uncancellable } from './garbage';
 import { inUse } from './in-use';
+import { neededByImporters } from './neighbours';
 import { filesOfTable, type ReachedFile, unlessDamaged } from './reachable';
 
 /** The log is of limited length, but its oldest file has a log too. */
@@ -28,7 +29,7 @@ async function ownFilesOf(table: Table, job: Job): Promise<ReachedFile[]> {
 
 /**
  * Drops a table and deletes its files, and says how many. The files of a registered table are left alone, and so
- * are those that a fork inherited or that the table's own forks, in any of `catalogs`, need.
+ * are those that a fork inherited, and those that the table's own forks, in any of `catalogs`, or an importer need.
  */
 export async function purgeTable(
   catalog: Catalog,
@@ -42,8 +43,12 @@ export async function purgeTable(
   await catalog.dropTable(table.identifier);
   if (own.length === 0) return 0;
   const rest = uncancellable(job);
-  const needed = await neededByForks(table, catalogs, await inUse(rest), rest).then(
-    (all) => new Set(all),
+  const used = await inUse(rest);
+  const needed = await Promise.all([
+    neededByForks(table, catalogs, used, rest),
+    neededByImporters(catalog, table, used, rest),
+  ]).then(
+    (all) => new Set(all.flat()),
     () => undefined,
   );
   const files = needed ? own.filter(({ path }) => !needed.has(table.resolve(path))) : [];

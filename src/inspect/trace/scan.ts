@@ -99,9 +99,9 @@ function predicateUse(plan: ScanPlan, { text, filter, obstacle }: PushedConditio
   const { counters, tasks } = plan;
   const tested = referencesOf(filter);
   const missing = missingBounds({ ...plan, filter });
-  const byBounds = tested.some(
-    ({ fieldId }) => missing.find(({ id }) => id === fieldId)?.files !== counters.filesTotal,
-  );
+  const byBounds =
+    !plan.table.hive &&
+    tested.some(({ fieldId }) => missing.find(({ id }) => id === fieldId)?.files !== counters.filesTotal);
   const skippedNothing = byBounds && counters.filesTotal > 1 && tasks.length === counters.filesTotal;
   const isNegative = predicatesOf(filter).every(({ op }) => op.startsWith('not-'));
   const overlap = isNegative

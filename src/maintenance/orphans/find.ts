@@ -12,7 +12,7 @@ import type { ListedFile } from '../../io/file-io';
 import { asFolder, joinLocation } from '../../io/location';
 import { type Job, startWork } from '../../runtime/job';
 import { BergyError } from '../../spec/errors';
-import { foreignRoots, METADATA_FILE } from './foreign';
+import { foreignTest, METADATA_FILE } from './foreign';
 import { type Equivalences, orphanTest } from './match';
 
 export interface OrphanRequest extends Equivalences {
@@ -98,12 +98,12 @@ export async function findOrphans(catalog: Catalog, read: Table, request: Orphan
     await neededByNeighbours(catalog, table, used, job),
   ];
   const isUnneeded = orphanTest(needed.flat(), { ...request, mismatchMode: 'IGNORE' });
-  const roots = await foreignRoots(catalog, table, listed.map(placeOf), job);
+  const isForeign = await foreignTest(catalog, table, listed.map(placeOf), job);
   // The catalog writes a commit's metadata file itself, just before the swap.
   const isBusy = used.snapshotsOf(table) !== undefined;
   const isOrphan = (file: ListedFile): boolean => {
     const place = placeOf(file);
-    return isUnneeded(place) && !roots.some((root) => place.startsWith(root)) && !(isBusy && METADATA_FILE.test(place));
+    return isUnneeded(place) && !isForeign(place) && !(isBusy && METADATA_FILE.test(place));
   };
   return { orphans: old.filter(isOrphan), recent, spared: old.filter((file) => !isOrphan(file)), reached, table };
 }

@@ -72,7 +72,10 @@ async function copyDefinition(
   const added = statement.columns.map((column) => tableField(column, { ...statement, context }));
   const own = definitionOf(statement, [...currentSchema(metadata).fields, ...added]);
   const partitionBy = statement.partitionBy.length > 0 ? statement.partitionBy : partitionTerms(metadata);
-  return { ...own, partitionBy, sortBy: statement.sortBy.length > 0 ? statement.sortBy : sortTerms(metadata) };
+  const sortBy = statement.sortBy.length > 0 ? statement.sortBy : sortTerms(metadata);
+  // The model's types and defaults may need its version.
+  const version = metadata.formatVersion > 2 ? [['format-version', String(metadata.formatVersion)] as const] : [];
+  return { ...own, partitionBy, sortBy, properties: new Map([...version, ...statement.properties]) };
 }
 
 export async function runCreateTable(statement: ast.CreateTable, context: StatementContext): Promise<StatementResult> {

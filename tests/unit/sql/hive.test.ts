@@ -269,6 +269,33 @@ describe('turning it into Iceberg', () => {
     expect([await db.rows("CALL system.remove_orphan_files('h')"), await ids()]).toEqual([[], [1, 2, 3]]);
   });
 
+  it('remove_orphan_files spares what was written to the backup, until that is dropped', async () => {
+    const { db, files, ids } = await hive();
+    await db.sql("CALL system.migrate('h'); INSERT INTO h_BACKUP_ VALUES (4, 'd', 'x'), (5, 'e', 'new')");
+    await files.write(`${AT}/data/stray`, Uint8Array.of(1), { clock: db.clock });
+    await db.clock.sleep(4 * 86_400_000);
+    expect(await db.column("CALL system.remove_orphan_files('h')")).toEqual([`${AT}/data/stray`]);
+    expect(await ids('h_BACKUP_')).toEqual([1, 2, 3, 4, 5]);
+    expect(await db.rows("DROP TABLE h_BACKUP_; CALL system.remove_orphan_files('h')")).toHaveLength(2);
+    expect(await ids()).toEqual([1, 2, 3]);
+  });
+
+  it('a purge spares the files that another table imported too', async () => {
+    const { db, ids, paths } = await hive();
+    await db.sql(`CALL system.snapshot('h', 'try'); CALL system.migrate('h', drop_backup => true);
+      INSERT INTO h VALUES (4, 'd', 'x'); DROP TABLE h PURGE`);
+    expect([await ids('try'), await paths()]).toMatchObject([[1, 2, 3], { length: 3 }]);
+  });
+
+  it("a Hive table's plan claims no bounds", async () => {
+    const { db } = await hive();
+    await db.run(1, "SELECT * FROM h WHERE p > 'x' AND id = 2");
+    expect((await db.inspect.trace(1)).scans[0].predicates).toMatchObject([
+      { byPartition: true, byBounds: false, reason: undefined },
+      { byPartition: false, byBounds: false },
+    ]);
+  });
+
   it('a dry run changes nothing, and a migration that fails gives the name back', async () => {
     const { db, files, paths } = await hive();
     const { preview } = await db.run(1, "CALL system.migrate('h', drop_backup => true, dry_run => true)");

@@ -45,6 +45,13 @@ describe('CREATE TABLE', () => {
     expect(await db.rows('TABLE u')).toEqual([]);
   });
 
+  it("keeps version 3 with LIKE, as the model's columns may need it", async () => {
+    const db = openSession();
+    await db.sql(`CREATE TABLE t (a INT, d INT DEFAULT 5, v VARIANT) TBLPROPERTIES ('format-version' = '3');
+      CREATE TABLE u LIKE t STORED BY ICEBERG; INSERT INTO u (a) VALUES (1)`);
+    expect(await db.rows('TABLE u')).toEqual([[1, 5, null]]);
+  });
+
   it('makes a primary key the identifier fields', async () => {
     const db = openSession();
     await db.sql('CREATE TABLE t (a INT, b INT, PRIMARY KEY (a) NOT ENFORCED) STORED AS ICEBERG');
