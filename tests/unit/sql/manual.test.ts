@@ -13,7 +13,7 @@ const OPT_IN = '<!-- A test runs the SQL examples of this page. -->';
 const pages = readdirSync('docs')
   .filter((name) => name.endsWith('.md'))
   .map((name) => ({ name, text: readFileSync(`docs/${name}`, 'utf8') }))
-  .filter(({ name, text }) => name === 'sql.md' || text.includes(OPT_IN))
+  .filter(({ name, text }) => name === 'sql.md' || text.split('\n').includes(OPT_IN))
   .map(({ name, text }) => ({
     name,
     text,
