@@ -67,7 +67,10 @@ function findHeader(rows: readonly Row[], first: number): number {
     const below = rows.slice(row + 1, row + 1 + MOST_TITLE_ROWS).filter((each) => !isBlank(each));
     const isFollowed = 2 * below.filter(({ length }) => length >= cells).length > below.length;
     if (cells <= most || hasData || !isFollowed) continue;
-    const isTitled = rows[row].every(isLabel) ? isSetOff || most <= cells / 2 : most === 1 && isSetOff;
+    // Text above more text may as well be the first row of data.
+    const headsValues = below.some((each) => each.some((cell, i) => !isLabel(cell) && rows[row][i] !== ''));
+    const isSparse = most <= cells / 2 && (headsValues || rows[first].length < cells);
+    const isTitled = rows[row].every(isLabel) ? isSetOff || isSparse : most === 1 && isSetOff;
     // A pair of an unnamed index and one column is a header itself.
     if (isTitled && !(rows[first].length === 2 && rows[first][0] === '')) header = row;
   }
@@ -101,6 +104,18 @@ export function findLayout(text: string, dialect: Dialect, options: LayoutOption
   const shown = (row: number): string => excerpt(rows[row].filter(Boolean).join(', '));
   const questions: Question[] = [];
   const notes = top > first ? [`Left out ${plural(lineOf(top) - 1, 'line')} above the header: ${shown(first)}.`] : [];
+
+  const next = rows[top + 1] ?? [];
+  if (
+    skip === undefined &&
+    options.header !== false &&
+    filled(rows[top]) === 1 &&
+    filled(next) > 2 &&
+    next.every(isLabel)
+  ) {
+    const text = `Line ${lineOf(top)} has only ${shown(top)}. Is it a title?`;
+    questions.push(question('skip', text, { [top + 1]: 'Leave it out', [top]: 'It is the header' }));
+  }
 
   const looksLikeData = !rows[top].every(isLabel);
   if (options.header === undefined && looksLikeData) {

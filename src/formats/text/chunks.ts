@@ -34,7 +34,7 @@ export async function* readChunks(
   decoding: Decoding,
   cut: Cutter,
 ): AsyncGenerator<Chunk> {
-  let [text, line, fenced] = ['', 1, false];
+  let [text, line, fenced, leftOver] = ['', 1, false, 0];
   let decoder: TextDecoder | undefined;
 
   function decode(block: Uint8Array, first: boolean, last: boolean): string {
@@ -61,11 +61,13 @@ export async function* readChunks(
     // Text from a chat or a README comes in a code fence.
     if (first) text = text.replace(/^```\w*(?=[\r\n])/, () => ((fenced = true), ''));
     if (last && fenced) text = text.replace(/```\s*$/, '');
-    const { end, bounds } = cut({ text, line, last });
+    // A very long record is not searched for its end again after every block.
+    const { end, bounds } = last || text.length >= 1.25 * leftOver ? cut({ text, line, last }) : { end: 0, bounds: [] };
     const chunk = { text: text.slice(0, end), line, last, bounds };
     line += countBreaks(chunk.text);
     text = text.slice(end);
-    if (text.length <= MOST_RECORD_MIB * 2 ** 20) return chunk;
+    if (end > 0 || text.length >= 1.25 * leftOver) leftOver = text.length;
+    if (leftOver <= MOST_RECORD_MIB * 2 ** 20) return chunk;
     const hint = 'Look there for a quote or a bracket that is never closed.';
     throw lineError('LIMIT', line, `starts a record of more than ${MOST_RECORD_MIB} MiB`, hint);
   }

@@ -29,10 +29,12 @@ function floating(text: string, decimalComma: boolean, round: (value: number) =>
 export function converter({ name, type, decimalComma = false, dayFirst = true, serial }: Reading): Converter {
   const momentOf = (text: string): Moment | undefined =>
     serial ? serialMoment(floating(text, decimalComma, Number) ?? NaN, serial) : parseMoment(text, dayFirst);
-  const within = (least: bigint, most: bigint, scale: number) => (text: string) => {
-    const value = exact(text, decimalComma, scale);
-    return value !== undefined && value >= least && value <= most ? value : undefined;
-  };
+  const within =
+    (least: bigint, most: bigint, scale: number): ((text: string) => bigint | undefined) =>
+    (text) => {
+      const value = exact(text, decimalComma, scale);
+      return value !== undefined && value >= least && value <= most ? value : undefined;
+    };
   switch (type.kind) {
     case 'string':
       return (text) => text;

@@ -1,4 +1,5 @@
 // A text file is read twice: once to learn its types from every value, and once for its rows.
+import type { Batch } from '../../formats/columns/batch';
 import { findDialect, findLayout, type Layout } from '../../formats/csv/layout';
 import { lastRecordEnd, type Dialect } from '../../formats/csv/records';
 import { jsonCutter } from '../../formats/json/records';
@@ -13,7 +14,7 @@ import { BergyError } from '../../spec/errors';
 import { converter } from './convert';
 import type { FileRequest, FileTable } from './file-table';
 import { inferColumns, membersOf, type Found } from './infer';
-import { convertChunkTask, surveyChunkTask, type ChunkInput } from './tasks';
+import { convertChunkTask, surveyChunkTask, type ChunkInput, type Surveyed } from './tasks';
 
 /** A column with neither a name nor a value is only a separator too many. */
 function columnsOf(profile: Profile, layout?: Layout): Found[] {
@@ -49,7 +50,8 @@ export async function openText(format: 'csv' | 'json', request: FileRequest, job
   const profile = emptyProfile();
   const ofRows: Question[] = [];
   let rowCount = 0;
-  const survey = (input: ChunkInput) => job.codecs.run(surveyChunkTask, input, { signal: job.signal });
+  const survey = (input: ChunkInput): Promise<Surveyed> =>
+    job.codecs.run(surveyChunkTask, input, { signal: job.signal });
   for await (const part of ahead(inputs('Checking every value', job), survey, lookahead)) {
     mergeProfile(profile, part.profile);
     ofRows.push(...part.questions);
@@ -75,7 +77,7 @@ export async function openText(format: 'csv' | 'json', request: FileRequest, job
     notes: [...(layout?.notes ?? []), ...notes],
     read(indexes, job) {
       const wanted = indexes.map((index) => readings[index]);
-      const convert = (input: ChunkInput) =>
+      const convert = (input: ChunkInput): Promise<Batch> =>
         job.codecs.run(convertChunkTask, { ...input, readings: wanted }, { signal: job.signal });
       return ahead(inputs('Reading rows', job), convert, lookahead);
     },

@@ -14,7 +14,7 @@
   }
 </script>
 
-<Dialog title={file ? `Import ${file.name}` : 'Import a file'} width={file ? 68 : 34} {onclose}>
+<Dialog title={file ? `Import ${file.name}` : 'Import a file'} width={file ? 68 : 38} {onclose}>
   {#if file}
     {#key file}<ImportForm {bench} {file} {onclose} />{/key}
   {:else}

@@ -36,6 +36,8 @@
   let run = $state.raw<Run>();
   /** Unlike the preview, these outlast a failure. */
   let about = $state.raw<Pick<ImportPreview, 'format'> & { names: string[] }>();
+  /** Import was pressed before the statement was settled. */
+  let waiting = $state(false);
   let isOpen = true;
 
   const append = $derived(mode === 'Append');
@@ -50,7 +52,9 @@
       .filter((column) => TEXT_TYPES.test(column.sqlType) && names.some((each) => sameName(each, column.name)))
       .map((column) => [column.name, column.sqlType.toLowerCase()]);
   });
-  const request = $derived({ location: offered.value ?? '', options: Object.entries(options), types });
+  // Through text, so that an equal request is not asked again.
+  const asText = $derived(JSON.stringify({ location: offered.value ?? '', options: Object.entries(options), types }));
+  const request: ImportRequest = $derived(JSON.parse(asText));
   const preview = new Load(session, (runId) =>
     request.location ? session.inspect.previewImport(request, runId) : undefined,
   );
@@ -58,7 +62,7 @@
   const sql = $derived(
     importStatement(request, append ? (target ? sqlName(target, catalog.scope) : '…') : quoteParts(newParts), append),
   );
-  const busy = $derived(run !== undefined && !run.result && !run.error);
+  const busy = $derived(waiting || (run !== undefined && !run.result && !run.error));
   const error = $derived(
     (run?.sql === sql ? run.error : undefined) ?? offered.error ?? preview.error ?? preview.value?.error,
   );
@@ -75,6 +79,12 @@
       for (const column of append ? [] : value.columns)
         if (!chosen.has(column.name)) inferred.set(column.name, column.sqlType);
     });
+  });
+
+  $effect(() => {
+    if (!waiting || offered.loading || described.loading || preview.loading) return;
+    waiting = false;
+    untrack(() => void start());
   });
 
   onDestroy(() => {
@@ -94,7 +104,7 @@
     else chosen.set(column, sqlType);
   }
 
-  async function onrun(): Promise<void> {
+  async function start(): Promise<void> {
     const [started, known, parts] = [bench.execute(sql), target, newParts];
     run = started;
     await started.ended;
@@ -118,8 +128,8 @@
   error={error?.question ? undefined : error}
   {busy}
   action={['Import', 'Importing…']}
-  onrun={() => !preview.loading && onrun()}
-  onclose={() => (busy ? run?.cancel() : onclose())}
+  onrun={() => (waiting = true)}
+  onclose={() => (busy && !waiting ? run?.cancel() : onclose())}
 >
   <fieldset disabled={busy}>
     <div class="bar">

@@ -6,6 +6,7 @@ import { timed, type Scenario } from '../support/figures';
 import { inNewTab } from '../support/tab';
 
 const MEGABYTES = Number(process.env.BENCH_IMPORT_MB ?? 500);
+const MOST_POLLS = 1200;
 const CITIES = ['Tromsø', 'Nuuk', '"Juneau, Alaska"', 'Ushuaia', 'Hobart', 'Reykjavík', 'Мурманск'];
 
 function line(id: number) {
@@ -43,7 +44,8 @@ export const importCsv: Scenario = async function* () {
         await dialog.getByRole('table').waitFor();
         ms = await timed(async () => {
           await bench.button('Import').click();
-          for (; await dialog.isVisible(); await page.waitForTimeout(250)) {
+          for (let polls = 0; await dialog.isVisible(); await page.waitForTimeout(250)) {
+            assert.ok(polls++ < MOST_POLLS, 'The import did not end.');
             assert.deepEqual(await dialog.getByRole('alert').allTextContents(), []);
             for (const text of await dialog.getByText(/: \d+%$/).allTextContents()) shown.add(text);
           }

@@ -136,6 +136,7 @@ describe('a delimited file', () => {
   });
 
   it.each<[string, string, string, unknown[][]]>([
+    ['Staff,,\na,b,c\nx,y,z', 'skip', '1', [['x', 'y', 'z']]],
     ['d\n03/04/2024', 'date_order', 'dmy', [['2024-04-03']]],
     ['d\n03/04/2024', 'date_order', 'mdy', [['2024-03-04']]],
     ['k;n\nx;1.234', 'decimal_mark', ',', [['x', '1234']]],
@@ -198,6 +199,11 @@ describe('a delimited file', () => {
       );
     }
     expect(await refusal(CLEAN, "types => map('prize', 'int')")).toMatch(/^ANALYSIS.*prize.*price/);
+  });
+
+  it('takes neither a sparse header nor a first row for a title', async () => {
+    expect((await read('a,b,,\nw,x,,\nw,x,y,z\nw,x,,')).rows).toHaveLength(3);
+    expect((await read('a,b\n\nw,x\nw,x')).rows).toHaveLength(2);
   });
 
   it('gives every column a name of its own', async () => {
@@ -272,6 +278,12 @@ describe('JSON', () => {
       [null, ']}"', null, null, '', '[1]', null],
     ]);
     expect((await json('[{"s": "12"}]', "types => map('s', 'int')")).rows).toEqual([[12]]);
+  });
+
+  it('reads a record that is many blocks long', async () => {
+    const long = 'x'.repeat(6.5 * BLOCK_BYTES);
+    const { rows } = await json(`{"s": "a"}\n{"s": "${long}"}\n{"s": "bc"}`);
+    expect(rows.map(([text]) => String(text).length)).toEqual([1, long.length, 2]);
   });
 
   it('streams an array that is all on one line, and finds a key in its last item', async () => {
