@@ -1,5 +1,6 @@
 import { systemClock } from '../runtime/clock';
 import { BergyError } from '../spec/errors';
+import { memoize } from '../spec/memo';
 import { ByteCache } from './byte-cache';
 import { checkRange } from './errors';
 import type { FileIO, IoContext, Tail } from './file-io';
@@ -175,9 +176,15 @@ export class HttpIO implements FileIO {
   }
 }
 
-/** A table that is made again at the same URL may give other files the same names. */
-function wholeFileKey(url: string, context?: IoContext): string {
-  return `${context?.identity} ${url}`;
+let statementsSeen = 0;
+const statementOf = memoize<AbortSignal, number>(() => ++statementsSeen);
+
+/**
+ * A table that is made again at the same URL may give other files the same names. A file that no table vouches for,
+ * such as a CSV, may change at any time, so it is kept for one statement.
+ */
+function wholeFileKey(url: string, { identity, signal }: IoContext = {}): string {
+  return `${identity ?? (signal && statementOf(signal))} ${url}`;
 }
 
 /** A range of a compressed body is of no use. CORS hides `Content-Encoding`, but the length gives it away. */

@@ -1,12 +1,8 @@
 // The inspector's calls about where tables come from and go to: remote stores, folders and zips.
-import type { Table } from '../catalog/table';
-import { reopenSource } from '../catalog/registered';
 import type { OpenedFolder } from '../inspect/api/sources';
-import { sumOf, type Subject } from '../inspect/subject';
+import { sumOf } from '../inspect/subject';
 import type { DroppedFile } from '../io/dropped';
 import { findOrphans } from '../maintenance/orphans/find';
-import type { Job } from '../runtime/job';
-import { BergyError } from '../spec/errors';
 import type { SessionState } from '../sql/context';
 import { catalogNamed } from '../sql/names';
 import { DEFAULT_NAMESPACE } from '../sql/state';
@@ -49,18 +45,6 @@ export function sourceCalls(state: SessionState, subjects: Subjects, withJob: Wi
     return folder;
   }
 
-  /** To an older version, the files of a newer one would look like orphans. */
-  async function newest({ ref }: Subject, job: Job): Promise<Table> {
-    const table = await subjects.current(ref, job);
-    const { registered, store, metadataLocation } = table;
-    if (
-      !registered ||
-      (await reopenSource(store!, registered.source, metadataLocation, job)).metadataLocation === metadataLocation
-    )
-      return table;
-    throw new BergyError('ANALYSIS', 'The table has a newer version. Refresh it first.');
-  }
-
   return {
     diagnosePaths: (ref, runId) =>
       withJob(runId, async (job) => {
@@ -73,11 +57,7 @@ export function sourceCalls(state: SessionState, subjects: Subjects, withJob: Wi
     orphans: (ref, runId) =>
       withJob(runId, async (job) => {
         const table = await subjects.load(ref, job);
-        const request = {
-          olderThanMs: Infinity,
-          catalogs: [...state.catalogs.values()],
-          reload: () => newest(table, job),
-        };
+        const request = { olderThanMs: Infinity, catalogs: [...state.catalogs.values()] };
         const { orphans, recent } = await findOrphans(catalogNamed(ref.catalog, state), table, request, job);
         const all = [...orphans, ...recent];
         const recentFiles = all.filter(

@@ -2,6 +2,7 @@
 import type { Catalog } from '../../catalog/catalog';
 import { isInside } from '../../catalog/local/fork';
 import { displayName } from '../../catalog/names';
+import { reopenSource } from '../../catalog/registered';
 import type { Table } from '../../catalog/table';
 import { VERSION_HINT } from '../../catalog/versions';
 import { checkGcEnabled, neededByForks, neededByWork, owns } from '../../commit/garbage';
@@ -23,8 +24,6 @@ export interface OrphanRequest extends Equivalences {
   readonly files?: readonly ListedFile[];
   /** Those that may hold the table's forks. */
   readonly catalogs: readonly Catalog[];
-  /** Gets the newest version without moving a registered table to it. */
-  readonly reload?: () => Promise<Table>;
 }
 
 export interface Orphans {
@@ -65,6 +64,15 @@ async function listFolder(table: Table, folder: string, job: Job): Promise<Liste
   return (await table.io.inventory(asFolder(folder), job)).filter(({ location }) => !isHidden(location));
 }
 
+/** To an older version, a newer one's files would look like orphans. Only the user moves a registered table on. */
+async function newestOf(catalog: Catalog, { identifier }: Table, job: Job): Promise<Table> {
+  const table = await catalog.loadTable(identifier, job);
+  const { registered, store, metadataLocation } = table;
+  const newest = registered ? await reopenSource(store!, registered.source, metadataLocation, job) : table;
+  if (newest.metadataLocation === metadataLocation) return table;
+  throw new BergyError('ANALYSIS', 'The table has a newer version. Refresh it first.');
+}
+
 export async function findOrphans(catalog: Catalog, read: Table, request: OrphanRequest, job: Job): Promise<Orphans> {
   checkGcEnabled(read, 'remove the orphan files of', "If none does, set 'gc.enabled' to 'true'.");
   const folder = request.location ?? read.metadata.location;
@@ -73,7 +81,7 @@ export async function findOrphans(catalog: Catalog, read: Table, request: Orphan
   // The order matters. A listed file is still claimed, or else its commit is over and the table shows it.
   const listed = given ?? (await listFolder(read, folder, job));
   const used = await inUse(job);
-  const table = await (request.reload?.() ?? catalog.refreshTable(read.identifier, job));
+  const table = await newestOf(catalog, read, job);
   if (table.metadata.tableUuid !== read.metadata.tableUuid) {
     const message = `Table ${displayName(read.identifier)} was dropped and created again since it was read.`;
     throw new BergyError('COMMIT_CONFLICT', message, { hint: 'Run the statement again.' });

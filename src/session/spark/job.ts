@@ -10,6 +10,7 @@ import type { Statement } from '../../sql/ast/statement';
 import type { SessionState } from '../../sql/context';
 import { catalogNamed, tableAddress } from '../../sql/names';
 import { parseScript } from '../../sql/parser/parse';
+import { redactSecrets } from '../../sql/redact';
 import { splitStatements } from '../../sql/split';
 import { packagesFor, sparkProperties } from './properties';
 import { pythonScript, type Setting, type SparkJob } from './script';
@@ -57,6 +58,13 @@ export async function sparkJob(text: string, tables: TableRef[], state: SessionS
   if (statements.some(({ kind }) => NOT_FOR_SPARK.includes(kind))) {
     throw refusal('Spark has no CREATE CATALOG, DROP CATALOG or transactions.', 'Select the other statements.');
   }
+  const texts = splitStatements(text).map(({ start, end }) => text.slice(start, end));
+  if (texts.some((each) => redactSecrets(each) !== each)) {
+    throw refusal(
+      'A statement seems to hold a secret, which the script would show.',
+      'Leave it out, or give the secret to CREATE CATALOG: the script reads those from the environment.',
+    );
+  }
   const words = new Set(text.toLowerCase().split(/[^\p{L}\d_]+/u));
   const isUsed = ({ name }: Catalog): boolean =>
     name === state.catalog || words.has(name.toLowerCase()) || tables.some(({ catalog }) => catalog === name);
@@ -93,6 +101,5 @@ export async function sparkJob(text: string, tables: TableRef[], state: SessionS
   );
   for (const [key, value] of state.settings) if (/^spark\.(sql|wap)\./.test(key)) settings.push({ key, value });
 
-  const texts = splitStatements(text).map(({ start, end }) => text.slice(start, end));
   return pythonScript({ packages: [...packages], settings, setUp, statements: texts });
 }

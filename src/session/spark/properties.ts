@@ -26,7 +26,7 @@ export function sparkProperties(given: Properties | undefined): SparkProperties 
   if (!given || given.get('s3.endpoint')?.endsWith(FOLDER_ENDPOINT)) return undefined;
   const isHadoop = given.get('type')?.toLowerCase() === 'hadoop';
   const warehouse = given.get('warehouse') ?? '';
-  if (isHadoop && /^https?:/i.test(warehouse)) return undefined;
+  if (isHadoop && /^(https?|local):/i.test(warehouse)) return undefined;
 
   const properties: SparkProperties = new Map();
   for (const [from, value] of given) {

@@ -4,8 +4,10 @@ import { checkWritable } from '../../commit/guards';
 import { LONG, STRING } from '../../exec/types';
 import { adopt, adoptionPreview, checkNoDuplicates } from '../../maintenance/import/adopt';
 import { importedFiles } from '../../maintenance/import/files';
+import { BergyError } from '../../spec/errors';
 import type { FileFormat } from '../../spec/files';
 import { partitionKey } from '../../spec/partition';
+import { hideUrlSecrets } from '../../spec/url-secrets';
 import type { HiveTarget } from '../../commit/hive';
 import { rowsResult } from '../result';
 import { changeTable } from '../tables';
@@ -25,6 +27,11 @@ const source: Parameter<HiveTarget | Folder> = {
     const written = value as string;
     const [, , format, path] = /^\s*(`?)(parquet|orc|avro)\1\s*\.\s*`((?:[^`]|``)+)`\s*$/i.exec(written) ?? [];
     if (path === undefined) return hiveTable.read(value, context);
+    if (hideUrlSecrets(path) !== path) {
+      throw new BergyError('UNSUPPORTED', `The table would store ${path} with its secret.`, {
+        hint: 'Copy the rows instead, with INSERT INTO … SELECT * FROM read_file(…).',
+      });
+    }
     return { format: format.toUpperCase() as FileFormat, location: path.replaceAll('``', '`'), written };
   },
   inFull: (given) => ('written' in given ? given.written : hiveTable.inFull!(given)),

@@ -4,6 +4,7 @@ import { nameTaken } from '../../catalog/names';
 import type { ViewCatalog } from '../../catalog/views';
 import { BergyError, hasCode } from '../../spec/errors';
 import { quoteParts } from '../../spec/quote';
+import { hideUrlSecrets } from '../../spec/url-secrets';
 import { analysisError } from '../analyse/errors';
 import type { TableName } from '../ast/query';
 import type { AlterView, CreateView, DropView } from '../ast/views';
@@ -36,6 +37,11 @@ async function createStoredView(statement: CreateView, context: StatementContext
   const { state, job } = context;
   const { catalog, identifier } = tableAddress(statement.view.parts, state);
   const [views, name] = [viewsOf(catalog), tableKey(catalog, identifier)];
+  if (/\bread_file\b/i.test(statement.sql) && hideUrlSecrets(statement.sql) !== statement.sql) {
+    throw new BergyError('UNSUPPORTED', `View ${name} would store a URL with its secret.`, {
+      hint: 'Make it a TEMPORARY VIEW, or keep the rows with CREATE TABLE … AS.',
+    });
+  }
   const view = await defineView(partsOf(catalog, identifier), statement, context);
   if (view.temporaries.size > 0) {
     const message = `View ${name} would outlast the temporary view ${[...view.temporaries][0]}, which it reads.`;

@@ -65,6 +65,14 @@ describe.each([
     expect(await tab.column('SELECT id FROM db.mine')).toEqual([3]);
   });
 
+  it('goes to Spark at the location that its metadata records', async () => {
+    const { tab, folder, first } = await open(copyOf('', 'wh/'));
+    const table = { catalog: folder.name, namespace: ['sales'], name: 't' };
+    const { script } = await tab.inspect.sparkJob(`SELECT * FROM ${first}`, [table]);
+    expect(script).toContain('hdfs://nn/wh/sales/t/metadata/');
+    expect(script).not.toContain('local://');
+  });
+
   it('is refused if it holds no table, or only a Delta table', async () => {
     await expect(open({ 'a/notes.txt': Uint8Array.of(1) })).rejects.toMatchObject({ code: 'NOT_FOUND' });
     const delta = { 'a/_delta_log/0.json': Uint8Array.of(1), 'a/p=1/0.parquet': Uint8Array.of(1) };

@@ -69,6 +69,8 @@ it('writes a script in which secrets are variables and text stays text', async (
 it.each([
   ['SELECT * FROM t', /stored in this browser/],
   ["CREATE CATALOG c WITH ('token' = 'hush')", /Spark has no CREATE CATALOG/],
+  ['SET fs.s3a.secret.key = hush; SELECT 1', /hold a secret/],
+  ["CALL system.register_table('db.u', 's3://b/u', io_properties => map('s3.session-token', 'hush'))", /hold a secret/],
 ])('refuses to hand over %s', async (sql, message) => {
   const db = openSession();
   await db.sql('CREATE TABLE t (id int)');

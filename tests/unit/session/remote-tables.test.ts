@@ -101,6 +101,15 @@ describe('the cache', () => {
     },
   );
 
+  it('reads a plain file afresh in each statement, from a server that ignores ranges', async () => {
+    const [bucket, tab] = [await serveBucket(TABLE), openSession()];
+    for (const id of ['1', '2']) {
+      bucket.intercept = (_, response) => !!response.end(`id\n${id}\n`);
+      expect(await ids(tab, `read_file('${bucket.url}/ids.csv')`)).toEqual([id]);
+      expect(bucket.asked()).toHaveLength(1);
+    }
+  });
+
   it('does not hide a missing file from verify_table, or after REFRESH TABLE', async () => {
     const [bucket, tab] = [await serveBucket(TABLE), openSession()];
     await tab.sql(`${register(`${bucket.url}/db/t`)}; SELECT * FROM db.t; CALL system.verify_table('db.t')`);
@@ -239,6 +248,55 @@ describe('a secret for one table', () => {
   });
 });
 
+it.each([
+  (url) => `CALL system.add_files('db.mine', '\`parquet\`.\`${url}\`')`,
+  (url) => `CREATE VIEW v AS SELECT * FROM read_file('${url}')`,
+])("refuses to store a file's URL with its token (%#)", async (statement) => {
+  const [bucket, tab] = [await serveBucket(TABLE), openSession()];
+  const file = [...bucket.files.keys()].find((location) => location.endsWith('.parquet'))!;
+  await tab.sql('CREATE TABLE db.mine (id int)');
+  const error = await tab.error(statement(`${file.replace('s3://b', bucket.url)}?sig=SECRET`));
+  expect(error).toMatchObject({ code: 'UNSUPPORTED', message: expect.stringContaining('would store') });
+  expect(inspect(error, { depth: null })).not.toContain('SECRET');
+});
+
+it.each([
+  ['a registered table', 'db.t'],
+  ['a read-only catalog', 'lake.db.t'],
+  ['a fork', 'db.fork'],
+])('sends no write to the store of %s, whatever is called', async (_, table) => {
+  const bucket = await serveBucket(`${TABLE}; INSERT OVERWRITE db.t VALUES (3); INSERT INTO db.t VALUES (4)`);
+  bucket.files.set('s3://b/db/t/data/stray.parquet', new Uint8Array(10));
+  const methods = new Set<string>();
+  bucket.intercept = ({ method }) => (methods.add(method!), false);
+  const tab = openSession();
+  const properties = `, io_properties => map('s3.endpoint', '${bucket.endpoint}'${KEYS.replaceAll(' =', ',')})`;
+  await tab.sql(`${bucket.catalog(KEYS)}; ${register('s3://b/db/t', properties)};
+    CALL system.snapshot('lake.db.t', 'db.fork'); CREATE TABLE h USING hive AS SELECT 5 AS id`);
+  const outcomes: string[] = [];
+  for (const call of [
+    "compute_table_stats('@')",
+    "compute_partition_stats('@')",
+    "rewrite_table_path('@', 's3://b', 's3://c', staging_location => 's3://b/staged')",
+    "remove_orphan_files('@', location => 's3://b/db/t')",
+    "add_files('@', 'db.h')",
+    "rewrite_data_files('@', options => map('rewrite-all', 'true'))",
+    "rewrite_manifests('@')",
+    "expire_snapshots('@', TIMESTAMP '2999-01-01 00:00:00')",
+  ]) {
+    const run = tab.sql(`CALL system.${call.replace('@', table)}`);
+    outcomes.push(
+      await run.then(
+        () => 'done',
+        ({ code }) => code,
+      ),
+    );
+  }
+  expect([...methods]).toEqual(['GET']);
+  const onFork = ['done', 'ANALYSIS', 'ANALYSIS', 'ANALYSIS', 'NOT_FOUND', 'done', 'done', 'done'];
+  expect(outcomes).toEqual(table === 'db.fork' ? onFork : onFork.map(() => 'READ_ONLY'));
+});
+
 it("logs a statement's requests to a REST catalog", async () => {
   const rest = await serveRest();
   const tab = await rest.open({ token: 'SECRET' });
@@ -282,6 +340,7 @@ it('counts orphans where the folder can be listed, and never takes newer files f
   await expect(tab.inspect.orphans({ ...T, name: 'web' })).rejects.toMatchObject({ code: 'UNSUPPORTED' });
   await bucket.writer.sql('INSERT INTO db.t VALUES (3)');
   await expect(tab.inspect.orphans(T)).rejects.toThrow('newer version');
+  await expect(tab.sql("CALL system.remove_orphan_files('db.t', dry_run => true)")).rejects.toThrow('newer version');
   expect(await ids(tab)).toEqual([1, 2]);
 });
 
