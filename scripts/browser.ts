@@ -1,7 +1,7 @@
 // Finds the Chromium that browser tests run in.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { chromium } from 'playwright-core';
+import { type Browser, chromium } from 'playwright-core';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const USUAL_PLACES = [
@@ -29,4 +29,8 @@ export function findBrowser(): string | undefined {
   const folders = (process.env.PATH ?? '').split(path.delimiter).filter(Boolean);
   const onPath = folders.flatMap((folder) => COMMANDS.map((command) => path.join(folder, command)));
   return [...onPath, ...USUAL_PLACES, chromium.executablePath()].find((file) => existsSync(file));
+}
+
+export function launchBrowser(): Promise<Browser> {
+  return chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_ARGS] });
 }

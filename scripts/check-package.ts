@@ -6,10 +6,9 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
 import { DEMO_TABLE_PATH } from '../src/lessons/starter';
 import type { Bergy } from '../src/session/api';
-import { BROWSER_ARGS, findBrowser } from './browser';
+import { launchBrowser } from './browser';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 const scratch = mkdtempSync(path.join(tmpdir(), 'bergy-package-'));
@@ -19,7 +18,7 @@ function run(cwd: string, command: string, ...args: string[]): string {
 }
 
 async function checkSite(url: string): Promise<void> {
-  const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_ARGS] });
+  const browser = await launchBrowser();
   try {
     const page = await browser.newPage();
     await page.goto(url);

@@ -25,7 +25,7 @@ export async function metadataText(bytes: Uint8Array, location: string): Promise
   return new TextDecoder().decode(isGzip(bytes) ? await inflate() : bytes);
 }
 
-export async function decodeMetadata(bytes: Uint8Array, location: string): Promise<TableMetadata> {
+async function decodeMetadata(bytes: Uint8Array, location: string): Promise<TableMetadata> {
   return parseTableMetadata(await metadataText(bytes, location), location);
 }
 

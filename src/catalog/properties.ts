@@ -3,7 +3,7 @@ import { BergyError } from '../spec/errors';
 import type { FormatVersion, Properties, TableMetadata } from '../spec/model';
 
 /** Engines show these as properties, but they are never stored as such. */
-export const RESERVED_PROPERTIES: ReadonlySet<string> = new Set([
+const RESERVED_PROPERTIES: ReadonlySet<string> = new Set([
   'format-version',
   'uuid',
   'snapshot-count',

@@ -22,7 +22,7 @@ import type { TableFiles } from './table-files';
 export type { NewEntry };
 
 /** Stands for the commit's sequence number in a new manifest, until a manifest list takes it in. */
-export const UNASSIGNED_SEQUENCE_NUMBER = -1n;
+const UNASSIGNED_SEQUENCE_NUMBER = -1n;
 
 const ENCODE_IN_PLACE_ENTRIES = 200;
 

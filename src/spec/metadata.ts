@@ -12,7 +12,7 @@ function required<T>(found: T | undefined, what: string): T {
   return found;
 }
 
-export function schemaById(metadata: TableMetadata, schemaId: number): Schema | undefined {
+function schemaById(metadata: TableMetadata, schemaId: number): Schema | undefined {
   return metadata.schemas.find((schema) => schema.schemaId === schemaId);
 }
 

@@ -119,7 +119,7 @@ export function assignFreshIds(
   return { fields: assign(fields, base?.fields ?? []), lastColumnId: last };
 }
 
-export function samePrimitive(a: PrimitiveType, b: PrimitiveType): boolean {
+function samePrimitive(a: PrimitiveType, b: PrimitiveType): boolean {
   const [left, right] = [a, b] as unknown as Record<string, unknown>[];
   return Object.keys({ ...left, ...right }).every((key) => left[key] === right[key]);
 }

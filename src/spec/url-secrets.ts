@@ -9,7 +9,7 @@ const SECRET_NAME =
 const BARE_TOKEN = /^[\w.~%-]{20,}$/;
 
 /** `query` starts with its `?`. */
-export function isSecretQuery(query: string): boolean {
+function isSecretQuery(query: string): boolean {
   const parameters = query.slice(1).split('&');
   return parameters.some((each) => (each.includes('=') ? SECRET_NAME.test(each.split('=')[0]) : BARE_TOKEN.test(each)));
 }

@@ -52,7 +52,7 @@ export function snapshotAtTime(table: Table, timestampMs: number): Snapshot {
   });
 }
 
-export function timeText(timestampMs: number): string {
+function timeText(timestampMs: number): string {
   const date = new Date(timestampMs);
   return Number.isNaN(date.getTime()) ? `${timestampMs} ms` : date.toISOString().replace('T', ' ').replace('Z', ' UTC');
 }

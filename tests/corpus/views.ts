@@ -2,8 +2,8 @@
 // Each table is a folder with its files in table/, and a case.json that names `metadataFile` and may give a `pathMap`.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { chromium, type Locator } from 'playwright-core';
-import { BROWSER_ARGS, findBrowser } from '../../scripts/browser';
+import type { Locator } from 'playwright-core';
+import { launchBrowser } from '../../scripts/browser';
 import { registerStatement } from '../../src/ui/open/register';
 import { VIEWS, watchActivity } from '../e2e/support/inspector';
 import { DIST, serve } from '../e2e/support/servers';
@@ -17,7 +17,7 @@ const ERRORS = '[role="alert"], [aria-label*=", broken: "]';
 
 const site = await serve(DIST);
 const corpus = await serve(folder, { cors: true });
-const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_ARGS] });
+const browser = await launchBrowser();
 const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: 'reduce' });
 const settled = await watchActivity(page);
 const bench = new Workbench(page, site.url);

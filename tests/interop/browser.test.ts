@@ -1,8 +1,7 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { chromium } from 'playwright-core';
 import { expect, it, onTestFinished } from 'vitest';
-import { BROWSER_ARGS, findBrowser } from '../../scripts/browser';
+import { launchBrowser } from '../../scripts/browser';
 import { DIST, serve } from '../e2e/support/servers';
 import { freshNamespace, openSpark, ROOT, unordered } from './support/engines';
 
@@ -33,7 +32,7 @@ async function readOpfs() {
 it('Spark reads a table that was written in Chromium, byte for byte as OPFS holds it', async () => {
   const site = await serve(DIST);
   onTestFinished(() => site.close());
-  const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_ARGS] });
+  const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.goto(site.url);

@@ -2,9 +2,8 @@
 import { expect as baseExpect } from '@playwright/test';
 import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, it } from 'vitest';
-import { BROWSER_ARGS, findBrowser } from '../../scripts/browser';
+import { launchBrowser } from '../../scripts/browser';
 import { formatBytes } from '../../src/spec/amounts';
 import { Inspector, rowsOf } from '../e2e/support/inspector';
 import { DIST, serve } from '../e2e/support/servers';
@@ -63,7 +62,7 @@ rmSync(lostFile);
 
 const site = await serve(DIST);
 const lake = await serve(folder, { base: '/lake/orders/', cors: true });
-const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_ARGS] });
+const browser = await launchBrowser();
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
 const bench = new Workbench(page, site.url);
 const inspector = new Inspector(page);

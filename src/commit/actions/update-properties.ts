@@ -48,10 +48,3 @@ export function updateProperties({ set = new Map(), remove = [] }: PropertyChang
     },
   };
 }
-
-export function upgradeFormatVersion(version: number): Action {
-  return {
-    ...updateProperties({ set: new Map([['format-version', String(version)]]) }),
-    name: 'upgrade-format-version',
-  };
-}

@@ -38,7 +38,7 @@ export function wordFiles(paths: readonly string[]): string {
 }
 
 /** The last snapshot that the statement saw and that this transaction did not make. */
-export function startingSnapshot({ read, ownSnapshotIds }: ActionContext, branch: string): Snapshot | undefined {
+function startingSnapshot({ read, ownSnapshotIds }: ActionContext, branch: string): Snapshot | undefined {
   const head = headOf(read, branch);
   if (!head || !ownSnapshotIds.has(head.snapshotId)) return head;
   return ancestorsOf(read, head).find((snapshot) => !ownSnapshotIds.has(snapshot.snapshotId));

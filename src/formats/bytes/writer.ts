@@ -55,7 +55,7 @@ export class ByteWriter {
   zigzagBig(value: bigint): void {
     const small = Number(value);
     if (Math.abs(small) < 2 ** 51) return this.zigzag(small);
-    let rest = (value << 1n) ^ (value >> 63n);
+    let rest = value < 0n ? -2n * value - 1n : 2n * value;
     for (; rest >= 128n; rest >>= 7n) this.byte(Number(rest & 0x7fn) | 0x80);
     this.byte(Number(rest));
   }

@@ -3,12 +3,12 @@ import { BergyError } from '../../spec/errors';
 import { checkUnpacked, MAX_UNPACKED } from '../bytes/limits';
 import { CHUNK_HEADER, type Unpack } from './codecs';
 
-export function endsEarly(): BergyError {
+function endsEarly(): BergyError {
   return new BergyError('CORRUPT', 'a stream ends too early');
 }
 
 /** Where the chunk that starts at `at` ends. */
-export function chunkEnd(stored: Uint8Array, at: number): number {
+function chunkEnd(stored: Uint8Array, at: number): number {
   const end = at + CHUNK_HEADER + ((stored[at] | (stored[at + 1] << 8) | (stored[at + 2] << 16)) >> 1);
   if (end > stored.length) throw endsEarly();
   return end;

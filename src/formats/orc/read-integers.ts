@@ -4,7 +4,7 @@ import { BIT_WIDTHS, DIRECT, MAX_RUN, PATCHED_BASE, SHORT_REPEAT } from './bit-w
 import { gather, type Input } from './input';
 
 /** 512 values and 31 patches of 8 bytes, behind a header. */
-export const MAX_RUN_BYTES = 4400;
+const MAX_RUN_BYTES = 4400;
 
 const patchLow = new Int32Array(32);
 const patchHigh = new Int32Array(32);

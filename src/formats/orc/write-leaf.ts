@@ -3,7 +3,7 @@ import { floorDiv, uuidToBytes } from '../../spec/text';
 import type { DecimalType, PrimitiveType } from '../../spec/types';
 import { compareStrings } from '../../spec/values';
 import { encodeUtf8Into } from '../bytes/utf8';
-import { concatBytes, type ByteWriter } from '../bytes/writer';
+import { concatBytes } from '../bytes/writer';
 import type { Values } from '../columns/batch';
 import type { Encoding, StreamKind } from './messages';
 import { bitStream, indexedStream, type PlainStream } from './output';
@@ -113,17 +113,9 @@ function timestampStreams(ticks: ArrayLike<bigint>, type: PrimitiveType, ends: E
   return [numberStream('DATA', seconds, ends, true), longStream('SECONDARY', coded, ends, false)];
 }
 
-function writeUnbounded(out: ByteWriter, value: bigint): void {
-  const small = Number(value);
-  if (Math.abs(small) < 2 ** 51) return out.zigzag(small);
-  let rest = value < 0n ? -2n * value - 1n : 2n * value;
-  for (; rest >= 128n; rest >>= 7n) out.byte(Number(rest & 0x7fn) | 0x80);
-  out.byte(Number(rest));
-}
-
 function decimalStreams(values: ArrayLike<bigint>, { scale }: DecimalType, ends: Ends): PlainStream[] {
   const digits = indexedStream('DATA', ends, 'raw', (out, start, end) => {
-    for (let i = start; i < end; i++) writeUnbounded(out, values[i]);
+    for (let i = start; i < end; i++) out.zigzagBig(values[i]);
   });
   return [digits, numberStream('SECONDARY', new Float64Array(values.length).fill(scale), ends, true)];
 }

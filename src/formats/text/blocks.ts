@@ -1,6 +1,7 @@
 // A file's bytes, a block at a time and out of any gzip.
 import type { FileIO, IoContext } from '../../io/file-io';
 import { BergyError } from '../../spec/errors';
+import { concatBytes } from '../bytes/writer';
 
 /** Only a file's last block is smaller. */
 export const BLOCK_BYTES = 2 ** 20;
@@ -12,12 +13,6 @@ export interface ByteSource {
   readonly location: string;
   readonly size: number;
   readonly gzipped: boolean;
-}
-
-export function joined(parts: readonly Uint8Array[]): Uint8Array {
-  const all = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  parts.reduce((at, part) => (all.set(part, at), at + part.length), 0);
-  return all;
 }
 
 async function* inflate(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
@@ -47,10 +42,10 @@ async function* inflate(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8
     for (let part = await read(); part; part = await read()) {
       parts.push(part);
       if ((size += part.length) < BLOCK_BYTES) continue;
-      yield joined(parts);
+      yield concatBytes(parts);
       [parts, size] = [[], 0];
     }
-    if (size > 0) yield joined(parts);
+    if (size > 0) yield concatBytes(parts);
   } finally {
     reader.cancel().catch(() => {});
   }

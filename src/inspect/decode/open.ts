@@ -48,13 +48,13 @@ function broken(file: Described, error: unknown, header: DecodedField[] = []): O
   return { decoded: described(file, { header, error: faultOf(error, file.location) }) };
 }
 
-export function formatByName(path: string): FileFormat {
+function formatByName(path: string): FileFormat {
   const extension = /\.(orc|avro|puffin)$/i.exec(path)?.[1];
   return (extension?.toUpperCase() ?? 'PARQUET') as FileFormat;
 }
 
 /** Enough of an entry to open a file that no manifest describes. */
-export function unlistedFile(filePath: string, fileSizeInBytes = 0): DataFile {
+function unlistedFile(filePath: string, fileSizeInBytes = 0): DataFile {
   return {
     content: 'data',
     filePath,

@@ -9,7 +9,7 @@ import { schemaFields } from './definition';
 import { briefOf, lineageOf } from './lineage';
 
 /** Undefined where the summary lacks the key, or has no number for it. */
-export function summaryNumber({ summary }: Snapshot, key: string): number | undefined {
+function summaryNumber({ summary }: Snapshot, key: string): number | undefined {
   const text = summary.get(key);
   return text !== undefined && /^\d+$/.test(text) ? Number(text) : undefined;
 }

@@ -47,7 +47,7 @@ export function providerOf(location: string): Provider | undefined {
 }
 
 /** Leaves only `A-Za-z0-9-._~`, as a signature requires. */
-export function encodeStrictly(text: string): string {
+function encodeStrictly(text: string): string {
   const escape = (mark: string): string => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`;
   return encodeURIComponent(text).replace(/[!'()*]/g, escape);
 }

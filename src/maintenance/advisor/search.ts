@@ -35,7 +35,7 @@ export function sameChoice(a: PartitionChoice, b: PartitionChoice): boolean {
   return a.sourceId === b.sourceId && transformName(a.transform) === transformName(b.transform);
 }
 
-export function isCurrentSpec(fields: readonly PartitionChoice[], metadata: TableMetadata): boolean {
+function isCurrentSpec(fields: readonly PartitionChoice[], metadata: TableMetadata): boolean {
   const current = activeFields(currentSpec(metadata));
   return fields.length === current.length && fields.every((field) => current.some((each) => sameChoice(field, each)));
 }

@@ -85,7 +85,7 @@ export function assign(value: Scalar, to: DataType, path: string, matching: Matc
   return isStoredAlike(value.type, to) ? { ...value, type: to } : convert(value, to);
 }
 
-export function defaultOf(field: NestedField): Scalar {
+function defaultOf(field: NestedField): Scalar {
   return literal(field.writeDefault ?? null, field.type);
 }
 

@@ -1,9 +1,10 @@
 import { canCast, nullableCast } from '../../exec/cast/cast';
 import { typeName } from '../../exec/types';
 import { checkUnpacked } from '../../formats/bytes/limits';
+import { concatBytes } from '../../formats/bytes/writer';
 import { columnOf, valueAt } from '../../formats/columns/batch';
 import { openDataFile, rowCountOf } from '../../formats/data-file';
-import { joined, readBlocks, type ByteSource } from '../../formats/text/blocks';
+import { readBlocks, type ByteSource } from '../../formats/text/blocks';
 import { storedRows } from '../../inspect/decode/rows';
 import { ownColumns } from '../../inspect/decode/stored';
 import { MemoryIO } from '../../io/memory';
@@ -24,7 +25,7 @@ async function unpacked(source: ByteSource, job: Job): Promise<ByteSource> {
     blocks.push(block);
   }
   const io = new MemoryIO();
-  await io.write(source.location, joined(blocks));
+  await io.write(source.location, concatBytes(blocks));
   return { ...source, io, size, gzipped: false };
 }
 

@@ -6,7 +6,7 @@ import type { StatementResult } from '../context';
 import { rowsResult } from '../result';
 import type { Changed } from '../tables';
 
-export function headId({ metadata }: Table, branch = MAIN_BRANCH): bigint | null {
+function headId({ metadata }: Table, branch = MAIN_BRANCH): bigint | null {
   return metadata.refs.get(branch)?.snapshotId ?? null;
 }
 

@@ -1,7 +1,6 @@
 import type { AddressInfo } from 'node:net';
-import { chromium } from 'playwright-core';
 import { onTestFinished } from 'vitest';
-import { BROWSER_ARGS, findBrowser } from '../../../scripts/browser';
+import { launchBrowser } from '../../../scripts/browser';
 import { HOST, serveFolder } from '../../../src/cli/server';
 import { quoteString } from '../../../src/spec/quote';
 import { DIST } from '../../e2e/support/servers';
@@ -11,7 +10,7 @@ import { Workbench } from '../../e2e/support/workbench';
 export async function openPage(relayed: string[] = []) {
   const site = await serveFolder(DIST, 0, { relayed });
   onTestFinished(() => site.close().closeAllConnections());
-  const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_ARGS] });
+  const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   page.setDefaultTimeout(120_000);

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { TableDefinition } from '../../../src/catalog/catalog';
 import { replaceSortOrder } from '../../../src/commit/actions/replace-sort-order';
 import { setLocation } from '../../../src/commit/actions/set-location';
-import { updateProperties, upgradeFormatVersion } from '../../../src/commit/actions/update-properties';
+import { updateProperties } from '../../../src/commit/actions/update-properties';
 import { type SchemaChange, updateSchema } from '../../../src/commit/actions/update-schema';
 import { type SpecChanges, updateSpec } from '../../../src/commit/actions/update-spec';
 import { currentSchema, currentSpec } from '../../../src/spec/metadata';
@@ -244,8 +244,12 @@ describe('other changes', () => {
       '2a',
       false,
     ]);
-    await expectError(tab.commit(upgradeFormatVersion(1)), 'ANALYSIS', 'cannot go back');
-    await expectError(tab.commit(upgradeFormatVersion(4)), 'UNSUPPORTED');
+    await expectError(
+      tab.commit(updateProperties({ set: new Map([['format-version', '1']]) })),
+      'ANALYSIS',
+      'cannot go back',
+    );
+    await expectError(tab.commit(updateProperties({ set: new Map([['format-version', '4']]) })), 'UNSUPPORTED');
   });
 
   it('send new files to a new location, and move none', async () => {

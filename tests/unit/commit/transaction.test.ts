@@ -3,7 +3,7 @@ import { append } from '../../../src/commit/actions/append';
 import { deleteByFilter } from '../../../src/commit/actions/delete-by-filter';
 import { dropRef, setRef } from '../../../src/commit/actions/manage-refs';
 import { replaceDefinition, replaceTable } from '../../../src/commit/actions/replace-table';
-import { updateProperties, upgradeFormatVersion } from '../../../src/commit/actions/update-properties';
+import { updateProperties } from '../../../src/commit/actions/update-properties';
 import { updateSchema } from '../../../src/commit/actions/update-schema';
 import { updateSpec } from '../../../src/commit/actions/update-spec';
 import { backoffMs } from '../../../src/commit/retry';
@@ -225,7 +225,7 @@ describe('a commit that meets a change of layout', () => {
 
   it('writes version 2 manifests if the table is upgraded meanwhile', async () => {
     const tab = await Tab.with({ ...BY_P, properties: properties({ 'format-version': '1' }) }, insert('1a'));
-    const { table } = await tab.race(insert('2a'), upgradeFormatVersion(2));
+    const { table } = await tab.race(insert('2a'), updateProperties({ set: new Map([['format-version', '2']]) }));
     expect((await entriesOf(table)).map((entry) => entry.sequenceNumber)).toEqual([1n, 0n]);
   });
 

@@ -37,7 +37,7 @@ function roundDecimal(from: DecimalType, scale: number, divide: Rounding): { typ
 }
 
 /** Rounds the digits that the double prints as. */
-export function roundDouble(value: number, scale: number, divide: Rounding = divideHalfUp): number {
+function roundDouble(value: number, scale: number, divide: Rounding = divideHalfUp): number {
   if (!Number.isFinite(value)) return value;
   if (scale >= 0 && scale <= 15) {
     // Far from a tie, the error of one multiplication cannot change the result.
