@@ -2,8 +2,7 @@
 import { checkLayout, refuse } from '../../catalog/layout';
 import type { Table } from '../../catalog/table';
 import { numberProperty } from '../../catalog/properties';
-import type { Expression } from '../../expr/expression';
-import { sumOf } from '../../inspect/subject';
+import { groupBy, sumOf } from '../../inspect/subject';
 import type { Job } from '../../runtime/job';
 import { type FileScanTask, planScan } from '../../scan/plan';
 import { referencedDataFile } from '../../scan/plan-deletes';
@@ -12,7 +11,16 @@ import type { Snapshot, SortField, TableMetadata } from '../../spec/model';
 import { partitionKey } from '../../spec/partition';
 import type { IndexedField } from '../../spec/schema';
 import type { CommitOptions } from './commits';
-import { bytesIn, expectedFiles, type GroupOptions, packBins, planGroups, type Sizes, sizesOf } from './groups';
+import {
+  bytesIn,
+  expectedFiles,
+  type FileChoice,
+  type GroupOptions,
+  packBins,
+  planGroups,
+  type Sizes,
+  sizesOf,
+} from './groups';
 import type { ZOrderOptions } from './z-order';
 
 export type Strategy =
@@ -29,11 +37,9 @@ export interface DataOptions extends GroupOptions, CommitOptions, ZOrderOptions 
   readonly 'compression-factor'?: number;
 }
 
-export interface DataRewrite {
+export interface DataRewrite extends Partial<FileChoice> {
   readonly branch: string;
   readonly strategy: Strategy;
-  /** Takes the files that may hold a matching row, with all their rows. */
-  readonly filter?: Expression;
   readonly options: DataOptions;
   /** As Impala does: files of older specs are always taken, and delete files with nothing left to do go too. */
   readonly thorough?: boolean;
@@ -93,6 +99,19 @@ function outputMetadata(metadata: TableMetadata, { strategy, options }: DataRewr
   return output;
 }
 
+/** `add_files` can list a file twice. Removing it removes both entries, so the first group to take it takes both. */
+function withAllCopies(table: Table, groups: FileScanTask[][], tasks: readonly FileScanTask[]): FileScanTask[][] {
+  const pathOf = ({ file }: FileScanTask): string => table.resolve(file.filePath);
+  const untaken = groupBy(tasks, pathOf);
+  if (untaken.size === tasks.length) return groups;
+  const take = (task: FileScanTask): FileScanTask[] => {
+    const copies = untaken.get(pathOf(task)) ?? [];
+    untaken.delete(pathOf(task));
+    return copies;
+  };
+  return groups.map((group) => group.flatMap(take)).filter((group) => group.length > 0);
+}
+
 /** `allMetrics` is for a dry run, which estimates from the sizes of columns. */
 export async function planDataRewrite(
   table: Table,
@@ -101,7 +120,7 @@ export async function planDataRewrite(
   allMetrics: boolean,
 ): Promise<DataPlan> {
   const { metadata } = table;
-  const { branch, strategy, filter, options, thorough = false } = rewrite;
+  const { branch, strategy, filter, inPartition = () => true, options, thorough = false } = rewrite;
   const {
     'delete-file-threshold': deleteFiles = Infinity,
     'delete-ratio-threshold': deleteRatio = 0.3,
@@ -127,7 +146,8 @@ export async function planDataRewrite(
       ? packBins(group, sizes).map(({ items, files }) => unitOf(items, files))
       : [unitOf(group, expectedFiles(Math.floor(bytesIn(group) * compression), sizes))];
 
-  const groups = planGroups(tasks, {
+  const chosen = tasks.filter(({ file }) => inPartition(file));
+  const planned = planGroups(chosen, {
     sizes,
     options,
     // A file of an older spec may hold rows of any partition, so all such files go together.
@@ -138,6 +158,7 @@ export async function planDataRewrite(
       (task.deletes.length > 0 && deletedRows(task) / task.file.recordCount >= deleteRatio) ||
       (thorough && isOld(task)),
   });
+  const groups = withAllCopies(table, planned, tasks);
   return {
     ...rewrite,
     table,

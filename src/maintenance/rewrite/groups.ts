@@ -1,5 +1,6 @@
 // Which files a rewrite takes, and how many it makes of them, by the rules of Java's size-based planner.
 import { refuse } from '../../catalog/layout';
+import type { Expression } from '../../expr/expression';
 import { groupBy, sumOf } from '../../inspect/subject';
 import type { DataFile } from '../../spec/files';
 
@@ -82,6 +83,13 @@ export function packBins<Item extends HasFile>(
     items,
     files: bytesIn(items) > sizes.writeMax ? expectedFiles(bytesIn(items), sizes) : 1,
   }));
+}
+
+/** Takes the files that may hold a matching row, with all their rows. */
+export interface FileChoice {
+  readonly filter: Expression;
+  /** Tests the transforms of columns, which a filter cannot. */
+  readonly inPartition?: (file: DataFile) => boolean;
 }
 
 export interface Grouping<Item> {

@@ -4,7 +4,6 @@ import { numberProperty } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import { rewriteFiles } from '../../commit/actions/rewrite-files';
 import { type DeletedPositions, writePositionDeletes } from '../../commit/write/position-deletes';
-import type { Expression } from '../../expr/expression';
 import { partitionEvaluator } from '../../expr/partitions';
 import type { Preview } from '../../inspect/api/preview';
 import { groupKey } from '../../inspect/graph/files';
@@ -21,7 +20,7 @@ import { currentSchema, currentSnapshot } from '../../spec/metadata';
 import { buildPreview, previewFile } from '../preview';
 import { commitGroups, type CommitOptions, type RewriteContext, type Rewriter, type Rewritten } from './commits';
 import { FREES_NOTHING } from './data-preview';
-import { type GroupOptions, planGroups, sizesOf } from './groups';
+import { type FileChoice, type GroupOptions, planGroups, sizesOf } from './groups';
 import { type LiveFiles, liveFiles } from './live-files';
 
 export type DeleteOptions = GroupOptions & CommitOptions;
@@ -64,7 +63,7 @@ function isPositional(file: DataFile): boolean {
 
 export async function planDeleteRewrite(
   table: Table,
-  filter: Expression,
+  { filter, inPartition = () => true }: FileChoice,
   options: DeleteOptions,
   job: Job,
 ): Promise<DeletePlan> {
@@ -73,7 +72,7 @@ export async function planDeleteRewrite(
   const live = await liveFiles(table, currentSnapshot(metadata), job);
   const judge = partitionEvaluator(filter, metadata);
   const candidates = live.deletes
-    .filter(({ dataFile }) => isPositional(dataFile) && judge.mightMatch(dataFile))
+    .filter(({ dataFile }) => isPositional(dataFile) && judge.mightMatch(dataFile) && inPartition(dataFile))
     .map(({ dataFile: file, sequenceNumber }) => ({ file, sequenceNumber }));
   const makesVectors = metadata.formatVersion >= 3;
   // A data file can have only one vector, so no two groups may reach it.

@@ -15,14 +15,8 @@ import { rowsResult } from '../result';
 import type { NamedTable } from '../tables';
 import { boolean, existingTable, int, optional, procedure, tableOrBranch, text, textMap } from './define';
 import { booleanOption, parseOptions, positiveOption, wholeOption } from './options';
-import {
-  faultsMessage,
-  REWRITE_OPTIONS,
-  rewriteContext,
-  whereFilter,
-  withinArgument,
-  withinTransaction,
-} from './rewriting';
+import { faultsMessage, REWRITE_OPTIONS, rewriteContext, withinArgument, withinTransaction } from './rewriting';
+import { filesWhere } from './where';
 
 const BINPACK_OPTIONS = {
   ...REWRITE_OPTIONS,
@@ -125,9 +119,9 @@ export const rewriteDataFilesProcedure = procedure(
     const { table: named, branch = named.branch ?? MAIN_BRANCH, dry_run: dryRun = false } = args;
     const strategy = strategyOf(named.table.metadata, args.strategy, args.sort_order);
     const options = withinTransaction(parseOptions(args.options, OPTIONS[strategy.kind]), context);
-    const filter = whereFilter(args.where, named, context);
+    const choice = filesWhere(args.where, named, context);
     checkBranch(named.table, branch);
-    return run(named, { branch, strategy, filter, options }, dryRun, context);
+    return run(named, { branch, strategy, options, ...choice }, dryRun, context);
   },
 );
 

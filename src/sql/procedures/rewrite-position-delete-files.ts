@@ -7,15 +7,16 @@ import {
 import { rowsResult } from '../result';
 import { boolean, existingTable, optional, procedure, text, textMap } from './define';
 import { parseOptions } from './options';
-import { faultsMessage, REWRITE_OPTIONS, rewriteContext, whereFilter, withinTransaction } from './rewriting';
+import { faultsMessage, REWRITE_OPTIONS, rewriteContext, withinTransaction } from './rewriting';
+import { filesWhere } from './where';
 
 export const rewritePositionDeleteFilesProcedure = procedure(
   { table: existingTable, options: optional(textMap), where: optional(text), dry_run: optional(boolean) },
   async ({ table: named, options: given, where, dry_run: dryRun }, context) => {
     const options = withinTransaction(parseOptions(given, REWRITE_OPTIONS), context);
-    const filter = whereFilter(where, named, context);
+    const choice = filesWhere(where, named, context);
     const committing = dryRun ? undefined : rewriteContext(named, context);
-    const plan = await planDeleteRewrite(named.table, filter, options, context.job);
+    const plan = await planDeleteRewrite(named.table, choice, options, context.job);
     const { rewrittenFiles, addedFiles, rewrittenBytes, addedBytes, faults, preview } = committing
       ? { ...(await rewritePositionDeletes(plan, committing)), preview: undefined }
       : await previewDeleteRewrite(plan, context.job);

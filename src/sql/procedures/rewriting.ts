@@ -1,19 +1,10 @@
 // The arguments and options that the procedures which rewrite files share.
-import { refuse } from '../../catalog/layout';
 import { checkWritable } from '../../commit/guards';
-import { simplify } from '../../exec/optimize/simplify';
-import { type Expression, TRUE } from '../../expr/expression';
 import type { CommitOptions, RewriteContext } from '../../maintenance/rewrite/commits';
 import { JOB_ORDERS } from '../../maintenance/rewrite/groups';
 import { BergyError, hasCode } from '../../spec/errors';
-import { analyseCondition } from '../analyse/expression';
 import type { StatementContext } from '../context';
-import { partsOf } from '../names';
-import { parseExpression } from '../parser/parse';
-import { Planner } from '../query/planner';
-import { scanFilter } from '../query/scan-filter';
 import { changeTable, type NamedTable } from '../tables';
-import { headOf } from '../versions';
 import { booleanOption, choiceOption, wholeOption } from './options';
 
 export const REWRITE_OPTIONS = {
@@ -42,19 +33,6 @@ export function withinArgument<T>(name: string, read: () => T): T {
       cause,
     });
   }
-}
-
-export function whereFilter(where: string | undefined, named: NamedTable, context: StatementContext): Expression {
-  if (where === undefined) return TRUE;
-  return withinArgument('where', () => {
-    const planner = new Planner(context);
-    const qualifier = partsOf(named.catalog, named.table.identifier);
-    const source = planner.addSource({ ...named, qualifier, ...headOf(named.table) });
-    const scope = { env: planner.env, clause: 'WHERE', columns: source.bound.columns };
-    const { filter, exact } = scanFilter([simplify(analyseCondition(parseExpression(where), scope))], source);
-    if (!exact) refuse('Iceberg cannot choose files by this condition.', 'Compare bare columns with constants.');
-    return filter;
-  });
 }
 
 /** A transaction commits once, so within one there is no partial progress. */

@@ -22,6 +22,7 @@ const OPS: Record<CompareOp, readonly [plain: LiteralOp, negated: LiteralOp]> = 
   '>': ['gt', 'lt-eq'],
   '>=': ['gt-eq', 'lt'],
 };
+const DAY_FUNCTIONS = ['to_date', 'system.days'];
 const UNBOUNDED_KINDS = ['unknown', 'variant', 'geometry', 'geography'];
 
 function exactly(filter: Expression): ScanFilter {
@@ -41,7 +42,7 @@ function fieldOf(scalar: Scalar, source: Source): { field: NestedField; name: st
   return { field, name: `${parent.name}.${field.name}` };
 }
 
-function termOf(scalar: Scalar, source: Source): Reference | undefined {
+export function termOf(scalar: Scalar, source: Source): Reference | undefined {
   const found = fieldOf(scalar, source);
   if (!found || !isPrimitive(found.field.type) || UNBOUNDED_KINDS.includes(found.field.type.kind)) return undefined;
   return { fieldId: found.field.id, name: found.name, type: found.field.type };
@@ -64,7 +65,7 @@ function dayFilter(op: LiteralOp, term: Reference, day: number): Expression {
 }
 
 function dayTerm(scalar: Scalar, source: Source): Reference | undefined {
-  const isCall = scalar.kind === 'call' && scalar.signature.name === 'to_date' && scalar.args.length === 1;
+  const isCall = scalar.kind === 'call' && DAY_FUNCTIONS.includes(scalar.signature.name) && scalar.args.length === 1;
   const term =
     scalar.type.kind === 'date' && (scalar.kind === 'cast' || isCall) ? termOf(scalar.args[0], source) : undefined;
   return term?.type.kind === 'timestamp' || term?.type.kind === 'timestamptz' ? term : undefined;

@@ -202,6 +202,30 @@ describe('rewrite_data_files', () => {
     expect([code, `${message} ${hint}`]).toEqual(['ANALYSIS', expect.stringMatching(expected)]);
   });
 
+  it('chooses files by transforms in where', async () => {
+    const db = await inspecting(`CREATE TABLE t (id INT, ts TIMESTAMP) PARTITIONED BY (bucket(2, id), months(ts));
+      INSERT INTO t VALUES (1, TIMESTAMP '1970-01-01'), (3, TIMESTAMP '1970-01-02'), (3, TIMESTAMP '1970-02-01'), (3, NULL)`);
+    const taken = (where: string) => db.value(call(ALL, `where => "${where}"`, 'dry_run => true'));
+    expect(await taken('test.system.bucket(2, id) = 0')).toBe(1);
+    expect(await taken('system.bucket(2, id) = 1 AND system.months(ts) < 1')).toBe(1);
+    expect(await taken('system.bucket(2, id) = 0 OR system.months(ts) IN (1, 7)')).toBe(2);
+    expect(await taken('NOT system.months(ts) = 0')).toBe(1);
+    expect(await taken("system.days(ts) = DATE '1970-01-02'")).toBe(1);
+    // No partition tells, so any file may match.
+    expect(await taken('system.bucket(4, id) = 0')).toBe(4);
+    expect(await rewrite(db, ALL, "where => 'system.bucket(2, id) = 1'")).toEqual([3, 3, 0, 0]);
+  });
+
+  it.each([{ 'max-files-to-rewrite': 1 }, { 'max-file-group-input-files': 1, 'partial-progress.enabled': true }])(
+    'keeps the rows of a file that was added twice, with %o',
+    async (options) => {
+      const add = "CALL system.add_files('t', 'h', check_duplicate_files => false)";
+      const db = await inspecting(`${PLAIN}; CREATE TABLE h USING hive AS SELECT 1 AS id, 'a' AS p; ${add}; ${add}`);
+      await db.sql(call(map({ 'rewrite-all': true, ...options })));
+      expect(await db.column('SELECT id FROM t')).toEqual([1, 1]);
+    },
+  );
+
   it('refuses a tag, a missing branch and a read-only table, whose dry run still works', async () => {
     const db = await inspecting(`${PLAIN}; ${files('aaaaa')}; ALTER TABLE t CREATE TAG v`);
     expect((await db.error(call("branch => 'v'"))).code).toBe('READ_ONLY');
