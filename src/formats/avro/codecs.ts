@@ -2,10 +2,11 @@
 import { deflateRaw, Inflate } from 'pako';
 import snappy from 'snappyjs';
 import { BergyError } from '../../spec/errors';
-import { checkUnpacked } from '../bytes/limits';
+import { checkUnpacked, MAX_UNPACKED } from '../bytes/limits';
 import { ByteReader } from '../bytes/reader';
 import { ByteWriter, concatBytes } from '../bytes/writer';
 import { crc32 } from '../compression/crc32';
+import { inflateBlock } from '../compression/inflate';
 import { decompressSnappyBlock } from '../compression/snappy';
 import { decompressZstd, zstdMostSize } from '../compression/zstd';
 import { loadZstd } from '../compression/zstd-wasm';
@@ -69,8 +70,23 @@ export function decompressor(codec: string): Transform {
   return codecNamed(codec).decompress;
 }
 
-/** For data files, which are large enough to be worth loading the faster code. */
+function inflaterWithBuffer(): Transform {
+  let out = new Uint8Array(128 * 1024);
+  return (block) => {
+    try {
+      return out.subarray(0, inflateBlock(block, out));
+    } catch {
+      // The block is damaged or larger than the buffer, and `inflate` tells which.
+      const plain = inflate(block);
+      out = new Uint8Array(Math.min(2 * plain.length, MAX_UNPACKED));
+      return plain;
+    }
+  };
+}
+
+/** For data files, which are worth the faster code. A result is valid only until the next call. */
 export async function loadDecompressor(codec: string): Promise<Transform> {
+  if (codec === 'deflate') return inflaterWithBuffer();
   if (codec !== 'zstandard') return decompressor(codec);
   const zstd = await loadZstd();
   return (block) => zstd.decompress(block, zstdSize(block));

@@ -216,6 +216,10 @@ export class Collector {
   }
 
   private isNull(cursor: Cursor): boolean {
+    if (cursor.bytes[cursor.pos] === 2 * this.present) {
+      cursor.pos++;
+      return false;
+    }
     const branch = cursor.int();
     if (branch === this.present) return false;
     if (branch !== this.absent || branch < 0) throw broken('a union has no such branch');
@@ -224,7 +228,7 @@ export class Collector {
 
   private addRow(): number {
     if (this.length === this.nullFlags.length) {
-      const room = 2 * this.length + 1024;
+      const room = 4 * this.length + 1024;
       this.nullFlags = grown(this.nullFlags, room);
       this.words = grown(this.words, this.code === LONG || this.code === DOUBLE ? 2 * room : room + 1);
     }
