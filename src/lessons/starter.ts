@@ -8,6 +8,9 @@ export interface StarterQuery {
 /** The root of the table behind "Try an example", relative to the page. */
 export const DEMO_TABLE_PATH = 'demo/trips';
 
+/** The tables that every visitor gets. */
+export const SAMPLE_TABLES: readonly string[] = ['samples.trips', 'samples.customers', 'samples.orders'];
+
 /** The first one is ready to run on a first visit. */
 export const STARTER_QUERIES: readonly StarterQuery[] = [
   {

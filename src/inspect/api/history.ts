@@ -8,6 +8,10 @@ export interface Pointer {
   explanation: string;
   /** The URL that the table was registered from. */
   source?: string;
+  /** The rest of that registration, less its secrets. */
+  pathMap?: [from: string, to: string][];
+  properties?: [key: string, value: string][];
+  hasSecrets?: boolean;
   /** Where the pointer is now. It differs from the table's `metadataLocation` when an older version is pinned. */
   currentLocation: string;
 }

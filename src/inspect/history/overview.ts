@@ -30,11 +30,19 @@ const HOW_FOUND: Record<Pointer['foundBy'], string> = {
 };
 
 /** `table` is the catalog's current version. */
-export function pointerOf({ registered, metadataLocation }: Table): Pointer {
+export function pointerOf({ registered, metadataLocation, origin }: Table): Pointer {
   const hasMoved = registered?.source !== metadataLocation;
   const recorded = registered && (registered.foundBy ?? 'url');
   const foundBy = recorded === 'url' && hasMoved ? 'probing' : (recorded ?? 'catalog');
-  return { foundBy, explanation: HOW_FOUND[foundBy], source: registered?.source, currentLocation: metadataLocation };
+  const pointer: Pointer = { foundBy, explanation: HOW_FOUND[foundBy], currentLocation: metadataLocation };
+  if (!registered) return pointer;
+  return {
+    ...pointer,
+    source: registered.source,
+    pathMap: Array.from(origin?.pathMap ?? [], ([from, to]) => [from, to]),
+    properties: registered.access?.properties.map(([key, value]) => [key, value]),
+    hasSecrets: registered.access?.hasSecrets,
+  };
 }
 
 function durationText(ms: bigint): string {

@@ -4,6 +4,7 @@
   import Scroller from '../common/Scroller.svelte';
   import { Load } from '../inspect/load.svelte';
   import Loaded from '../inspect/Loaded.svelte';
+  import SavePicture from '../share/SavePicture.svelte';
   import { firstChoice, scaleOf, type Choice, type Scale } from './choice';
   import { drawChart, MOST_BARS } from './draw';
 
@@ -19,6 +20,7 @@
   // svelte-ignore state_referenced_locally
   const load = new Load(session, () => session.rows(runId, 0, MOST_ROWS));
   let choice = $derived(load.value?.length ? firstChoice(columns, load.value) : undefined);
+  let chart = $state<HTMLElement>();
   let width = $state(0);
   let height = $state(0);
 
@@ -58,10 +60,12 @@
           </label>
         {/each}
         <strong class="cut">{omissions(rows, choice)}</strong>
+        <SavePicture name="chart" target={() => chart} />
       </div>
       <div class="frame" bind:offsetWidth={width} bind:offsetHeight={height}>
         <Scroller label="Chart">
           <div
+            bind:this={chart}
             role="img"
             aria-label="{choice.y === undefined ? 'Rows' : columns[choice.y].name} by {columns[choice.x].name}"
           >

@@ -9,6 +9,7 @@
   import GridHeading from './GridHeading.svelte';
   import { columnEdges, columnsBetween, reveal, scrollScale } from './geometry';
   import { snapshotLabels } from '../snapshots/labels';
+  import { presenter } from '../share/presenter.svelte';
   import { fittingWidth } from './measure';
   import type { RowPages } from './row-pages.svelte';
   import { blockBetween, contains, moveCell, type Block, type Cell } from './selection';
@@ -41,7 +42,9 @@
   const fitted = $state<number[]>([]);
   const chosen = $state<number[]>([]);
 
-  const rem = $derived(innerWidth.current ? parseFloat(getComputedStyle(document.documentElement).fontSize) : 16);
+  const rem = $derived(
+    (void presenter.on, innerWidth.current ? parseFloat(getComputedStyle(document.documentElement).fontSize) : 16),
+  );
   const rowHeight = $derived(Math.round(1.75 * rem));
   const headHeight = $derived(Math.round(2.75 * rem));
   const gutter = $derived((1.5 + 0.45 * formatCount(pages.rowCount).length) * rem);

@@ -4,6 +4,7 @@
   import ErrorNotice from '../common/ErrorNotice.svelte';
   import { Load, Paged } from '../inspect/load.svelte';
   import Pager from '../inspect/Pager.svelte';
+  import SavePicture from '../share/SavePicture.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
   import Edges from './Edges.svelte';
   import { keyedByPath } from './keys';
@@ -15,6 +16,7 @@
 
   const { bench, compact = false }: { bench: Workbench; compact?: boolean } = $props();
   const { session, inspection } = untrack(() => bench);
+  let scroll = $state<HTMLElement>();
   let wires = $state.raw<Wire[]>([]);
   const wiring = new Wiring(
     () => (compact ? 'down' : 'right'),
@@ -53,7 +55,7 @@
 </script>
 
 <div class={['graph', { compact }]} role="group" aria-label="Layers of the table" aria-busy={manifests.load.loading}>
-  <div class="scroll">
+  <div bind:this={scroll} class="scroll">
     {#if scene}
       {const graph = $derived({ bench, scene, wiring, compact })}
       <div class="canvas" {@attach wiring.canvas}>
@@ -78,6 +80,7 @@
     <div class="line">
       <p aria-live="polite">{scene && !error ? caption(scene, page?.counts) : ''}</p>
       <Pager paged={manifests} noun="manifests" />
+      {#if scene && !compact}<SavePicture name="{scene.overview.table.name}-layers" target={() => scroll} />{/if}
     </div>
     <Legend />
   </div>
@@ -145,6 +148,10 @@
     flex-wrap: wrap;
     align-items: center;
     justify-content: space-between;
+  }
+
+  .line p {
+    flex-grow: 1;
   }
 
   .compact {

@@ -8,6 +8,12 @@
   import RaceScreen from '../race/RaceScreen.svelte';
   import ResultPane from '../results/ResultPane.svelte';
   import HostDialog from '../scratch/HostDialog.svelte';
+  import { draftOfLesson } from '../share/compose-lesson';
+  import { scriptOf, type SharedLesson } from '../share/link';
+  import { presenter } from '../share/presenter.svelte';
+  import { shareRoute } from '../share/route.svelte';
+  import Script from '../share/Script.svelte';
+  import ShareTools from '../share/ShareTools.svelte';
   import Masthead from './Masthead.svelte';
   import { Drawing } from './picture/drawing.svelte';
   import PicturePane from './picture/PicturePane.svelte';
@@ -19,8 +25,8 @@
   import StepDots from './StepDots.svelte';
   import Transcript from './Transcript.svelte';
 
-  const { id, lesson }: { id: string; lesson: Lesson } = $props();
-  const playing = untrack(() => new Playing(id, lesson));
+  const { id, lesson, shared }: { id: string; lesson: Lesson; shared?: SharedLesson } = $props();
+  const playing = untrack(() => new Playing(id, lesson, !shared));
   const drawing = new Drawing(playing);
   const { scratch } = playing;
   const { bench } = scratch;
@@ -34,12 +40,16 @@
   scratch.attach();
   const progress = progressOf(playing.id);
   const wasFinished = progress?.done && progress.step === playing.lesson.steps.length - 1;
-  void playing.go(lessonRoute.step ?? (wasFinished ? 0 : (progress?.step ?? 0)));
+  untrack(() => {
+    const { resolve } = shareRoute.settle;
+    if (shared) void playing.resume(shared).then(() => resolve(bench));
+    else void playing.go(lessonRoute.step ?? (wasFinished ? 0 : (progress?.step ?? 0)));
+  });
 
   $effect(() => {
     if (!playing.attempt) return;
     const { index } = playing.attempt;
-    untrack(() => (lessonRoute.step = index));
+    if (!shared) untrack(() => (lessonRoute.step = index));
     enlarged = false;
     scrollTo({ top: 0 });
   });
@@ -69,14 +79,15 @@
     </div>
     <StepDots {playing} />
     <SandboxControls {playing} />
+    <ShareTools draft={async () => draftOfLesson(playing)} />
   </Masthead>
-  <main class={{ enlarged, racing, inspecting: bench.inspection.view }}>
+  <main class={{ enlarged, racing, presenting: presenter.on, inspecting: bench.inspection.view }}>
     <StepCard bind:this={card} {playing} {drawing} {ending} />
     {#if racing}
       <RaceScreen {playing} />
     {:else}
       <PicturePane {playing} {drawing} />
-      <div class="result">
+      <div class={['result', { wide: presenter.on }]}>
         <ResultPane {bench} tab={bench.tabs.active} bind:enlarged onlocate={(offset) => card.focusEditor(offset)}>
           {#snippet empty()}
             <p class="soft">Run the statement, or change it first. Nothing here touches your own tables.</p>
@@ -85,7 +96,7 @@
           {/snippet}
         </ResultPane>
       </div>
-      <Transcript {playing} />
+      {#if !presenter.on}<Transcript {playing} />{/if}
     {/if}
   </main>
   <div role="status">
@@ -93,7 +104,9 @@
   </div>
 </div>
 
-<HostDialog {scratch} />
+<HostDialog {scratch}>
+  {#if shared}<Script script={scriptOf(shared)} />{/if}
+</HostDialog>
 {#if bench.inspection.trail.length > 0}
   <Lazy load={() => import('../viewer/FileViewer.svelte')} props={{ bench }} />
 {/if}
@@ -102,7 +115,7 @@
   .screen {
     display: flex;
     flex-direction: column;
-    height: 100dvh;
+    height: calc(100dvh - var(--banner, 0px));
     padding: 0 var(--gap) var(--gap);
   }
 
@@ -131,6 +144,10 @@
     min-height: 0;
   }
 
+  .presenting {
+    grid-template-rows: minmax(0, 15fr) minmax(0, 5fr);
+  }
+
   .inspecting {
     grid-template-rows: minmax(0, 3fr) minmax(0, 1fr);
   }
@@ -147,6 +164,10 @@
     display: flex;
     grid-area: result;
     min-height: 0;
+  }
+
+  .wide {
+    grid-column-end: log;
   }
 
   .notice {
@@ -181,6 +202,7 @@
     }
 
     main,
+    .presenting,
     .inspecting,
     .enlarged {
       flex: none;

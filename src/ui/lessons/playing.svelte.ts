@@ -5,6 +5,7 @@ import { sameName } from '../catalog/names';
 import { tokenize } from '../common/sql-tokens';
 import type { Run } from '../results/run.svelte';
 import { Scratch } from '../scratch/scratch.svelte';
+import type { SharedLesson } from '../share/link';
 import { checkGoal, LessonPlay, measured, tableNamed, type GoalCheck } from './play';
 import { saveProgress } from './progress';
 import { storageChange } from './stored-files';
@@ -61,6 +62,8 @@ export class Playing {
   constructor(
     readonly id: string,
     readonly lesson: Lesson,
+    /** Whether the progress is the user's own, to be kept. */
+    private readonly saved: boolean = true,
   ) {
     this.scratch = new Scratch({ seed: lesson.seed });
     this.#play = new LessonPlay(lesson, this.scratch.session);
@@ -70,6 +73,21 @@ export class Playing {
 
   go(index: number): Promise<void> {
     return this.#inTurn(() => this.#enter(Math.max(0, Math.min(index, this.lesson.steps.length - 1))));
+  }
+
+  /** Goes to where another student was. */
+  async resume({ step, moves, sql, ran }: SharedLesson): Promise<void> {
+    await this.go(step);
+    if (this.error) return;
+    await this.#inTurn(async () => {
+      this.edit(sql);
+      if (moves.length === 0) return;
+      await this.scratch.replay([...(await this.scratch.session.state()).moves, ...moves]);
+      if (ran) this.attempt!.ranSql = sql;
+      await this.#look();
+    });
+    // Running it again is harmless only if it changed nothing.
+    if (ran && moves.length === 0) await this.run();
   }
 
   /** Runs all that the editor holds. A student can write `{{S2}}` too, which spares them typing 19 digits. */
@@ -145,7 +163,7 @@ export class Playing {
     }
     const attempt = new Attempt(index, step, { moves: moves.length, files });
     [this.attempt, this.files, this.earlier] = [attempt, files, this.#play.steps.slice(0, index)];
-    saveProgress(this.id, { step: index });
+    if (this.saved) saveProgress(this.id, { step: index });
     await this.#look();
     return attempt;
   }
@@ -174,7 +192,8 @@ export class Playing {
     [this.files, attempt.checks] = [files, checks];
     const lastChallenge = this.lesson.steps.findLastIndex(({ challenge }) => challenge);
     const deciding = lastChallenge < 0 ? this.lesson.steps.length - 1 : lastChallenge;
-    if (attempt.index === deciding && checks.every(({ met }) => met)) saveProgress(this.id, { done: true });
+    if (this.saved && attempt.index === deciding && checks.every(({ met }) => met))
+      saveProgress(this.id, { done: true });
   }
 
   #inTurn(work: () => Promise<unknown>): Promise<void> {

@@ -1,11 +1,14 @@
 // Whether the lessons show in place of the workbench, as the address bar has it. This is in the first download.
+import { presenter } from '../share/presenter.svelte';
+import { addressOf, shareRoute } from '../share/route.svelte';
 
 function parameter(name: string): string | undefined {
   return new URLSearchParams(location.search).get(name)?.trim();
 }
 
 function addressWith(lesson: string | undefined, step?: number): URL {
-  const url = new URL(location.href);
+  // Nothing that came beside a share link may follow the user into their own workbench.
+  const url = new URL(shareRoute.shows ? addressOf(undefined, presenter.on ? '?present' : '') : location.href);
   for (const name of ['lesson', 'step']) url.searchParams.delete(name);
   if (lesson !== undefined) url.searchParams.set('lesson', lesson);
   if (step !== undefined) url.searchParams.set('step', String(step + 1));
@@ -33,7 +36,7 @@ class LessonRoute {
   }
 
   go(lesson: string | undefined): void {
-    history.pushState(null, '', addressWith(lesson));
+    shareRoute.leave(addressWith(lesson));
     this.lesson = lesson;
   }
 

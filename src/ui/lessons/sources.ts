@@ -12,6 +12,7 @@ export const OWN_FILE = 'my-file';
 const MOST_BYTES = 1_000_000;
 const PATIENCE_MS = 30_000;
 const saved = stored('lesson-file', 1, (value): value is string => typeof value === 'string');
+const texts = new WeakMap<Lesson, string>();
 let ownText: string | undefined;
 
 /** Windows editors may save UTF-16. */
@@ -23,7 +24,9 @@ async function textOf(blob: Blob, location: string): Promise<string> {
 
 function parsed(text: string, location: string): Lesson {
   try {
-    return parseLesson(text);
+    const lesson = parseLesson(text);
+    texts.set(lesson, text);
+    return lesson;
   } catch (error) {
     throw toBergyError(error).withDefaults({ location });
   }
@@ -59,8 +62,20 @@ async function download(link: string): Promise<Lesson> {
 
 export async function loadLesson(link: string): Promise<Lesson> {
   const text = link === OWN_FILE ? (ownText ?? saved.read()) : undefined;
-  if (text !== undefined) return parseLesson(text);
+  if (text !== undefined) return parsed(text, OWN_FILE);
   return COURSE.find(({ id }) => id === link)?.lesson ?? download(link);
+}
+
+/** The Markdown of a lesson that is not built in. */
+export function textOfLesson(lesson: Lesson): string | undefined {
+  return texts.get(lesson);
+}
+
+/** The lesson of a share link, which is never downloaded. */
+export function sharedLesson(id: string, text: string | undefined): Lesson {
+  const lesson = text === undefined ? COURSE.find((each) => each.id === id)?.lesson : parsed(text, 'the shared lesson');
+  if (!lesson) throw new BergyError('NOT_FOUND', `There is no lesson called ${id}.`, { hint: 'Ask for a new link.' });
+  return lesson;
 }
 
 /** Makes a file the one that `OWN_FILE` names, if it is a lesson. */

@@ -32,6 +32,10 @@
     white-space: nowrap;
   }
 
+  :global([data-presenting]) p {
+    display: none;
+  }
+
   .ready :global(.lucide) {
     color: var(--good);
   }

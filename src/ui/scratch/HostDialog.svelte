@@ -1,14 +1,17 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import Dialog from '../common/Dialog.svelte';
   import type { Scratch } from './scratch.svelte';
 
-  const { scratch }: { scratch: Scratch } = $props();
+  /** `children` shows what is asking. */
+  const { scratch, children }: { scratch: Scratch; children?: Snippet } = $props();
 </script>
 
 {#each scratch.questions.slice(0, 1) as { origin, answer } (origin)}
   <Dialog title="Contact another host?" width={30} onclose={() => answer(false)}>
     <p>A statement wants to send requests to <strong>{origin}</strong>.</p>
     <p class="soft">That host would learn your network address. Your own tables and secrets are out of reach here.</p>
+    {@render children?.()}
     <div>
       <button class="button" data-first-focus onclick={() => answer(false)}>Do not allow</button>
       <button class="button primary" onclick={() => answer(true)}>Allow</button>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Segments from '../common/Segments.svelte';
+  import SavePicture from '../share/SavePicture.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
   import MainLog from './MainLog.svelte';
   import Snapshots from './Snapshots.svelte';
@@ -14,15 +15,26 @@
   // Picking a snapshot anywhere turns to it.
   let chosen = $derived((void snapshotId, NAMES[0]));
   const Part = $derived(PARTS[chosen]);
+  let view: HTMLElement;
 </script>
 
-<div>
-  <Segments label="Part of the history" names={NAMES} {chosen} onchoose={(name) => (chosen = name)} />
+<div bind:this={view} class="history">
+  <div class="bar">
+    <Segments label="Part of the history" names={NAMES} {chosen} onchoose={(name) => (chosen = name)} />
+    {#if chosen === 'Snapshots' && overview?.snapshotCount}
+      <SavePicture name="{overview.table.name}-history" target={() => view.querySelector('[role="listbox"]')} />
+    {/if}
+  </div>
   {#if overview}<Part {bench} {overview} />{/if}
 </div>
 
 <style>
-  div {
+  .bar {
+    display: flex;
+    flex-wrap: wrap;
+  }
+
+  .history {
     display: flex;
     flex: 1;
     flex-direction: column;

@@ -4,6 +4,7 @@
   import type { SnapshotNode } from '../../inspect/api/history';
   import { stepIndex } from '../common/keys';
   import { clamp, range } from '../common/numbers';
+  import { capture } from '../share/capture.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
   import { trackShape, type TrackShape } from './track-shape';
   import Tracks from './Tracks.svelte';
@@ -19,6 +20,7 @@
   }
 
   const MARGIN = 3;
+  const PICTURE_MARGIN = 100;
 
   const { bench, nodes, axis, onmenu, children }: Props = $props();
   const id = $props.id();
@@ -33,8 +35,9 @@
   const room = $derived(axis === 'x' ? width : height);
   // The size of a rem depends on the window's.
   const pitch = $derived((void room, shape.step * parseFloat(getComputedStyle(document.documentElement).fontSize)));
-  const start = $derived(clamp(Math.floor(scrolled / pitch) - MARGIN, 0, nodes.length - 1));
-  const end = $derived(clamp(Math.ceil((scrolled + room) / pitch) + MARGIN, start + 1, nodes.length));
+  const margin = $derived(capture.active ? PICTURE_MARGIN : MARGIN);
+  const start = $derived(clamp(Math.floor(scrolled / pitch) - margin, 0, nodes.length - 1));
+  const end = $derived(clamp(Math.ceil((scrolled + room) / pitch) + margin, start + 1, nodes.length));
   /** The place that the keyboard is at. It follows the selection. */
   let cursor = $derived(shape.placeOf(nodes.find((node) => node.snapshotId === selected)?.index ?? nodes.length - 1));
   const places = $derived([...new Set([...range(start, end), cursor])].sort((a, b) => a - b));

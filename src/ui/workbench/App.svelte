@@ -14,6 +14,7 @@
   import HistoryPanel from '../history/HistoryPanel.svelte';
   import OpenTableDialog from '../open/OpenTableDialog.svelte';
   import ResultPane from '../results/ResultPane.svelte';
+  import { presenter } from '../share/presenter.svelte';
   import TablePanel from '../table/TablePanel.svelte';
   import { rememberedLayout } from './layout.svelte';
   import FileDrop from '../viewer/FileDrop.svelte';
@@ -28,6 +29,8 @@
   const hasRemote = $derived(
     bench.catalog.scope.catalogs.length > 1 || allTables(bench.catalog.scope).some(({ source }) => source),
   );
+  // A presenter may bring the table panel back, which leaves the remembered layout as it is.
+  let tableShown = $derived(layout.tableShown && !presenter.on);
   let usualEditorHeight = 2 * LOW_EDITOR;
   let editor: EditorPane;
   let drop: FileDrop;
@@ -43,6 +46,11 @@
     void bench.selected;
     untrack(() => bench.inspectSoon());
   });
+
+  function showTable(shown: boolean): void {
+    if (presenter.on) tableShown = shown;
+    else layout.tableShown = shown;
+  }
 
   function enlarge(enlarged: boolean): void {
     if (enlarged) usualEditorHeight = layout.editorHeight;
@@ -62,16 +70,18 @@
 
 <div class="workbench">
   <button class="skip button primary" onclick={() => edit()}>Skip to the editor</button>
-  <TopBar {bench} onchoosefile={() => drop.choose()} bind:tableShown={layout.tableShown} />
+  <TopBar {bench} onchoosefile={() => drop.choose()} bind:tableShown={() => tableShown, showTable} />
   <main>
-    <div class="column side" style:--size="{layout.sidebarWidth}vw">
-      <div class="slot" style:--size="{layout.catalogHeight}dvh">
-        <CatalogTree catalog={bench.catalog} selected={bench.selected} onpick={(table) => bench.pick(table)} />
+    {#if !presenter.on}
+      <div class="column side" style:--size="{layout.sidebarWidth}vw">
+        <div class="slot" style:--size="{layout.catalogHeight}dvh">
+          <CatalogTree catalog={bench.catalog} selected={bench.selected} onpick={(table) => bench.pick(table)} />
+        </div>
+        <Splitter label="Height of the catalog" axis="y" min={15} max={80} bind:size={layout.catalogHeight} />
+        <HistoryPanel history={bench.history} onpick={edit} />
       </div>
-      <Splitter label="Height of the catalog" axis="y" min={15} max={80} bind:size={layout.catalogHeight} />
-      <HistoryPanel history={bench.history} onpick={edit} />
-    </div>
-    <Splitter label="Width of the catalog" axis="x" min={12} max={35} bind:size={layout.sidebarWidth} />
+      <Splitter label="Width of the catalog" axis="x" min={12} max={35} bind:size={layout.sidebarWidth} />
+    {/if}
     {#if inspecting}
       <div class="column centre"><Lazy load={() => import('../inspect/Explorer.svelte')} props={{ bench }} /></div>
     {/if}
@@ -100,14 +110,14 @@
         {/snippet}
       </ResultPane>
     </div>
-    {#if layout.tableShown && !inspecting}
+    {#if tableShown && !inspecting}
       <Splitter label="Width of the table panel" axis="x" min={16} max={45} reverse bind:size={layout.tableWidth} />
       <div class="column side" style:--size="{layout.tableWidth}vw">
         <TablePanel {bench} />
       </div>
     {/if}
   </main>
-  {#if layout.tableShown || inspecting}
+  {#if tableShown || inspecting}
     <section class="panel strip" aria-label="Table history">
       {#if bench.selected}
         <Lazy load={() => import('../snapshots/HistoryStrip.svelte')} props={{ bench }} />
@@ -147,7 +157,7 @@
   .workbench {
     display: flex;
     flex-direction: column;
-    height: 100dvh;
+    height: calc(100dvh - var(--banner, 0px));
     padding: 0 var(--gap) var(--gap);
     background:
       radial-gradient(34rem 6rem at 62% -1rem, var(--aurora), transparent),

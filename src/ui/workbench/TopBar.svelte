@@ -13,6 +13,8 @@
   import { importing } from '../import/importing.svelte';
   import { lessonRoute } from '../lessons/route.svelte';
   import OfflineStatus from '../offline/OfflineStatus.svelte';
+  import { presenter } from '../share/presenter.svelte';
+  import ShareTools from '../share/ShareTools.svelte';
   import ThemeToggle from '../theme/ThemeToggle.svelte';
   import ShortcutsDialog from './ShortcutsDialog.svelte';
   import type { Workbench } from './workbench.svelte';
@@ -56,23 +58,25 @@
   <button class="button" onclick={() => lessonRoute.go('')}><GraduationCap />Lessons</button>
   <button class="button quiet" onclick={() => (dialog = 'examples')}><Lightbulb />Examples</button>
   <div class="tools push">
-    <OfflineStatus />
-    <button
-      class="button icon"
-      aria-label="View a file"
-      title="View one Iceberg file, or drop it on the page"
-      onclick={onchoosefile}
-    >
-      <FileSearch />
-    </button>
-    <button
-      class="button icon"
-      aria-label="Keyboard shortcuts"
-      title="Keyboard shortcuts"
-      onclick={() => (dialog = 'shortcuts')}
-    >
-      <Keyboard />
-    </button>
+    {#if !presenter.on}
+      <OfflineStatus />
+      <button
+        class="button icon"
+        aria-label="View a file"
+        title="View one Iceberg file, or drop it on the page"
+        onclick={onchoosefile}
+      >
+        <FileSearch />
+      </button>
+      <button
+        class="button icon"
+        aria-label="Keyboard shortcuts"
+        title="Keyboard shortcuts"
+        onclick={() => (dialog = 'shortcuts')}
+      >
+        <Keyboard />
+      </button>
+    {/if}
     <ThemeToggle />
     <button
       class="button icon"
@@ -83,6 +87,7 @@
     >
       <PanelRight />
     </button>
+    <ShareTools draft={async () => (await import('../share/compose')).draftOf(bench)} />
   </div>
 </header>
 
@@ -98,6 +103,7 @@
 <style>
   header {
     position: relative;
+    isolation: isolate;
     display: flex;
     flex: none;
     align-items: center;
@@ -124,12 +130,17 @@
   .horizon {
     position: absolute;
     bottom: 0;
-    left: 58%;
+    left: 62%;
+    z-index: -1;
     height: 3rem;
     --ice-shaded: light-dark(#a9d7ec, #17506e);
     fill: light-dark(#f6fcfe, #2c7194);
     translate: -50%;
     pointer-events: none;
+  }
+
+  :global([data-presenting]) .horizon {
+    display: none;
   }
 
   .mode {

@@ -6,6 +6,8 @@ import { MemoryIO } from '../../../src/io/memory';
 import { manualClock } from '../../../src/runtime/clock';
 import { seededIds } from '../../../src/runtime/ids';
 import { createScratch } from '../../../src/session/scratch';
+import { FOLDER_PATH } from '../../../src/cli/folder';
+import { RELAY_PATH } from '../../../src/cli/relay';
 import { askingFetch } from '../../../src/session/scratch-host';
 import { createSession } from '../../../src/session/session';
 import { memoryWarehouse } from '../../../src/session/warehouse';
@@ -139,4 +141,18 @@ it('asks once about each origin, and sends nothing that was refused', async () =
   }
   expect(sent).toEqual(allowed);
   expect(asked).toEqual(['http://127.0.0.1:2', 'http://127.0.0.1:3', 'http://127.0.0.1:1']);
+});
+
+it("keeps from the bergy command's folder and relay, whatever the user allows", async () => {
+  const sent = [];
+  const gated = askingFetch(
+    async () => true,
+    'http://127.0.0.1:1/assets/',
+    async (url) => sent.push(url) && new Response(),
+  );
+  for (const path of [`${FOLDER_PATH}/t`, RELAY_PATH, `/assets/..${FOLDER_PATH}`]) {
+    await expect(gated(`http://127.0.0.1:1${path}`)).rejects.toMatchObject({ code: 'ACCESS_DENIED' });
+  }
+  await gated('http://127.0.0.1:1/demo/trips');
+  expect(sent).toEqual(['http://127.0.0.1:1/demo/trips']);
 });

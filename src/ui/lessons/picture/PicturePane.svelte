@@ -8,6 +8,7 @@
   import Lazy from '../../common/Lazy.svelte';
   import Segments from '../../common/Segments.svelte';
   import { Load } from '../../inspect/load.svelte';
+  import SavePicture from '../../share/SavePicture.svelte';
   import type { Playing } from '../playing.svelte';
   import { receiptOf } from '../wording';
   import type { Drawing } from './drawing.svelte';
@@ -22,6 +23,7 @@
   const NAMES = ['Layers', 'Files', 'Fields', 'Inspect'] as const;
 
   let exporting = $state(false);
+  let view = $state<HTMLElement>();
 
   const step = $derived(playing.attempt?.step);
   const chosen = $derived(inspection.view ? 'Inspect' : NAMES.find((name) => name.toLowerCase() === playing.picture)!);
@@ -64,6 +66,9 @@
           Solid is in use. Dashed is kept, but not used.
         </span>{/if}
     </p>
+    {#if chosen !== 'Inspect' && (overview || chosen === 'Files')}
+      <SavePicture name="{overview?.table.name ?? 'lesson'}-{chosen.toLowerCase()}" target={() => view} />
+    {/if}
     <button
       class="button icon"
       aria-label="Export"
@@ -78,7 +83,7 @@
     <div class="explorer"><Lazy load={() => import('../../inspect/Explorer.svelte')} props={{ bench }} /></div>
   {:else}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-    <div class="view" tabindex="0" role="group" aria-label={chosen}>
+    <div bind:this={view} class="view" tabindex="0" role="group" aria-label={chosen}>
       {#if chosen === 'Files'}
         <Folders files={playing.files} change={playing.change} tables={step?.tables ?? []} />
       {:else if error}
@@ -130,7 +135,7 @@
 
   /* It gives way, so that the bar keeps its height and the picture its place. */
   .bar p {
-    flex: 1 1 12rem;
+    flex: 1 1 6rem;
     font-size: var(--text-small);
     line-height: 1.2;
     text-align: right;
