@@ -12,7 +12,7 @@ test('a result is charted in one click, and exported', async ({ bench, page }, i
   await expectNoSeriousViolation(page);
   await page.screenshot({ path: info.outputPath('bars.png') });
 
-  await bench.button('Export').click();
+  await bench.button('Export the rows').click();
   await page.screenshot({ path: info.outputPath('export.png') });
   const [saved] = await Promise.all([page.waitForEvent('download'), bench.dialog.getByText('CSV').click()]);
   expect(readFileSync(await saved.path(), 'utf8')).toBe("zone,trips\r\n<b>north</b>,3\r\n'=south,5\r\nwest,4\r\n");

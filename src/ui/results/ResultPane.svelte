@@ -69,7 +69,12 @@
       </button>
     {/if}
     {#if hasRows}
-      <button class="button icon" aria-label="Export" title="Export the rows…" onclick={() => (exporting = true)}>
+      <button
+        class="button icon"
+        aria-label="Export the rows"
+        title="Export the rows…"
+        onclick={() => (exporting = true)}
+      >
         <Download />
       </button>
     {/if}
