@@ -30,6 +30,8 @@
     gap: 0.25rem 0.5rem;
     min-height: 3.25rem;
     padding: 0.375rem;
+    position: relative;
+    overflow-x: clip;
   }
 
   .home,

@@ -24,7 +24,7 @@
     <RotateCcw />Restart
   </button>
   <button class="button quiet" title="Move the lesson's clock forward" onclick={() => playing.wait(DAY_MS)}>
-    <Clock /><time>{nowMs === undefined ? '' : formatInstant(nowMs).slice(0, 16)}</time><strong>+1 day</strong>
+    <Clock /><time>{nowMs === undefined ? '' : formatInstant(nowMs).slice(0, 10)}</time><strong>+1 day</strong>
   </button>
 </div>
 

@@ -4,9 +4,15 @@
 
   const { playing }: { playing: Playing } = $props();
   const current = $derived(playing.attempt?.index ?? -1);
+  let nav: HTMLElement;
+
+  $effect(() => {
+    const dot = nav.children[current];
+    if (dot instanceof HTMLElement) nav.scrollLeft = dot.offsetLeft - nav.clientWidth / 2;
+  });
 </script>
 
-<nav aria-label="Steps">
+<nav bind:this={nav} aria-label="Steps">
   {#each playing.lesson.steps as { title, challenge }, index (index)}
     <button
       class={{ past: index < current }}
@@ -21,14 +27,20 @@
 </nav>
 
 <style>
+  /* It scrolls where room is short, so that the bar stays one line. */
   nav {
+    position: relative;
     display: flex;
-    flex-wrap: wrap;
-    gap: 0.1875rem;
+    flex: 1 1 14rem;
+    gap: 0.125rem;
+    min-width: 0;
+    padding: 0.1875rem;
+    overflow-x: auto;
   }
 
   button {
     display: grid;
+    flex: none;
     place-items: center;
     width: 1.5rem;
     height: 1.5rem;

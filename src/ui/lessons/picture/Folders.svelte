@@ -123,7 +123,7 @@
       {#if wrote.length > 0}
         <div class="wrote">
           <p>Wrote <strong>{formatBytes(bytesOf(wrote))}</strong> in {kindsOf(wrote)}</p>
-          <div style:width="max(2px, {(100 * bytesOf(wrote)) / mostWritten}%)"></div>
+          {#if folders.length > 1}<div style:width="max(2px, {(100 * bytesOf(wrote)) / mostWritten}%)"></div>{/if}
         </div>
       {/if}
     </section>

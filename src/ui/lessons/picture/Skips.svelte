@@ -31,6 +31,7 @@
     background: var(--surface-soft);
     font-size: var(--text);
     line-height: 1.35;
+    text-wrap: balance;
   }
 
   strong {

@@ -67,7 +67,7 @@
 {/snippet}
 
 {#snippet pointer()}
-  <div class="cell pointer" style:grid-column={versions.length}>
+  <div class={['cell pointer', { far: versions.length > 3 }]} style:grid-column={versions.length}>
     {#key metadata}
       <div class={{ moved: written.has(metadata) }}>
         <Piece
@@ -309,6 +309,10 @@
   }
 
   @media (max-width: 560px) {
+    .far {
+      justify-content: end;
+    }
+
     .layer {
       grid-template-columns: 4.25rem minmax(0, 1fr);
       padding-inline: 0.5rem;

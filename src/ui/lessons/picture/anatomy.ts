@@ -25,6 +25,10 @@ export interface Anatomy {
 /** The numbers that manifests and files have been given, by table and layer. With these, expiry renames nothing. */
 export type Numbers = Map<string, Map<string, number>>;
 
+export function freshNumbers(): Numbers {
+  return new Map();
+}
+
 const NOUNS: Record<string, string> = { data: 'file', 'deletion-vector': 'vector' };
 
 function numbering(numbers: Numbers, layer: string): (file: TableFileRef) => number {

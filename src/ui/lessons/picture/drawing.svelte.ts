@@ -2,7 +2,7 @@ import { untrack } from 'svelte';
 import type { Overview } from '../../../inspect/api/history';
 import { Load } from '../../inspect/load.svelte';
 import type { Playing } from '../playing.svelte';
-import { loadAnatomy, loadReading, type Anatomy, type Numbers, type Reading } from './anatomy';
+import { freshNumbers, loadAnatomy, loadReading, type Anatomy, type Numbers, type Reading } from './anatomy';
 
 /** What the picture of a lesson's table draws. Create it while a component starts. */
 export class Drawing {
@@ -18,7 +18,7 @@ export class Drawing {
       if (!playing.busy) this.overview = inspection.overview;
     });
     // Each step starts afresh, so that whoever jumped to it has the same names as whoever walked.
-    const numbers: Numbers = $derived((void playing.attempt, new Map()));
+    const numbers: Numbers = $derived((void playing.attempt, freshNumbers()));
     this.anatomy = new Load(session, () => {
       const { overview } = this;
       return (
