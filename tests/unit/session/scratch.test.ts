@@ -7,7 +7,7 @@ import { manualClock } from '../../../src/runtime/clock';
 import { seededIds } from '../../../src/runtime/ids';
 import { createScratch } from '../../../src/session/scratch';
 import { FOLDER_PATH } from '../../../src/cli/folder';
-import { RELAY_PATH } from '../../../src/cli/relay';
+import { RELAY_PATH } from '../../../src/io/http/relay';
 import { askingFetch } from '../../../src/session/scratch-host';
 import { createSession } from '../../../src/session/session';
 import { memoryWarehouse } from '../../../src/session/warehouse';
