@@ -160,7 +160,7 @@
     }
   }
 
-  @media (max-width: 720px) {
+  @media (max-width: 1020px) {
     header {
       flex-wrap: wrap;
       height: auto;
