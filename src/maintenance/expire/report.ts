@@ -16,7 +16,9 @@ export function storedFile(metadata: TableMetadata, { kind, bytes, dataFile }: R
 function summaryOf({ before, after, deleted }: Expiry, [expire, remove]: [string, string]): string {
   const count = before.snapshots.filter(({ snapshotId }) => !snapshotById(after, snapshotId)).length;
   const bytes = sumOf(deleted, (file) => file.bytes ?? 0);
-  const size = bytes > 0 ? ` (${formatBytes(bytes)})` : '';
+  // No metadata records a manifest list's size.
+  const isWhole = deleted.every((file) => file.bytes !== undefined);
+  const size = bytes > 0 ? ` (${isWhole ? '' : 'over '}${formatBytes(bytes)})` : '';
   return `${expire} ${plural(count, 'snapshot')} and ${remove} ${plural(deleted.length, 'file')}${size}.`;
 }
 

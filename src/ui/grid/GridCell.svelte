@@ -36,8 +36,7 @@
   onmouseenter={(event) => event.buttons === 1 && onselect(true)}
   ondblclick={onopen}
 >
-  {#if label}<span class="chip">{label}</span>{/if}
-  {text}
+  {#if label}<span class="chip">{label}</span>{` ${text}`}{:else}{text}{/if}
 </div>
 
 <style>
