@@ -38,6 +38,10 @@
     overflow-x: auto;
   }
 
+  :global([data-presenting]) nav {
+    flex-basis: 5rem;
+  }
+
   button {
     display: grid;
     flex: none;
