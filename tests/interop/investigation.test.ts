@@ -181,6 +181,11 @@ it('7. Why is this query slow?', async () => {
   const conditions = plan.getByRole('region', { name: 'Conditions' }).getByRole('listitem');
   await expect(conditions.filter({ hasText: 'Cannot prune' })).toContainText('length(client)');
   await expect(conditions.last()).toContainText('coupon has none in 3 files');
+
+  // The first look at the table left its files in the cache, which a refresh empties.
+  await expect(await bench.resultView('Requests')).toContainText('The statement made no request.');
+  await bench.write(`REFRESH TABLE orders;\n${SLOW_QUERY}`);
+  await bench.button('Run all').click();
   await expect(await bench.resultView('Requests')).toContainText(/\d+ requests moved [\d.]+ kB/);
 });
 
