@@ -136,6 +136,7 @@
   /* It gives way, so that the bar keeps its height and the picture its place. */
   .bar p {
     flex: 1 1 6rem;
+    margin-right: 0.5rem;
     font-size: var(--text-small);
     line-height: 1.2;
     text-align: right;

@@ -101,6 +101,11 @@
     font-weight: 400;
   }
 
+  /* The note gives way before the name does. */
+  .name > .detail {
+    flex: 1 1 0;
+  }
+
   .new,
   .read {
     background: color-mix(in srgb, var(--kind) 10%, var(--surface));

@@ -31,10 +31,11 @@
     background: var(--surface-soft);
     font-size: var(--text);
     line-height: 1.35;
-    text-wrap: balance;
   }
 
+  /* With a line to itself, a reason does not break inside a date. */
   strong {
+    display: block;
     font-weight: 620;
   }
 </style>
