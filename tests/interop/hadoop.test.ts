@@ -1,4 +1,5 @@
 // The classic stack: files on HDFS, tables in a Hive Metastore, and the REST server in front of that.
+// None of them sends CORS headers, so the page goes through the relay.
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { type Engine, freshNamespace, openSpark, ROOT, unordered } from './support/engines';
 import { createCatalog, openPage } from './support/page';
@@ -51,7 +52,7 @@ async function expectSparksRows(sql: (text: string) => Promise<any[][]>, table: 
 }
 
 it('lists and queries a table that Spark wrote to HDFS and registered in a Hive Metastore', async () => {
-  const { bench } = await openPage([rest]);
+  const { bench } = await openPage([rest, webHdfs, dataNode]);
   await bench.sql(createCatalog('hms', { type: 'rest', uri: rest, 'webhdfs.endpoint': webHdfs }));
   expect(await bench.sql('SHOW NAMESPACES IN hms')).toEqual([['default'], ['sales']]);
   expect(await bench.sql('SHOW TABLES IN hms.sales')).toEqual([['sales', 'orders', false]]);
@@ -61,7 +62,7 @@ it('lists and queries a table that Spark wrote to HDFS and registered in a Hive 
   await expectSparksRows((text) => bench.sql(text), 'hms.sales.orders');
 });
 
-it('finds the tables of a Hadoop-layout warehouse on HDFS, through the relay', async () => {
+it('finds the tables of a Hadoop-layout warehouse on HDFS', async () => {
   const { bench } = await openPage([webHdfs, dataNode]);
   await bench.sql(
     createCatalog('folders', { type: 'hadoop', warehouse: `${hdfs}/folders`, 'webhdfs.endpoint': webHdfs }),
