@@ -185,8 +185,12 @@ function applyChange(schema: Schema, change: SchemaChange, base: TableMetadata, 
       const without = (all: Fields): Fields => all.filter((each) => each.id !== field.id);
       return editInside(schema, parent, (all) => placed(without(all), field, change.position));
     }
-    case 'comment':
-      return editField(schema, structMember(schema, change.path, 'comment on'), { doc: change.doc });
+    case 'comment': {
+      const column = columnAt(schema, change.path);
+      // An element or a map's value has no place for a comment, which Spark takes and drops.
+      const isMember = (column.parent?.field.type.kind ?? 'struct') === 'struct';
+      return editField(schema, column, isMember ? { doc: change.doc } : {});
+    }
     case 'default': {
       const column = structMember(schema, change.path, 'give a default to');
       checkDefaults([{ ...column.field, writeDefault: change.value }], base.formatVersion);

@@ -9,7 +9,7 @@ import { column } from '../../exec/plan/scalar';
 import { TRUE } from '../../expr/expression';
 import { currentSchema } from '../../spec/metadata';
 import { analyseQuery } from '../analyse/query';
-import { fieldsOf, visible } from '../analyse/scope';
+import { visible } from '../analyse/scope';
 import type { CreateAs } from '../ast/ddl';
 import type { StatementContext, StatementResult } from '../context';
 import { createHiveTable } from '../hive/create';
@@ -20,6 +20,12 @@ import { assign, rowItems } from './assign';
 export async function runCreateAs(statement: CreateAs, context: StatementContext): Promise<StatementResult> {
   const planner = await Planner.over(statement.query, context);
   const query = analyseQuery(statement.query, planner.env);
+  // As in Spark, a table's column that is selected as it is keeps its comment.
+  const columns = visible(query.columns).map(({ name, attribute: { id, type } }) => ({
+    name,
+    type,
+    doc: planner.sources.find(({ fields }) => fields.has(id))?.fields.get(id)?.doc,
+  }));
   // A Hive table has its partition columns last, so columns go by name.
   const rowsFor = ({ metadata }: Table): Stream => {
     const { fields } = currentSchema(metadata);
@@ -30,9 +36,9 @@ export async function runCreateAs(statement: CreateAs, context: StatementContext
   if (statement.usingHive) {
     const fill = (target: HiveTarget): Promise<number> =>
       writeHiveRows(target, rowsFor(target.table), undefined, context);
-    return createHiveTable(statement, queriedColumns(statement, fieldsOf(query)), context, fill);
+    return createHiveTable(statement, queriedColumns(statement, columns), context, fill);
   }
-  return createTableAs(statement, fieldsOf(query), context, async (table) => {
+  return createTableAs(statement, columns, context, async (table) => {
     const files = await writeDataFiles(table, rowsFor(table), context.job);
     // Spark records an overwrite whenever the statement says REPLACE, even of a table that did not exist.
     return statement.mode.endsWith('replace') ? overwriteByFilter(TRUE, files) : append(files);

@@ -21,6 +21,8 @@ import { checkSettable } from './properties';
 import { partitionTerms, sortTerms } from './terms';
 import { checkNoTransaction } from './transactions';
 
+export type QueriedField = Field & Pick<NestedField, 'doc'>;
+
 function definitionOf(statement: ast.TableDefinition, fields: readonly NestedField[]): TableDefinition {
   const { partitionBy, sortBy, properties, location } = statement;
   checkSettable(properties);
@@ -93,19 +95,19 @@ export async function runCreateTable(statement: ast.CreateTable, context: Statem
  */
 export async function createTableAs(
   statement: ast.CreateAs,
-  fields: readonly Field[],
+  fields: readonly QueriedField[],
   context: StatementContext,
   write: (table: Table) => Actions | Promise<Actions>,
 ): Promise<StatementResult> {
   return createOrReplace(statement, definitionOf(statement, queriedColumns(statement, fields)), context, write);
 }
 
-export function queriedColumns(statement: ast.CreateAs, fields: readonly Field[]): NestedField[] {
+export function queriedColumns(statement: ast.CreateAs, fields: readonly QueriedField[]): NestedField[] {
   if (statement.columns.length > 0) {
     throw new BergyError('ANALYSIS', 'A table that is made from a query takes its columns from the query.', {
       hint: 'Leave the column types out, and use CAST and AS in the query.',
       position: statement.columns[0].at,
     });
   }
-  return fields.map((field) => tableField(field, statement));
+  return fields.map(({ doc, ...field }) => ({ ...tableField(field, statement), ...(doc !== undefined && { doc }) }));
 }
