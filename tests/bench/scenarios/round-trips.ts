@@ -61,6 +61,8 @@ export const roundTrips: Scenario = async function* () {
         `CALL system.register_table('many_files', '${server.url}metadata/v${MANIFESTS + 1}.metadata.json'); ${query}`,
       );
       const again = await measure(query);
+      // The cache reaches the disk in batches, a moment after the reads.
+      await tab.bench.page.waitForTimeout(3000);
       await tab.start();
       const reloaded = await measure(query);
       const immutable = ({ spans }: typeof cold) => spans.filter(({ url }) => !url.endsWith('.metadata.json')).length;
