@@ -10,8 +10,13 @@ export function runFragment(plan: Plan, batch: Batch): Promise<Batch> {
   return collect(execute(plan, { slots: new Map([[FRAGMENT_SLOT, batch]]) }), plan);
 }
 
+export interface FragmentInput {
+  readonly split: Split;
+  readonly plan: Plan;
+}
+
 /** Decodes a row group, and filters, projects or aggregates it in the same worker. */
-export const fragmentTask: Task<{ readonly split: Split; readonly plan: Plan }, Batch> = {
+export const fragmentTask: Task<FragmentInput, Batch> = {
   name: 'scan-fragment',
   run: async ({ split, plan }) => runFragment(plan, await decodeSplit(split)),
   transfers: buffersOf,

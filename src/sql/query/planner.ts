@@ -26,7 +26,7 @@ import { located, type ReadTarget } from '../tables';
 import { expandView } from '../views/expand';
 import { viewInstead, viewOf } from '../views/stored';
 import { findTemporaryView, type View } from '../views/view';
-import { scanFragment } from './scan';
+import { scanFragment, type FragmentRunner } from './scan';
 import { Source } from './source';
 
 /** Spark's default for `spark.sql.view.maxNestedViewDepth`. */
@@ -154,14 +154,17 @@ export class Planner {
     return this.sources[this.sources.length - 1];
   }
 
-  async *stream(logical: Plan): Stream {
+  /** `through` runs the fragment of a plan that has nothing left to do above it. Any other plan gives batches. */
+  async *stream<T = never>(logical: Plan, through?: FragmentRunner<T>): AsyncIterable<Batch | NoInfer<T>> {
     const { job } = this.context;
     const { plan, fragments } = splitFragments(
       optimize(await precomputeSubqueries(logical, this.subqueryRows, (each) => this.collect(each))),
     );
-    const scan = (index: number): Stream =>
-      scanFragment(fragments[index], this.sources[fragments[index].scan.source], this.context);
-    yield* runPlan(plan, scan, job);
+    const sourceOf = (index: number): Source => this.sources[fragments[index].scan.source];
+    const scan = (index: number): Stream => scanFragment(fragments[index], sourceOf(index), this.context);
+    if (through && plan.kind === 'scan')
+      yield* scanFragment(fragments[plan.source], sourceOf(plan.source), this.context, through);
+    else yield* runPlan(plan, scan, job);
   }
 
   collect(plan: Plan): Promise<Batch> {

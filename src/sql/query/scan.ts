@@ -1,10 +1,9 @@
 // Feeds one fragment of a plan from its table.
 import { isHiveTable } from '../../catalog/hive/table';
-import type { Stream } from '../../exec/operators/stream';
 import type { Fragment } from '../../exec/optimize/fragments';
 import type { Plan } from '../../exec/plan/plan';
 import type { DataType } from '../../exec/types';
-import { batchOfRows } from '../../formats/columns/batch';
+import { batchOfRows, type Batch } from '../../formats/columns/batch';
 import { RequestLog } from '../../runtime/request-log';
 import { planHiveScan } from '../../scan/hive';
 import { FILE_COLUMN } from '../../scan/metadata-columns';
@@ -13,7 +12,7 @@ import { readScan } from '../../scan/read';
 import type { NestedField } from '../../spec/types';
 import type { StatementContext } from '../context';
 import { describeConditions } from './conditions';
-import { fragmentTask, runFragment } from './fragment-task';
+import { fragmentTask, runFragment, type FragmentInput } from './fragment-task';
 import { scanFilter } from './scan-filter';
 import type { Source } from './source';
 
@@ -81,7 +80,15 @@ export async function planFragment(
   return plan;
 }
 
-export async function* scanFragment(fragment: Fragment, source: Source, context: StatementContext): Stream {
+/** Takes the place of `fragmentTask`, to do more with a split's rows in the worker that has them. */
+export type FragmentRunner<T> = (input: FragmentInput, transfer: ArrayBuffer[]) => Promise<T>;
+
+export async function* scanFragment<T = never>(
+  fragment: Fragment,
+  source: Source,
+  context: StatementContext,
+  through?: FragmentRunner<T>,
+): AsyncIterable<Batch | T> {
   const job = { ...context.job, log: new RequestLog(context.job.log) };
   const whole = fragment.scan.output.map(({ id }) => source.fields.get(id)!);
   if (source.metadataTable) {
@@ -100,11 +107,9 @@ export async function* scanFragment(fragment: Fragment, source: Source, context:
     plan = { ...plan, tasks: plan.tasks.filter((_, i) => known[i] === undefined) };
   }
   const fields = whole.map((field, i) => narrowed(field, fragment.scan.output[i].type));
-  yield* readScan(
-    plan,
-    fields,
-    job,
-    (split, transfer) => job.codecs.run(fragmentTask, { split, plan: fragment.plan }, { signal: job.signal, transfer }),
-    { mayEndEarly: fragment.plan.kind === 'limit' },
-  );
+  const run: FragmentRunner<Batch | T> =
+    through ?? ((input, transfer) => job.codecs.run(fragmentTask, input, { signal: job.signal, transfer }));
+  yield* readScan(plan, fields, job, (split, transfer) => run({ split, plan: fragment.plan }, transfer), {
+    mayEndEarly: fragment.plan.kind === 'limit',
+  });
 }
