@@ -15,7 +15,7 @@ export const startUp: Scenario = async function* () {
         if (document.querySelector('[role=gridcell]')) window.firstResult ??= performance.now();
       }).observe(document, { childList: true, subtree: true })`);
       await page.goto(site.url);
-      const ms: number = await (await page.waitForFunction('window.firstResult')).jsonValue();
+      const ms: number = await (await page.waitForFunction(() => (window as any).firstResult)).jsonValue();
       return { ms, files: site.requests.map((url) => url.slice(site.url.length) || 'index.html') };
     }),
   );

@@ -1,4 +1,4 @@
-import { test as base, expect } from '@playwright/test';
+import { test as base, expect, type BrowserContext } from '@playwright/test';
 import path from 'node:path';
 import { DEMO_TABLE_PATH } from '../../../src/lessons/starter';
 import { DIST, serve, type TestServer } from './servers';
@@ -13,6 +13,8 @@ interface Fixtures {
   /** A copy of the demo table on a second origin. Its `url` is the table's root. */
   remote: TestServer;
   bench: Workbench;
+  /** What the Content-Security-Policy refused, in any page. A test fails unless it leaves this empty. */
+  violations: string[];
 }
 
 export const test = base.extend<Fixtures>({
@@ -30,6 +32,22 @@ export const test = base.extend<Fixtures>({
     await use(remote);
     remote.close();
   },
+
+  violations: [
+    async ({ browser, context }, use) => {
+      const violations: string[] = [];
+      const watch = (each: BrowserContext) =>
+        each.on('console', (message) => {
+          if (/Content.Security.Policy/i.test(message.text())) violations.push(message.text());
+        });
+      watch(context);
+      browser.on('context', watch);
+      await use(violations);
+      browser.off('context', watch);
+      expect(violations).toEqual([]);
+    },
+    { auto: true },
+  ],
 
   async bench({ page, site }, use) {
     const uncaught: string[] = [];
