@@ -1,10 +1,10 @@
 // Functions that build and rearrange arrays.
+import { checkLength } from '../../../spec/limits';
 import type { Value } from '../../../spec/values';
 import { executionError } from '../../errors';
 import { INT, STRING, listOf, structOf, type DataType } from '../../types';
 import type { Kernel, Overload, ScalarFunction } from '../define';
 import { rule, type Call, type Items } from '../signature';
-import { checkLength } from './limits';
 
 /** Adds an element, which may be null, from the last argument. */
 function adding(call: Call, between: readonly DataType[], kernel: Kernel): Overload {

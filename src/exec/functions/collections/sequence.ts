@@ -1,3 +1,4 @@
+import { checkLength } from '../../../spec/limits';
 import { MICROS_PER_DAY } from '../../../spec/text';
 import { isDatetime } from '../../coercion';
 import { addMonthsToTimestamp, daysOf, startOfDay } from '../../datetime/calendar';
@@ -6,7 +7,6 @@ import { executionError } from '../../errors';
 import { TIMESTAMP, TIMESTAMP_NTZ, isIntegral, listOf } from '../../types';
 import type { Overload, ScalarFunction } from '../define';
 import { rule, type Call } from '../signature';
-import { checkLength } from './limits';
 
 /** How many steps fit, the start included. */
 function countSteps(start: bigint, stop: bigint, step: bigint): number {
