@@ -2,6 +2,7 @@
 import type { Table } from '../catalog/table';
 import { isLive, liveFileCount, mapFiles, readManifest } from '../manifest/read';
 import type { Job } from '../runtime/job';
+import { sumOf } from '../spec/collections';
 import { comparator } from '../spec/compare';
 import type { DataFile, ManifestFile } from '../spec/files';
 import { specById } from '../spec/metadata';
@@ -15,7 +16,6 @@ import type { ColumnSummaries, ColumnSummary } from './api/analysis';
 import { manifestsOf, withContent } from './contents';
 import { schemaToRead } from './decode/rows';
 import { Faults } from './faults';
-import { sumOf } from './subject';
 import { valueText } from './wording';
 
 /** Enough files to estimate how far their ranges overlap. */

@@ -3,12 +3,13 @@ import type { Table } from '../catalog/table';
 import { isLive, mapFiles, readManifest, readManifestList } from '../manifest/read';
 import type { Job } from '../runtime/job';
 import { DELETE_FILE_PATH } from '../scan/metadata-columns';
+import { groupBy, sumOf } from '../spec/collections';
 import { BergyError } from '../spec/errors';
 import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
 import type { Snapshot } from '../spec/model';
 import type { TableFileRef, Totals } from './api/common';
 import { Faults } from './faults';
-import { groupBy, snapshotOrCurrent, sumOf } from './subject';
+import { snapshotOrCurrent } from './subject';
 
 /** An entry, and the manifest that holds it. */
 export interface Listed extends ManifestEntry {

@@ -3,12 +3,12 @@ import type { Table } from '../catalog/table';
 import { type Visitor, walkSnapshots } from '../commit/reachable';
 import { isLive } from '../manifest/read';
 import type { Job } from '../runtime/job';
+import { groupBy } from '../spec/collections';
 import { MAIN_BRANCH } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
 import type { Storage, StorageUse } from './api/analysis';
 import { identityOf, isData, sizeOf } from './contents';
 import { Faults } from './faults';
-import { groupBy } from './subject';
 
 /** A file, and the refs whose own snapshots list it. */
 interface Holding {

@@ -1,7 +1,7 @@
 // Sums a dry run's files into a picture of bounded size.
 import type { Amount, Fate, Fates, FileStack, Preview, PreviewGroup, PreviewKind } from '../inspect/api/preview';
-import { groupBy, sumOf } from '../inspect/subject';
 import { partitionLabel } from '../inspect/wording';
+import { groupBy, sumOf } from '../spec/collections';
 import type { DataFile } from '../spec/files';
 import type { TableMetadata } from '../spec/model';
 

@@ -1,6 +1,6 @@
 // The inspector's calls about where tables come from and go to: remote stores, folders and zips.
 import type { OpenedFolder } from '../inspect/api/sources';
-import { sumOf } from '../inspect/subject';
+import { sumOf } from '../spec/collections';
 import type { DroppedFile } from '../io/dropped';
 import { findOrphans } from '../maintenance/orphans/find';
 import type { SessionState } from '../sql/context';

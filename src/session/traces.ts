@@ -2,10 +2,10 @@
 import type { CommitStep } from '../commit/steps';
 import { referencesOf } from '../expr/rewrite';
 import type { RunTrace } from '../inspect/api/trace';
-import { sumOf } from '../inspect/subject';
 import { commitTraces } from '../inspect/trace/commits';
 import { scanTrace, type RecordedScan } from '../inspect/trace/scan';
 import { RequestLog } from '../runtime/request-log';
+import { sumOf } from '../spec/collections';
 import { BergyError } from '../spec/errors';
 import type { TableMetadata } from '../spec/model';
 

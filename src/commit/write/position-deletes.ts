@@ -5,6 +5,7 @@ import { concat } from '../../formats/columns/select';
 import { runsOf } from '../../formats/puffin/roaring';
 import type { Job } from '../../runtime/job';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../../scan/metadata-columns';
+import { groupBy } from '../../spec/collections';
 import { BergyError } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { specById } from '../../spec/metadata';
@@ -32,17 +33,6 @@ function rowsFor(path: string, deletes: readonly DeletedPositions[]): Batch {
 
 function sortedPositions(deletes: readonly DeletedPositions[]): Float64Array {
   return Float64Array.from(deletes.flatMap(({ positions }) => Array.from(positions, Number))).sort();
-}
-
-function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** As in Java, the counts are left out, and the bounds stay only where they name one data file. */

@@ -4,11 +4,11 @@ import { DELETION_VECTOR_TYPE, readDeletionVector } from '../../formats/puffin/d
 import { cardinalityOf, type Runs } from '../../formats/puffin/roaring';
 import { DELETE_FILE_PATH, DELETE_FILE_POS, POSITION_COLUMN } from '../../scan/metadata-columns';
 import { formatBytes, formatCount, plural } from '../../spec/amounts';
+import { sumOf } from '../../spec/collections';
 import { toHex } from '../../spec/text';
 import type { Range } from '../api/common';
 import type { DecodedField, DecodedRecord, FileRow, FileRowPage } from '../api/files';
 import { faultOf } from '../faults';
-import { sumOf } from '../subject';
 import { resultColumns } from './rows';
 
 const THETA_TYPE = 'apache-datasketches-theta-v1';

@@ -1,6 +1,6 @@
 // Sets rows that left against rows that arrived.
+import { groupBy } from '../../spec/collections';
 import { BergyError } from '../../spec/errors';
-import { groupBy } from '../subject';
 import type { Side } from './moved';
 
 /** Of the rows that are held at once. More could end the worker that has the session's state. */

@@ -1,6 +1,7 @@
 // What lies between two versions of a table, layer by layer.
 import { liveFileCount } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
+import { sumOf } from '../../spec/collections';
 import type { ManifestFile } from '../../spec/files';
 import { ancestorsOf, currentSnapshot, snapshotById, snapshotOfRef } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
@@ -10,7 +11,7 @@ import { fileDifference, manifestDifference, manifestsOf, sizeOf, withContent, t
 import { Faults } from '../faults';
 import { definitionChanges } from '../history/definition';
 import { briefOf, lineageOf } from '../history/lineage';
-import { contentRef, fileRef, listRef, sumOf, type Subject } from '../subject';
+import { contentRef, fileRef, listRef, type Subject } from '../subject';
 
 const NAMED_FILES = 200;
 

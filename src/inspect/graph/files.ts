@@ -1,6 +1,7 @@
 // The data and delete files of a snapshot or of one manifest, singly or by partition.
 import { isLive } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
+import { groupBy } from '../../spec/collections';
 import { tupleComparator } from '../../spec/compare';
 import type { DataFile } from '../../spec/files';
 import { snapshotById } from '../../spec/metadata';
@@ -11,7 +12,7 @@ import type { FileNode, FilePage, FileScope, PartitionGroup, PartitionPage } fro
 import { entriesIn, isData, manifestsOf, sizeOf, totalsOf, type Listed } from '../contents';
 import { Faults } from '../faults';
 import { briefOf } from '../history/lineage';
-import { contentRef, groupBy, pageOf, snapshotOf, type Subject } from '../subject';
+import { contentRef, pageOf, snapshotOf, type Subject } from '../subject';
 import { partitionLabel, partitionTypes } from '../wording';
 
 export function groupKey({ specId, partition }: DataFile): string {

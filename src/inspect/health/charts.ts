@@ -1,4 +1,5 @@
 // The figures behind the health charts.
+import { groupBy, sumOf } from '../../spec/collections';
 import { comparator } from '../../spec/compare';
 import { ancestorsOf, specById } from '../../spec/metadata';
 import type { Primitive } from '../../spec/values';
@@ -8,7 +9,6 @@ import { sizeOf, totalsOf } from '../contents';
 import { groupKey, partitionGroup } from '../graph/files';
 import { briefOf } from '../history/lineage';
 import { totalCounts } from '../history/snapshots';
-import { groupBy, sumOf } from '../subject';
 import { specText, valueText } from '../wording';
 import { LARGE_SHARE, SMALL_SHARE } from './file-checks';
 import type { Survey } from './survey';

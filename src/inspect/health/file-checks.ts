@@ -2,8 +2,8 @@
 import { referencedDataFile } from '../../scan/plan-deletes';
 import { sizeOf, totalsOf, type Listed } from '../contents';
 import { groupKey } from '../graph/files';
-import { groupBy, sumOf } from '../subject';
 import { formatBytes, formatCount, plural } from '../../spec/amounts';
+import { groupBy, sumOf } from '../../spec/collections';
 import { call, options, setProperty, type Check } from './check';
 import { MIB, settingOf, type Survey } from './survey';
 

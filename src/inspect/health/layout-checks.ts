@@ -1,6 +1,7 @@
 // Checks on partitioning, sorting and statistics.
 import { METRICS_COLUMN_PREFIX } from '../../catalog/properties';
 import { metricsModes } from '../../commit/write/metrics';
+import { groupBy, sumOf } from '../../spec/collections';
 import { currentSchema, currentSortOrder, currentSpec, specById } from '../../spec/metadata';
 import type { PartitionField } from '../../spec/model';
 import { quoteName, quoteParts } from '../../spec/quote';
@@ -9,7 +10,6 @@ import { canTransform } from '../../spec/transforms';
 import type { ColumnFacts } from '../columns';
 import { totalsOf } from '../contents';
 import { groupKey } from '../graph/files';
-import { groupBy, sumOf } from '../subject';
 import { formatBytes, plural } from '../../spec/amounts';
 import { activeFields, partitionLabel } from '../wording';
 import { alter, setProperty, thenRewriteAll, type Check } from './check';

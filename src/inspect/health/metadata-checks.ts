@@ -1,9 +1,9 @@
 // Checks on manifests, snapshots, refs and metadata files.
 import { booleanProperty } from '../../catalog/properties';
+import { sumOf } from '../../spec/collections';
 import { ancestorsOf } from '../../spec/metadata';
 import { quoteName } from '../../spec/quote';
 import { bytesOf } from '../storage';
-import { sumOf } from '../subject';
 import { formatBytes, formatCount, plural } from '../../spec/amounts';
 import { instantText } from '../wording';
 import { alter, call, setProperty, type Check } from './check';

@@ -1,6 +1,7 @@
 // Everything that the health checks and charts are worked out from.
 import { numberProperty } from '../../catalog/properties';
 import type { Job } from '../../runtime/job';
+import { groupBy } from '../../spec/collections';
 import type { ManifestFile } from '../../spec/files';
 import { snapshotById } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
@@ -12,7 +13,7 @@ import type { Faults } from '../faults';
 import { SnapshotDeletes } from '../graph/delete-links';
 import { groupKey } from '../graph/files';
 import { storageOf } from '../storage';
-import { groupBy, type Subject } from '../subject';
+import { type Subject } from '../subject';
 
 export const MIB = 2 ** 20;
 

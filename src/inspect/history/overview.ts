@@ -1,10 +1,11 @@
 // What a table is, from its metadata file alone.
 import type { Table } from '../../catalog/table';
+import { groupBy } from '../../spec/collections';
 import { currentSchema, currentSnapshot, currentSpec, MAIN_BRANCH } from '../../spec/metadata';
 import type { Snapshot, SnapshotRef, TableMetadata } from '../../spec/model';
 import { compareStrings } from '../../spec/values';
 import type { Overview, Pointer, RefInfo } from '../api/history';
-import { fileRef, groupBy, sqlNameOf, type Subject } from '../subject';
+import { fileRef, sqlNameOf, type Subject } from '../subject';
 import { plural } from '../../spec/amounts';
 import { schemaFields, sortFields, specFields } from './definition';
 import { lineageOf } from './lineage';

@@ -2,8 +2,8 @@
 import { fileNameOf } from '../../catalog/versions';
 import type { CheckName, CheckRecord, CommitStep } from '../../commit/steps';
 import type { CommitTrace } from '../api/trace';
-import { groupBy } from '../subject';
 import { formatCount, plural } from '../../spec/amounts';
+import { groupBy } from '../../spec/collections';
 
 const DETAILS = 20;
 

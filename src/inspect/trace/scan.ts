@@ -6,6 +6,7 @@ import { describeFilter } from '../../expr/wording';
 import type { RequestLog } from '../../runtime/request-log';
 import type { ScanPlan } from '../../scan/plan';
 import { rowGroupVerdicts, wasFetched } from '../../scan/row-groups';
+import { sumOf } from '../../spec/collections';
 import { specById } from '../../spec/metadata';
 import type { PartitionSpec } from '../../spec/model';
 import type { FunnelLevel, PredicateUse, ScanStep, ScanTrace } from '../api/trace';
@@ -13,7 +14,7 @@ import { lacksBounds } from '../columns';
 import { briefOf, briefText } from '../history/lineage';
 import { pointerOf } from '../history/overview';
 import { totalCounts } from '../history/snapshots';
-import { fileRef, listRef, subjectOf, sumOf, type Subject } from '../subject';
+import { fileRef, listRef, subjectOf, type Subject } from '../subject';
 import { formatBytes, formatCount, plural } from '../../spec/amounts';
 import { activeFields, specText, termText } from '../wording';
 

@@ -2,10 +2,10 @@
 import { sourceColumn } from '../../commit/write/transformed';
 import type { Batch } from '../../formats/columns/batch';
 import { concat, take } from '../../formats/columns/select';
-import { sumOf } from '../../inspect/subject';
 import { type Job, startWork } from '../../runtime/job';
 import { type FileScanTask, planOfTasks, type ScanPlan } from '../../scan/plan';
 import { readBatches } from '../../scan/read';
+import { sumOf } from '../../spec/collections';
 import { findField, type IndexedField } from '../../spec/schema';
 
 const SAMPLE_ROWS = 50_000;

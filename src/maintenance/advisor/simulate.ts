@@ -4,7 +4,7 @@ import { fileEvaluator } from '../../expr/partitions';
 import { type Batch, type Column, valueAt } from '../../formats/columns/batch';
 import { truncateLower, truncateUpper } from '../../formats/columns/summary';
 import { writesAvro } from '../../inspect/health/survey';
-import { sumOf } from '../../inspect/subject';
+import { sumOf } from '../../spec/collections';
 import { comparator } from '../../spec/compare';
 import type { DataFile } from '../../spec/files';
 import { currentSchema } from '../../spec/metadata';

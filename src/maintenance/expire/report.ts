@@ -1,8 +1,8 @@
 // An expiry in words, and as a picture.
 import type { ReachedFile } from '../../commit/reachable';
 import type { Fate, Preview } from '../../inspect/api/preview';
-import { sumOf } from '../../inspect/subject';
 import { formatBytes, plural } from '../../spec/amounts';
+import { sumOf } from '../../spec/collections';
 import { snapshotById } from '../../spec/metadata';
 import type { TableMetadata } from '../../spec/model';
 import { buildPreview, previewFile, type PreviewFile } from '../preview';

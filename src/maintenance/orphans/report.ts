@@ -1,8 +1,8 @@
 // Orphan removal in words, and as a picture.
 import type { Fate, Preview } from '../../inspect/api/preview';
-import { sumOf } from '../../inspect/subject';
 import type { ListedFile } from '../../io/file-io';
 import { formatBytes, plural } from '../../spec/amounts';
+import { sumOf } from '../../spec/collections';
 import { storedFile } from '../expire/report';
 import { buildPreview, type PreviewFile } from '../preview';
 import type { Orphans } from './find';

@@ -2,10 +2,10 @@
 import { checkLayout, refuse } from '../../catalog/layout';
 import type { Table } from '../../catalog/table';
 import { numberProperty } from '../../catalog/properties';
-import { groupBy, sumOf } from '../../inspect/subject';
 import type { Job } from '../../runtime/job';
 import { type FileScanTask, planScan } from '../../scan/plan';
 import { referencedDataFile } from '../../scan/plan-deletes';
+import { groupBy, sumOf } from '../../spec/collections';
 import { currentSchema, currentSpec, snapshotOfRef } from '../../spec/metadata';
 import type { Snapshot, SortField, TableMetadata } from '../../spec/model';
 import { partitionKey } from '../../spec/partition';

@@ -7,13 +7,13 @@ import { type DeletedPositions, writePositionDeletes } from '../../commit/write/
 import { partitionEvaluator } from '../../expr/partitions';
 import type { Preview } from '../../inspect/api/preview';
 import { groupKey } from '../../inspect/graph/files';
-import { groupBy, sumOf } from '../../inspect/subject';
 import { mapFiles } from '../../manifest/read';
 import { type Job, startWork } from '../../runtime/job';
 import { DeleteLoader } from '../../scan/delete-loader';
 import { type FileScanTask, planOfTasks } from '../../scan/plan';
 import { DeleteIndex } from '../../scan/plan-deletes';
 import { plural } from '../../spec/amounts';
+import { groupBy, sumOf } from '../../spec/collections';
 import type { BergyError } from '../../spec/errors';
 import { type DataFile, isVector } from '../../spec/files';
 import { currentSchema, currentSnapshot } from '../../spec/metadata';

@@ -1,11 +1,11 @@
 import type { Table } from '../../catalog/table';
 import { DOUBLE, INT, STRING } from '../../exec/types';
 import type { Expression } from '../../expr/expression';
-import { sumOf } from '../../inspect/subject';
 import { adviseLayout } from '../../maintenance/advisor/advise';
 import { weighFilters, Workload } from '../../maintenance/advisor/workload';
 import { createMeter, startWork } from '../../runtime/job';
 import { plural } from '../../spec/amounts';
+import { sumOf } from '../../spec/collections';
 import { BergyError } from '../../spec/errors';
 import { quoteParts } from '../../spec/quote';
 import type { StatementContext } from '../context';
