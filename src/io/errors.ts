@@ -1,5 +1,5 @@
 // Faults that every store reports in the same words.
-import { BergyError } from '../spec/errors';
+import { BergyError, hasCode } from '../spec/errors';
 
 export function fileNotFound(location: string): BergyError {
   return new BergyError('NOT_FOUND', `The file ${location} does not exist.`, { location });
@@ -18,6 +18,10 @@ export function checkRange(location: string, start: number, end: number, length:
   if (!whole || start < 0 || start > end || end > length) throw rangeOutsideFile(location, start, end);
 }
 
+export function isStorageFull(error: unknown): boolean {
+  return hasCode(error, 'STORAGE') && (error.cause as Error | undefined)?.name === 'QuotaExceededError';
+}
+
 /** Words a failure of the browser's storage. */
 export function storageError(error: unknown, location?: string): BergyError {
   if (error instanceof BergyError) return error;
@@ -25,7 +29,7 @@ export function storageError(error: unknown, location?: string): BergyError {
   if (name === 'QuotaExceededError') {
     return new BergyError('STORAGE', "The browser's storage for this site is full.", {
       location,
-      hint: 'Free some with DROP TABLE … PURGE, or make room on the disk.',
+      hint: 'Open Storage in the top bar to free some, run DROP TABLE … PURGE, or make room on the disk.',
       cause: error,
     });
   }

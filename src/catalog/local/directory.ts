@@ -20,7 +20,7 @@ import {
 import type { Access, Fork, FoundBy, Namespace, TableIdentifier } from '../table';
 
 /** The version of the stored layout. Raise it when older code would misread what is stored. */
-const LAYOUT_VERSION = 1;
+export const LAYOUT_VERSION = 1;
 
 type Pairs = readonly (readonly [string, string])[];
 
@@ -51,15 +51,18 @@ export interface Directory {
   readonly tables: readonly TableRecord[];
 }
 
+export function checkLayout(version: number, what: string): void {
+  if (version === LAYOUT_VERSION) return;
+  const message = `${what} has layout ${version}, and this Bergy reads layout ${LAYOUT_VERSION}.`;
+  throw new BergyError('UNSUPPORTED', message, { hint: 'Reload the page to get the newer Bergy that wrote it.' });
+}
+
 export function parseDirectory(text: string | undefined): Directory {
   if (text === undefined) {
     return { layoutVersion: LAYOUT_VERSION, namespaces: [{ namespace: ['db'], properties: [] }], tables: [] };
   }
   const directory = JSON.parse(text) as Directory;
-  if (directory.layoutVersion !== LAYOUT_VERSION) {
-    const message = `The warehouse has layout ${directory.layoutVersion}, and this Bergy reads layout ${LAYOUT_VERSION}.`;
-    throw new BergyError('UNSUPPORTED', message, { hint: 'Reload the page to get the newer Bergy that wrote it.' });
-  }
+  checkLayout(directory.layoutVersion, 'The warehouse');
   return directory;
 }
 
@@ -67,7 +70,7 @@ export function findNamespace({ namespaces }: Directory, namespace: Namespace): 
   return findByName(namespaces, (record) => record.namespace, namespace);
 }
 
-export function findTable({ tables }: Directory, identifier: TableIdentifier): TableRecord | undefined {
+export function findTable({ tables }: Pick<Directory, 'tables'>, identifier: TableIdentifier): TableRecord | undefined {
   return findByName(tables, (record) => partsOf(record.identifier), partsOf(identifier));
 }
 

@@ -1,14 +1,6 @@
-import { createStore, get, promisifyRequest, type UseStore } from 'idb-keyval';
-import { BergyError } from '../../spec/errors';
+import { createStore, entries, get, promisifyRequest, type UseStore } from 'idb-keyval';
+import { storageError } from '../../io/errors';
 import type { PointerStore, Swap } from './store';
-
-function storageFault(cause: unknown): never {
-  const reason = cause instanceof Error ? cause.message : 'the transaction was aborted';
-  throw new BergyError('STORAGE', `The browser's storage failed: ${reason}`, {
-    hint: 'Free some disk space, and check that this site may store data.',
-    cause,
-  });
-}
 
 export class IndexedDbPointerStore implements PointerStore {
   readonly #store: UseStore;
@@ -21,7 +13,16 @@ export class IndexedDbPointerStore implements PointerStore {
     try {
       return await get<string>(key, this.#store);
     } catch (error) {
-      return storageFault(error);
+      throw storageError(error);
+    }
+  }
+
+  async all(prefix: string): Promise<Map<string, string>> {
+    try {
+      const pairs = await entries<string, string>(this.#store);
+      return new Map(pairs.filter(([key]) => key.startsWith(prefix)));
+    } catch (error) {
+      throw storageError(error);
     }
   }
 
@@ -29,7 +30,7 @@ export class IndexedDbPointerStore implements PointerStore {
     try {
       return await this.#store('readwrite', (store) => swapIn(store, swaps));
     } catch (error) {
-      return storageFault(error);
+      throw storageError(error);
     }
   }
 }
@@ -40,7 +41,8 @@ async function swapIn(store: IDBObjectStore, swaps: readonly Swap[]): Promise<bo
   let matched = false;
   reads.at(-1)?.addEventListener('success', () => {
     matched = swaps.every(({ expected }, i) => reads[i].result === expected);
-    for (const { key, value } of matched ? swaps : []) {
+    // A transaction that only deletes is allowed on a full disk.
+    for (const { key, value } of matched ? swaps.filter((swap) => swap.value !== swap.expected) : []) {
       if (value === undefined) store.delete(key);
       else store.put(value, key);
     }

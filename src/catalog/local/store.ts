@@ -8,6 +8,8 @@ export interface Swap {
 /** The only mutable state of the local catalog. Several tabs, and several warehouses, may share one. */
 export interface PointerStore {
   get(key: string): Promise<string | undefined>;
+  /** The keys that start with `prefix`, all as of one moment. */
+  all(prefix: string): Promise<Map<string, string>>;
   /** Atomically sets every key, if each one holds what is expected. A rejection means that nothing was set. */
   swap(swaps: readonly Swap[]): Promise<boolean>;
 }
@@ -17,6 +19,10 @@ export class MemoryPointerStore implements PointerStore {
 
   async get(key: string): Promise<string | undefined> {
     return this.values.get(key);
+  }
+
+  async all(prefix: string): Promise<Map<string, string>> {
+    return new Map([...this.values].filter(([key]) => key.startsWith(prefix)));
   }
 
   async swap(swaps: readonly Swap[]): Promise<boolean> {
