@@ -1,6 +1,7 @@
 // Takes files out of a snapshot, by rewriting the manifests that list them.
 import { type Expression, FALSE } from '../../expr/expression';
 import { manifestEvaluator } from '../../expr/partitions';
+import { referencesOf } from '../../expr/rewrite';
 import { describeFilter } from '../../expr/wording';
 import { isLive, liveFileCount, mapFiles, readManifest } from '../../manifest/read';
 import type { NewEntry } from '../../manifest/write';
@@ -28,9 +29,26 @@ export interface Filtered {
   readonly replaced: number;
 }
 
+/** The least data sequence numbers of the data files that a snapshot keeps, and of those that it adds. */
+export interface OldestData {
+  readonly kept: bigint;
+  readonly added: bigint;
+}
+
+/**
+ * As in Java, new files do not count, since no earlier position delete can name one. Unlike there, an equality delete
+ * stays while it reaches a new file that took an older sequence number.
+ */
+function reachesNothing({ sequenceNumber, dataFile }: ManifestEntry, { kept, added }: OldestData): boolean {
+  const reachesAdded = dataFile.content === 'equality-deletes' && sequenceNumber > added;
+  return sequenceNumber > 0n && sequenceNumber < kept && !reachesAdded;
+}
+
 export class ManifestFilter {
   readonly #context: ActionContext;
   readonly #writer: ManifestWriter;
+  /** The columns whose metrics decide what is removed. */
+  readonly #columns: readonly number[];
   readonly #mayHold: (manifest: ManifestFile) => boolean;
   readonly #removes: (entry: ManifestEntry) => boolean;
 
@@ -41,6 +59,7 @@ export class ManifestFilter {
     const [isNamed, partitionsOfNamed] = [amongFiles(table, files), new PartitionSet(files)];
     this.#context = context;
     this.#writer = writer;
+    this.#columns = referencesOf(filter).map((term) => term.fieldId);
     this.#mayHold = (manifest) =>
       summaries.mightMatch(manifest) ||
       [partitions, partitionsOfNamed].some((set) => set.mayBeIn(manifest, table.metadata));
@@ -58,8 +77,8 @@ export class ManifestFilter {
     return this.#filter(manifests, this.#mayHold, this.#removes);
   }
 
-  /** Also drops what has nothing left to apply to: delete files from before `oldestData`, and the vectors of `lost`. */
-  deletes(manifests: readonly ManifestFile[], oldestData: bigint, lost: readonly DataFile[]): Promise<Filtered> {
+  /** Also drops what has nothing left to apply to: delete files from before all data, and the vectors of `lost`. */
+  deletes(manifests: readonly ManifestFile[], oldest: OldestData, lost: readonly DataFile[]): Promise<Filtered> {
     const { table } = this.#context;
     const mayHaveVectors = table.metadata.formatVersion >= 3 ? lost : [];
     const partitions = new PartitionSet(mayHaveVectors);
@@ -70,13 +89,10 @@ export class ManifestFilter {
     return this.#filter(
       manifests,
       (manifest) =>
-        (lost.length > 0 && manifest.minSequenceNumber < oldestData) ||
+        (lost.length > 0 && manifest.minSequenceNumber < oldest.kept) ||
         partitions.mayBeIn(manifest, table.metadata) ||
         this.#mayHold(manifest),
-      (entry) =>
-        (entry.sequenceNumber > 0n && entry.sequenceNumber < oldestData) ||
-        isDangling(entry.dataFile) ||
-        this.#removes(entry),
+      (entry) => reachesNothing(entry, oldest) || isDangling(entry.dataFile) || this.#removes(entry),
     );
   }
 
@@ -87,12 +103,15 @@ export class ManifestFilter {
   ): Promise<Filtered> {
     const { table, snapshotId, job } = this.#context;
     const withLiveFiles = all.filter((manifest) => liveFileCount(manifest) !== 0);
+    // Only a manifest that loses a file is worth decoding with all its metrics.
+    const entriesIfChanged = async (manifest: ManifestFile): Promise<readonly ManifestEntry[]> => {
+      const judged = mayHold(manifest) ? await readManifest(table, manifest, job, { columns: this.#columns }) : [];
+      return judged.some((entry) => isLive(entry) && removes(entry)) ? readManifest(table, manifest, job) : [];
+    };
     let earlier: Promise<unknown> | undefined;
     const results = await mapFiles(withLiveFiles, job, async (manifest) => {
       // Reads may end in any order. Writes start in the list's, so that the new names never depend on timing.
-      const turn = Promise.all([mayHold(manifest) ? readManifest(table, manifest, job) : [], earlier]).then(
-        ([read]) => read,
-      );
+      const turn = Promise.all([entriesIfChanged(manifest), earlier]).then(([read]) => read);
       earlier = turn;
       const live = (await turn).filter(isLive);
       const entries = live.map((entry): NewEntry =>

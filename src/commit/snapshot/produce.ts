@@ -60,6 +60,13 @@ async function writeAdded(entries: readonly NewEntry[], writer: ManifestWriter):
   return manifests;
 }
 
+/** The least data sequence number of the live files, up to the table's last. */
+function oldestOf(manifests: readonly ManifestFile[], { lastSequenceNumber }: TableMetadata): bigint {
+  return manifests
+    .filter((manifest) => liveFileCount(manifest) !== 0)
+    .reduce((oldest, { minSequenceNumber: own }) => (own < oldest ? own : oldest), lastSequenceNumber);
+}
+
 /** Later than any before it, so that each snapshot has a moment of its own to travel to. */
 export function timestampFor({ snapshots, snapshotLog }: TableMetadata, nowMs: number): number {
   return Math.max(nowMs, (snapshots.at(-1)?.timestampMs ?? -1) + 1, (snapshotLog.at(-1)?.timestampMs ?? -1) + 1);
@@ -103,10 +110,8 @@ export async function produceSnapshot(
   const filter = new ManifestFilter(content.removal ?? {}, branch, writer, context);
   const data = await filter.data(ofContent('data'));
   const newData = await writeAdded(newEntries(isData), writer);
-  const oldestData = [...newData, ...data.manifests]
-    .filter((manifest) => liveFileCount(manifest) !== 0)
-    .reduce((oldest, { minSequenceNumber: own }) => (own < oldest ? own : oldest), metadata.lastSequenceNumber);
-  const deletes = await filter.deletes(ofContent('deletes'), oldestData, data.removed);
+  const oldest = { kept: oldestOf(data.manifests, metadata), added: oldestOf(newData, metadata) };
+  const deletes = await filter.deletes(ofContent('deletes'), oldest, data.removed);
   const newDeletes = await writeAdded(newEntries(isDelete), writer);
 
   const entriesRemoved = [...data.removed, ...deletes.removed];

@@ -197,6 +197,26 @@ describe('removing files', () => {
     });
   });
 
+  describe('in a rewrite whose files keep a sequence number older than the last', () => {
+    it('drops the position deletes of the files that it replaced, as Java does', async () => {
+      const tab = await Tab.with(BY_P, insert('1a 2a'), mergeOnRead(1), insert('3a', { branch: 'other' }), compact());
+      expect(await summaryOf(tab)).toMatchObject({ operation: 'replace', 'total-delete-files': '0' });
+      expect(await tab.rows()).toBe('2a');
+    });
+
+    it('keeps an equality delete that reaches the new files', async () => {
+      const tab = await Tab.with(BY_P, insert('1a'), insert('2a'));
+      await tab.commit(async (table) => {
+        const rewrite = await compact()(table);
+        await tab.commit(equalityDelete('1a'));
+        await tab.commit(insert('3a'));
+        return rewrite;
+      });
+      expect(await summaryOf(tab)).toMatchObject({ operation: 'replace', 'total-delete-files': '1' });
+      expect(await tab.rows()).toBe('2a 3a');
+    });
+  });
+
   it('swaps a delete file for one that includes its positions', async () => {
     const tab = await Tab.with(BY_P, insert('1a 2a 3a'), mergeOnRead(1), async (table) => {
       const [file, old] = (await entriesOf(table)).map((entry) => entry.dataFile);
