@@ -42,7 +42,10 @@ function compile(filter: Expression): Node {
   }
   const nodes = filter.operands.map(compile);
   const decisive = filter.op === 'or';
-  const decider = (ranges: Ranges): Node | undefined => nodes.find((node) => node.test(ranges) === decisive);
+  function decider(ranges: Ranges): Node | undefined {
+    for (const node of nodes) if (node.test(ranges) === decisive) return node;
+    return undefined;
+  }
   return {
     test: (ranges) => (decider(ranges) ? decisive : !decisive),
     explain: (ranges) => decider(ranges)?.explain(ranges) ?? wordList(nodes, (node) => node.explain(ranges), '; '),
@@ -58,16 +61,25 @@ export function createEvaluator<Subject>(
   const passing = prepare(merged);
   let failing: Node | undefined;
 
-  /** Decodes a column's bounds once, however many predicates test it. */
+  // A column's bounds are decoded once for each subject, however many predicates test it.
+  const known = new Map<number, { turn: number; range: Range }>();
+  let current: Subject;
+  let turn = 0;
+  const ranges: Ranges = (term) => {
+    // A wide schema's ids overlap those of partition fields.
+    const key = isPartitionReference(term) ? -1 - term.position : term.fieldId;
+    const slot = known.get(key);
+    if (slot?.turn === turn) return slot.range;
+    const range = rangeOf(current, term);
+    if (slot) [slot.turn, slot.range] = [turn, range];
+    else known.set(key, { turn, range });
+    return range;
+  };
+
   function rangesOf(subject: Subject): Ranges {
-    const known = new Map<number, Range>();
-    return (term) => {
-      // A wide schema's ids overlap those of partition fields.
-      const key = isPartitionReference(term) ? -1 - term.position : term.fieldId;
-      let range = known.get(key);
-      if (!range) known.set(key, (range = rangeOf(subject, term)));
-      return range;
-    };
+    current = subject;
+    turn++;
+    return ranges;
   }
 
   return {

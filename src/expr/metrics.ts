@@ -18,6 +18,19 @@ export interface ColumnStats {
   readonly upper?: Primitive;
 }
 
+export type MetricLookup<T> = Pick<ReadonlyMap<number, T>, 'get'>;
+
+/** What judging takes from a manifest entry's metrics. */
+export interface JudgedMetrics extends Pick<DataFile, 'recordCount' | 'splitOffsets'> {
+  readonly valueCounts?: MetricLookup<number>;
+  readonly nullValueCounts?: MetricLookup<number>;
+  readonly nanValueCounts?: MetricLookup<number>;
+  readonly lowerBounds?: MetricLookup<Uint8Array>;
+  readonly upperBounds?: MetricLookup<Uint8Array>;
+}
+
+export interface JudgedFile extends JudgedMetrics, Pick<DataFile, 'specId' | 'partition'> {}
+
 export type StatsLookup = (term: Reference) => ColumnStats | undefined;
 
 /** For statistics that a file format has decoded, such as a row group's. */
@@ -52,7 +65,7 @@ function rangeOfStats(type: PrimitiveType, counts: ColumnStats, { lower, upper }
 const NO_ROWS: Range = { nulls: false, nans: false, values: false };
 
 /** A column without metrics may be absent from the file and read as its default, so nothing is assumed of it. */
-export function rangeOfMetrics(metrics: Metrics & Pick<DataFile, 'splitOffsets'>, term: Reference): Range {
+export function rangeOfMetrics(metrics: JudgedMetrics, term: Reference): Range {
   if (metrics.recordCount === 0) return NO_ROWS;
   const { fieldId, type } = term;
   const valueCount = metrics.valueCounts?.get(fieldId);

@@ -1,5 +1,5 @@
 // Judging manifests by their partition summaries, and files by their partition values.
-import type { DataFile, FieldSummary, ManifestFile } from '../spec/files';
+import type { FieldSummary, ManifestFile } from '../spec/files';
 import { specById } from '../spec/metadata';
 import type { PartitionSpec, TableMetadata } from '../spec/model';
 import type { PrimitiveType } from '../spec/types';
@@ -7,7 +7,7 @@ import type { Value } from '../spec/values';
 import { decodeBounds } from './bounds';
 import { createEvaluator, type Evaluator } from './evaluator';
 import { and, type Expression, type Reference } from './expression';
-import { rangeOfMetrics } from './metrics';
+import { type JudgedFile, rangeOfMetrics } from './metrics';
 import { isPartitionReference, type PartitionReference, projectPredicate } from './project';
 import { isFloating, type Range, rangeOfValue } from './range';
 
@@ -37,7 +37,7 @@ export function manifestEvaluator(filter: Expression, metadata: TableMetadata): 
 }
 
 /** Judges a data file or a delete file by its partition alone. */
-export function partitionEvaluator(filter: Expression, metadata: TableMetadata): Evaluator<DataFile> {
+export function partitionEvaluator(filter: Expression, metadata: TableMetadata): Evaluator<JudgedFile> {
   return perSpec(
     metadata,
     (file) => file.specId,
@@ -47,7 +47,7 @@ export function partitionEvaluator(filter: Expression, metadata: TableMetadata):
 }
 
 /** Judges a file by its partition and its metrics together, so each predicate can be settled by either. */
-export function fileEvaluator(filter: Expression, metadata: TableMetadata): Evaluator<DataFile> {
+export function fileEvaluator(filter: Expression, metadata: TableMetadata): Evaluator<JudgedFile> {
   return perSpec(
     metadata,
     (file) => file.specId,
@@ -66,7 +66,7 @@ export function fileEvaluator(filter: Expression, metadata: TableMetadata): Eval
   );
 }
 
-function rangeInFile(file: DataFile, term: Reference): Range {
+function rangeInFile(file: JudgedFile, term: Reference): Range {
   return isPartitionReference(term) ? rangeOfValue(file.partition[term.position]) : rangeOfMetrics(file, term);
 }
 

@@ -26,7 +26,7 @@ export class BoundedCache<Item> {
     }
   }
 
-  private delete(key: string): void {
+  delete(key: string): void {
     this.bytes -= this.slots.get(key)?.bytes ?? 0;
     this.slots.delete(key);
   }

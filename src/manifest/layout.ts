@@ -24,10 +24,11 @@ export function fieldIdOf(field: AvroField): number | undefined {
 /** One record type of a file. Its getters take the spec's names, and find fields by id wherever the file has ids. */
 export class Layout {
   private readonly fields = new Map<string, AvroField>();
+  private readonly written: readonly AvroField[];
 
   constructor(schema: AvroSchema | undefined, wanted: readonly NestedField[]) {
     const { items } = definitionOf(schema);
-    const written = definitionOf(items ?? schema).fields ?? [];
+    const written = (this.written = definitionOf(items ?? schema).fields ?? []);
     for (const { id, name } of wanted) {
       const olderName = name.replace('_files_count', '_data_files_count');
       const field =
@@ -39,6 +40,11 @@ export class Layout {
 
   typeOf(name: string): AvroSchema | undefined {
     return this.fields.get(name)?.type;
+  }
+
+  /** Among the record's fields, or -1. */
+  positionOf(name: string): number {
+    return this.written.indexOf(this.fields.get(name)!);
   }
 
   /** Undefined for null, and for a field that the file lacks. */

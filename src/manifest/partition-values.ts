@@ -74,16 +74,20 @@ function findWritten(
   );
 }
 
+/** Gives what one record stores for a field of the writer's schema, which is at `position` there. */
+type StoredValues = (field: AvroField, position: number) => unknown;
+
 export function partitionReader(
   schema: AvroSchema | undefined,
   { fields }: StructType,
-): (record?: AvroRecord) => Value[] {
+): (record: StoredValues) => Value[] {
   const written = definitionOf(schema).fields ?? [];
   const readers = fields.map(({ name, type }, position) => {
     const field = findWritten(written, fields, position);
     const { logicalType } = definitionOf(field?.type);
-    return (record?: AvroRecord): Value => {
-      const stored = (field && record?.[field.name]) ?? null;
+    const writtenAt = written.indexOf(field!);
+    return (record: StoredValues): Value => {
+      const stored = (field && record(field, writtenAt)) ?? null;
       const value = stored === null ? null : convert(type, stored, logicalType);
       if (value === undefined) throw new BergyError('CORRUPT', `a value of partition field ${name} is no ${type.kind}`);
       return value;

@@ -4,18 +4,19 @@ import { forgetDamaged } from '../io/file-cache';
 import type { Job } from '../runtime/job';
 import { inlineRunner, type Task } from '../runtime/task';
 import { BergyError, hasCode } from '../spec/errors';
-import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
+import type { ManifestEntry, ManifestFile } from '../spec/files';
 import { specById } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
 import { partitionType } from '../spec/partition';
 import type { Schema } from '../spec/types';
 import { BoundedCache, fileKey } from './cache';
-import type { EncodedFile } from './decode';
+import { type EncodedFile, interpret } from './decode';
+import { type ManifestColumns, manifestColumns, ManifestEntries } from './entries';
 import { decodeManifestListTask, decodeManifestTask } from './tasks';
 import type { TableFiles } from './table-files';
 
 export interface ManifestSelection {
-  /** Decodes the counts and bounds of these columns, and perhaps of no others. All metrics if undefined. */
+  /** Decodes the counts and bounds of these columns, and of no others. All metrics if undefined. */
   readonly columns?: readonly number[];
   /** Types the partition values. The current schema if undefined. */
   readonly schema?: Schema;
@@ -26,21 +27,29 @@ const DECODE_IN_PLACE_BYTES = 16 * 1024;
 /** Enough to hide a network's latency and keep the workers busy. */
 const FILES_AT_ONCE = 12;
 
-// Estimates of what decoded values take in memory.
-const BYTES_PER_RECORD = 600;
-const BYTES_PER_COLUMN = 500;
+// Estimates of what decoded values take in memory, a manifest's buffer aside.
+const BYTES_PER_LIST_ROW = 1100;
+const BYTES_PER_MANIFEST = 1200;
 
 const lists = new BoundedCache<readonly ManifestFile[]>(16 * 2 ** 20);
-const manifests = new BoundedCache<{ entries: readonly ManifestEntry[]; columns?: readonly number[] }>(96 * 2 ** 20);
+const manifests = new BoundedCache<{ stored: ManifestColumns; columns?: readonly number[] }>(96 * 2 ** 20);
+
+/** A copy that turns out damaged is not kept. */
+async function checked<T>(table: TableFiles, path: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (hasCode(error, 'CORRUPT')) {
+      manifests.delete(fileKey(table, path));
+      await forgetDamaged(table.resolve(path));
+    }
+    throw error;
+  }
+}
 
 function decode<Input extends EncodedFile, Output>(task: Task<Input, Output>, input: Input, job: Job): Promise<Output> {
   const runner = input.bytes.length <= DECODE_IN_PLACE_BYTES ? inlineRunner : job.codecs;
-  return runner
-    .run(task, input, { signal: job.signal, transfer: [input.bytes.buffer as ArrayBuffer] })
-    .catch(async (error: unknown) => {
-      if (hasCode(error, 'CORRUPT')) await forgetDamaged(input.location);
-      throw error;
-    });
+  return runner.run(task, input, { signal: job.signal, transfer: [input.bytes.buffer as ArrayBuffer] });
 }
 
 /** Visits files a few at a time, and starts no more after a failure. The results keep the order of the items. */
@@ -92,10 +101,12 @@ export async function readManifestList(
     list = await mapFiles(snapshot.manifests ?? [], job, (each) => describeEmbedded(table, each, snapshot, job));
   } else {
     const bytes = await table.io.read(path, job);
-    list = await decode(decodeManifestListTask, { bytes, location: table.resolve(path) }, job);
+    list = await checked(table, path, () =>
+      decode(decodeManifestListTask, { bytes, location: table.resolve(path) }, job),
+    );
   }
   checkSpecs(table, list, table.resolve(path ?? table.metadataLocation));
-  lists.set(key, list, (list.length + 1) * (BYTES_PER_RECORD + BYTES_PER_COLUMN));
+  lists.set(key, list, (list.length + 1) * BYTES_PER_LIST_ROW);
   return list;
 }
 
@@ -114,33 +125,50 @@ async function describeEmbedded(table: TableFiles, path: string, snapshot: Snaps
   };
 }
 
-/** A manifest's entries, deleted ones too. The whole file is read, whatever length the manifest list records. */
-export async function readManifest(
+/** The whole file is read, whatever length the manifest list records. */
+async function readColumns(
+  table: TableFiles,
+  path: string,
+  wanted: readonly number[] | undefined,
+  job: Job,
+): Promise<ManifestColumns> {
+  const key = fileKey(table, path);
+  const cached = manifests.get(key);
+  const held = cached?.columns;
+  if (cached && (held === undefined || wanted?.every((id) => held.includes(id)))) return cached.stored;
+
+  // Keeping the columns of earlier scans stops two filters from evicting each other in turn.
+  const columns = wanted && [...new Set([...(held ?? []), ...wanted])];
+  const location = table.resolve(path);
+  const packed = await decode(decodeManifestTask, { bytes: await table.io.read(path, job), location, columns }, job);
+  const stored = manifestColumns(packed, location);
+  manifests.set(key, { stored, columns }, packed.buffer.byteLength + BYTES_PER_MANIFEST);
+  return stored;
+}
+
+/** Gives a manifest's entries to `visit` as columns, for work that needs few of them as objects. */
+export function visitManifest<T>(
+  table: TableFiles,
+  manifest: ManifestFile,
+  job: Job,
+  { schema, columns }: ManifestSelection,
+  visit: (entries: ManifestEntries) => T,
+): Promise<T> {
+  return checked(table, manifest.manifestPath, async () => {
+    const type = partitionType(specById(table.metadata, manifest.partitionSpecId), table.metadata, schema);
+    const stored = await readColumns(table, manifest.manifestPath, columns, job);
+    return interpret('manifest', stored.location, () => visit(new ManifestEntries(stored, manifest, type, columns)));
+  });
+}
+
+/** A manifest's entries, deleted ones too. */
+export function readManifest(
   table: TableFiles,
   manifest: ManifestFile,
   job: Job,
   selection: ManifestSelection = {},
 ): Promise<readonly ManifestEntry[]> {
-  const { manifestPath, partitionSpecId, sequenceNumber, addedSnapshotId, firstRowId } = manifest;
-  const type = partitionType(specById(table.metadata, partitionSpecId), table.metadata, selection.schema);
-  const inherited = `${partitionSpecId} ${sequenceNumber} ${addedSnapshotId} ${firstRowId}`;
-  const key = `${inherited} ${type.fields.map((field) => field.type.kind).join()} ${fileKey(table, manifestPath)}`;
-  const cached = manifests.get(key);
-  const held = cached?.columns;
-  if (cached && (held === undefined || selection.columns?.every((id) => held.includes(id)))) return cached.entries;
-
-  // Keeping the columns of earlier scans stops two filters from evicting each other in turn.
-  const columns = selection.columns && [...new Set([...(held ?? []), ...selection.columns])].sort((a, b) => a - b);
-  const bytes = await table.io.read(manifestPath, job);
-  const input = { bytes, location: table.resolve(manifestPath), manifest, partitionType: type, columns };
-  const entries = await decode(decodeManifestTask, input, job);
-  const size = entries.reduce((sum, { dataFile }) => sum + sizeInMemory(dataFile), BYTES_PER_RECORD);
-  manifests.set(key, { entries, columns }, size);
-  return entries;
-}
-
-function sizeInMemory({ valueCounts, lowerBounds }: DataFile): number {
-  return BYTES_PER_RECORD + BYTES_PER_COLUMN * Math.max(valueCounts?.size ?? 0, lowerBounds?.size ?? 0);
+  return visitManifest(table, manifest, job, selection, (entries) => entries.all());
 }
 
 export function isLive(entry: ManifestEntry): boolean {

@@ -1,6 +1,7 @@
 // The work on manifests that codec workers do.
+import type { Packed } from '../formats/avro/packed';
 import type { Task } from '../runtime/task';
-import type { ManifestEntry, ManifestFile } from '../spec/files';
+import type { ManifestFile } from '../spec/files';
 import { decodeManifest, decodeManifestList, type EncodedFile, type EncodedManifest } from './decode';
 import { encodeManifest, type ManifestContent } from './encode';
 
@@ -9,9 +10,10 @@ export const decodeManifestListTask: Task<EncodedFile, ManifestFile[]> = {
   run: decodeManifestList,
 };
 
-export const decodeManifestTask: Task<EncodedManifest, ManifestEntry[]> = {
+export const decodeManifestTask: Task<EncodedManifest, Packed> = {
   name: 'decode-manifest',
   run: decodeManifest,
+  transfers: ({ buffer }) => [buffer],
 };
 
 export const encodeManifestTask: Task<ManifestContent, Uint8Array> = {

@@ -11,8 +11,9 @@ export interface ScanRequest {
   readonly schema: Schema;
   /** Bound to `schema`. Pruning keeps every row that matches, and may keep others. */
   readonly filter?: Expression;
-  /** Gives the tasks' files all their metrics. Otherwise they have those of the filter's columns alone. */
+  /** Gives the tasks' files all their metrics. Otherwise they have those of the filter's columns and of `metricsOf`. */
   readonly allMetrics?: boolean;
+  readonly metricsOf?: readonly number[];
   /** Reads the files that these snapshots added, as they were added, in place of those that `snapshot` has. */
   readonly appends?: readonly Snapshot[];
 }

@@ -2,12 +2,14 @@
 import type { Table } from '../catalog/table';
 import type { Evaluator } from '../expr/evaluator';
 import { type Expression, TRUE } from '../expr/expression';
+import type { JudgedFile } from '../expr/metrics';
 import { fileEvaluator, manifestEvaluator, partitionEvaluator } from '../expr/partitions';
 import { referencesOf } from '../expr/rewrite';
-import { isLive, liveFileCount, mapFiles, readManifest, readManifestList } from '../manifest/read';
+import { FileCursor, type ManifestEntries } from '../manifest/entries';
+import { isLive, liveFileCount, mapFiles, readManifest, readManifestList, visitManifest } from '../manifest/read';
 import type { Job } from '../runtime/job';
 import { BergyError } from '../spec/errors';
-import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
+import type { DataFile, ManifestFile } from '../spec/files';
 import { memoize } from '../spec/memo';
 import type { Schema } from '../spec/types';
 import { manifestsAddedBy } from './changes';
@@ -28,8 +30,8 @@ export type { FileScanTask, ScanPlan, ScanRequest };
 /** A scan's filter, compiled for each kind of evidence. */
 export interface Judges {
   readonly summary: Evaluator<ManifestFile>;
-  readonly partition: Evaluator<DataFile>;
-  readonly file: Evaluator<DataFile>;
+  readonly partition: Evaluator<JudgedFile>;
+  readonly file: Evaluator<JudgedFile>;
 }
 
 function compileJudges({ metadata }: Table, filter: Expression): Judges {
@@ -54,18 +56,44 @@ interface Planning {
   readonly job: Job;
 }
 
+/** Its deletes are filled in once the delete manifests are read. */
+type NewTask = Omit<FileScanTask, 'deletes'> & { deletes: readonly DataFile[] };
+
 interface Pruned extends ManifestPlan {
-  readonly kept: readonly ManifestEntry[];
+  readonly kept: readonly NewTask[];
 }
 
-function judgeFile(
-  { filter, judges, addedBy }: Planning,
-  { status, snapshotId, dataFile: file }: ManifestEntry,
-): FileVerdict {
-  if (addedBy && !(status === 'added' && addedBy.has(snapshotId))) return 'skipped-by-snapshot';
+const NO_DELETES: readonly DataFile[] = [];
+
+function judgeFile({ filter, judges, addedBy }: Planning, entries: ManifestEntries, file: FileCursor): FileVerdict {
+  if (addedBy && !(entries.status(file.row) === 'added' && addedBy.has(entries.snapshotId(file.row))))
+    return 'skipped-by-snapshot';
   if (filter.op === 'true') return 'read';
   if (!judges.partition.mightMatch(file)) return 'skipped-by-partition';
   return judges.file.mightMatch(file) ? 'read' : 'skipped-by-metrics';
+}
+
+/** Only the files that are kept become objects. */
+function pruneFiles(planning: Planning, entries: ManifestEntries): Pruned {
+  const { manifest, stored } = entries;
+  const file = new FileCursor(entries);
+  const verdicts = new Uint8Array(entries.length);
+  const kept: NewTask[] = [];
+  let [liveFiles, liveBytes] = [0, 0];
+  for (let row = 0; row < entries.length; row++) {
+    if (entries.status(row) === 'deleted') continue;
+    if (entries.content(row) !== 'data') {
+      const message = `The data manifest ${stored.location} lists the delete file ${entries.dataFile(row).filePath}.`;
+      throw new BergyError('CORRUPT', message, { location: stored.location });
+    }
+    file.row = row;
+    const verdict = judgeFile(planning, entries, file);
+    verdicts[liveFiles++] = FILE_VERDICTS.indexOf(verdict);
+    liveBytes += entries.fileSizeInBytes(row);
+    if (verdict === 'read')
+      kept.push({ file: entries.dataFile(row), sequenceNumber: entries.sequenceNumber(row), deletes: NO_DELETES });
+  }
+  return { manifest, verdict: 'read', liveFiles, liveBytes, fileVerdicts: verdicts.slice(0, liveFiles), kept };
 }
 
 async function pruneManifest(planning: Planning, manifest: ManifestFile): Promise<Pruned> {
@@ -77,20 +105,11 @@ async function pruneManifest(planning: Planning, manifest: ManifestFile): Promis
     const verdict = listed === 0 ? 'empty' : 'skipped-by-summary';
     return { manifest, verdict, liveFiles: listed, fileVerdicts: new Uint8Array(), kept: [] };
   }
-  const live = (await readManifest(table, manifest, job, { schema, columns })).filter(isLive);
-  const stray = live.find((entry) => entry.dataFile.content !== 'data');
-  if (stray) {
-    const location = table.resolve(manifest.manifestPath);
-    const message = `The data manifest ${location} lists the delete file ${stray.dataFile.filePath}.`;
-    throw new BergyError('CORRUPT', message, { location });
-  }
-  const fileVerdicts = Uint8Array.from(live, (entry) => FILE_VERDICTS.indexOf(judgeFile(planning, entry)));
-  const kept = live.filter((_, i) => FILE_VERDICTS[fileVerdicts[i]] === 'read');
+  const pruned = await visitManifest(table, manifest, job, { schema, columns }, (each) => pruneFiles(planning, each));
   job.meter.manifestsRead++;
-  job.meter.filesTotal += live.length;
-  job.meter.filesPlanned += kept.length;
-  const liveBytes = live.reduce((sum, entry) => sum + entry.dataFile.fileSizeInBytes, 0);
-  return { manifest, verdict: 'read', liveFiles: live.length, liveBytes, fileVerdicts, kept };
+  job.meter.filesTotal += pruned.liveFiles;
+  job.meter.filesPlanned += pruned.kept.length;
+  return pruned;
 }
 
 function mayHoldDeletes({ judges }: Planning, manifest: ManifestFile): boolean {
@@ -111,8 +130,9 @@ function count(
 ): PlanCounters {
   const sum = <T>(items: readonly T[], size: (item: T) => number): number =>
     items.reduce((total, item) => total + size(item), 0);
-  const filesThat = (verdict: FileVerdict): number =>
-    sum(manifests, ({ fileVerdicts }) => fileVerdicts.filter((code) => FILE_VERDICTS[code] === verdict).length);
+  const files = FILE_VERDICTS.map(() => 0);
+  for (const { fileVerdicts } of manifests) for (let i = 0; i < fileVerdicts.length; i++) files[fileVerdicts[i]]++;
+  const filesThat = (verdict: FileVerdict): number => files[FILE_VERDICTS.indexOf(verdict)];
   return {
     manifestsTotal: manifests.length,
     manifestsRead: manifests.filter(({ verdict }) => verdict === 'read').length,
@@ -131,7 +151,8 @@ function count(
 /** Plans a scan, and adds its counts of manifests and files to the job's meter as it goes. */
 export async function planScan(table: Table, request: ScanRequest, job: Job): Promise<ScanPlan> {
   const { snapshot, schema, appends, filter = TRUE } = request;
-  const columns = request.allMetrics ? undefined : referencesOf(filter).map((term) => term.fieldId);
+  const tested = referencesOf(filter).map((term) => term.fieldId);
+  const columns = request.allMetrics ? undefined : [...tested, ...(request.metricsOf ?? [])];
   const addedBy = appends && new Set(appends.map(({ snapshotId }) => snapshotId));
   const planning = { table, schema, filter, judges: compileJudges(table, filter), columns, addedBy, job };
   const list = await (appends
@@ -143,14 +164,12 @@ export async function planScan(table: Table, request: ScanRequest, job: Job): Pr
   job.meter.manifestsTotal += dataManifests.length;
 
   const pruned = await mapFiles(dataManifests, job, (manifest) => pruneManifest(planning, manifest));
-  const kept = pruned.flatMap((each) => each.kept);
-  const deleteManifests = kept.length > 0 ? list.filter((manifest) => mayHoldDeletes(planning, manifest)) : [];
-  const deletes = await indexDeletes(planning, deleteManifests);
-  const tasks = kept.map(({ dataFile: file, sequenceNumber }) => ({
-    file,
-    sequenceNumber,
-    deletes: deletes.forDataFile(file, sequenceNumber),
-  }));
+  const tasks = pruned.flatMap((each) => each.kept);
+  const deleteManifests = tasks.length > 0 ? list.filter((manifest) => mayHoldDeletes(planning, manifest)) : [];
+  if (deleteManifests.length > 0) {
+    const deletes = await indexDeletes(planning, deleteManifests);
+    for (const task of tasks) task.deletes = deletes.forDataFile(task.file, task.sequenceNumber);
+  }
   const manifests = pruned.map(({ kept, ...manifest }) => manifest);
   return {
     table,

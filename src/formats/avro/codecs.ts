@@ -70,7 +70,7 @@ export function decompressor(codec: string): Transform {
   return codecNamed(codec).decompress;
 }
 
-function inflaterWithBuffer(): Transform {
+function inflaterWithBuffer(most: number): Transform {
   let out = new Uint8Array(128 * 1024);
   return (block) => {
     try {
@@ -78,15 +78,24 @@ function inflaterWithBuffer(): Transform {
     } catch {
       // The block is damaged or larger than the buffer, and `inflate` tells which.
       const plain = inflate(block);
-      out = new Uint8Array(Math.min(2 * plain.length, MAX_UNPACKED));
+      if (out.length < most) out = new Uint8Array(Math.min(2 * plain.length, most));
       return plain;
     }
   };
 }
 
+/** The most that a thread keeps between files. */
+const SHARED_BUFFER = 4 * 1024 * 1024;
+let sharedInflater: Transform | undefined;
+
+/** For work that does not pause. A result is valid only until the thread's next call. */
+export function reusingDecompressor(codec: string): Transform {
+  return codec === 'deflate' ? (sharedInflater ??= inflaterWithBuffer(SHARED_BUFFER)) : decompressor(codec);
+}
+
 /** For data files, which are worth the faster code. A result is valid only until the next call. */
 export async function loadDecompressor(codec: string): Promise<Transform> {
-  if (codec === 'deflate') return inflaterWithBuffer();
+  if (codec === 'deflate') return inflaterWithBuffer(MAX_UNPACKED);
   if (codec !== 'zstandard') return decompressor(codec);
   const zstd = await loadZstd();
   return (block) => zstd.decompress(block, zstdSize(block));

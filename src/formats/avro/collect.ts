@@ -13,6 +13,7 @@ const CODES = {
 /** Items of some types take no bytes, so a count may exceed the data by this much in all. */
 const FREE_ITEMS = 1 << 20;
 const NO_BYTES = new Uint8Array();
+const NO_KEYS: ReadonlySet<number> = new Set();
 
 function broken(problem: string): BergyError {
   return new BergyError('CORRUPT', problem);
@@ -83,6 +84,9 @@ function grown<T extends Uint8Array | Int32Array>(array: T, length: number): T {
   return larger;
 }
 
+/** By column. */
+export type Collectors = Map<number, Collector | undefined>;
+
 /** One class serves every type, so that the calls between fields stay direct. */
 export class Collector {
   length = 0;
@@ -94,24 +98,31 @@ export class Collector {
   private readonly present: number;
   private readonly size: number;
   private readonly symbols: Uint8Array[];
+  /** Of a map with int keys, those to keep. The mask has a bit for each, modulo 32, to spare most lookups. */
+  private readonly keys: ReadonlySet<number> | undefined;
+  private readonly keyMask: number = 0;
   private nullFlags: Uint8Array = NO_BYTES;
   /** One or two for each value. For bytes, lists and maps: 0, and then where each ends. */
   private words = new Int32Array(1);
   private data: Uint8Array = NO_BYTES;
   private end = 0;
 
-  /** Fills in `wanted`, whose keys are the columns to keep. */
-  constructor(node: AvroNode, wanted: Map<number, Collector | undefined>) {
+  /** Fills in `wanted`, whose keys are the columns to keep. Maps with int keys keep only `intMapKeys`, if given. */
+  constructor(node: AvroNode, wanted: Collectors, intMapKeys?: ReadonlySet<number>) {
     const leaf = node.kind === 'leaf' ? node : undefined;
     this.code = CODES[node.kind === 'leaf' ? node.avro : node.kind];
     const children = node.kind === 'leaf' ? (node.branches ?? []) : node.children;
-    this.children = children.map((child) => new Collector(child, wanted));
+    this.children = children.map((child) => new Collector(child, wanted, intMapKeys));
     this.wanted = wanted.has(node.column);
     if (this.wanted) wanted.set(node.column, this);
     this.absent = node.union?.absent ?? -1;
     this.present = node.union?.present ?? -1;
     this.size = leaf?.storage?.length ?? 0;
     this.symbols = leaf?.symbols?.map(encodeUtf8) ?? [];
+    const [key] = this.children;
+    const hasIntKeys = node.kind === 'map' && children[0].name === 'key' && key.code === INT && key.present < 0;
+    this.keys = hasIntKeys ? intMapKeys : undefined;
+    for (const each of this.keys ?? []) this.keyMask |= 1 << each;
   }
 
   read(cursor: Cursor): void {
@@ -147,8 +158,10 @@ export class Collector {
         return;
       case REPEATED:
         for (let count = cursor.count(); count > 0; count = cursor.count()) {
-          this.end += count;
-          while (count-- > 0) for (let i = 0; i < children.length; i++) children[i].read(cursor);
+          if (this.keys) this.readKeptPairs(cursor, count, this.keys);
+          else
+            for (this.end += count; count > 0; count--)
+              for (let i = 0; i < children.length; i++) children[i].read(cursor);
         }
         words[row + 1] = this.end;
         return;
@@ -185,8 +198,10 @@ export class Collector {
         for (let i = 0; i < children.length; i++) children[i].skip(cursor);
         return;
       case REPEATED:
-        for (let count = cursor.count(); count > 0; count = cursor.count())
-          while (count-- > 0) for (let i = 0; i < children.length; i++) children[i].skip(cursor);
+        for (let count = cursor.count(); count > 0; count = cursor.count()) {
+          if (this.keys) this.readKeptPairs(cursor, count, NO_KEYS);
+          else while (count-- > 0) for (let i = 0; i < children.length; i++) children[i].skip(cursor);
+        }
         return;
       case UNION: {
         const branch = children[cursor.int()] as Collector | undefined;
@@ -215,6 +230,34 @@ export class Collector {
     return { offsets: this.offsets(), data: this.data };
   }
 
+  /** Views of its words, null flags and bytes, where it has such. Nothing if every row is null. */
+  parts(): (Uint8Array | undefined)[] {
+    const { length, code } = this;
+    const flags = this.nullFlags.subarray(0, length);
+    if (!flags.includes(0)) return [];
+    const words = code === LONG || code === DOUBLE ? 2 * length : code === STRUCT ? 0 : length + 1;
+    const data = code === REPEATED ? undefined : this.data.subarray(0, this.end);
+    return [new Uint8Array(this.words.buffer, 0, 4 * words), flags.includes(1) ? flags : undefined, data];
+  }
+
+  private readKeptPairs(cursor: Cursor, count: number, kept: ReadonlySet<number>): void {
+    const { keyMask } = this;
+    const { 0: keys, 1: values } = this.children;
+    const plain = values.present < 0 ? values.code : UNION;
+    const { bytes } = cursor;
+    for (; count > 0; count--) {
+      const key = cursor.int();
+      if ((keyMask >>> key) & 1 && kept.has(key)) {
+        const row = keys.addRow();
+        keys.words[row] = key;
+        values.read(cursor);
+        this.end++;
+      } else if (plain === LONG) while (bytes[cursor.pos++] & 0x80);
+      else if (plain === BYTES) cursor.advance(cursor.int());
+      else values.skip(cursor);
+    }
+  }
+
   private isNull(cursor: Cursor): boolean {
     if (cursor.bytes[cursor.pos] === 2 * this.present) {
       cursor.pos++;
@@ -228,7 +271,7 @@ export class Collector {
 
   private addRow(): number {
     if (this.length === this.nullFlags.length) {
-      const room = 4 * this.length + 1024;
+      const room = 4 * this.length + 7;
       this.nullFlags = grown(this.nullFlags, room);
       this.words = grown(this.words, this.code === LONG || this.code === DOUBLE ? 2 * room : room + 1);
     }
@@ -247,7 +290,7 @@ export class Collector {
 
   private addBytes(row: number, source: Uint8Array, start: number, size: number): void {
     const { end } = this;
-    if (end + size > this.data.length) this.data = grown(this.data, Math.min(2 * (end + size) + 4096, 2 ** 31 - 1));
+    if (end + size > this.data.length) this.data = grown(this.data, Math.min(2 * (end + size) + 32, 2 ** 31 - 1));
     const { data } = this;
     if (size > 48) data.set(source.subarray(start, start + size), end);
     else for (let i = 0; i < size; i++) data[end + i] = source[start + i];

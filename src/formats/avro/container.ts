@@ -49,17 +49,27 @@ export function readHeader(tap: ReadTap): AvroHeader {
   return { schema: JSON.parse(schemaText) as AvroSchema, metadata };
 }
 
-function readBlocks(tap: ReadTap, { metadata }: AvroHeader, selection: Selection): AvroRecord[] {
-  const codec = datumCodec(metadata.get('avro.schema')!, selection);
-  const decompress = decompressor(metadata.get('avro.codec') ?? 'null');
+/** The blocks after a header, unpacked. */
+export function* blocksOf(
+  tap: ReadTap,
+  decompress: (stored: Uint8Array) => Uint8Array,
+): Generator<{ count: number; plain: Uint8Array }> {
   const sync = tap.take(SYNC_SIZE);
-  const records: AvroRecord[] = [];
   while (tap.remaining > 0) {
     const count = tap.zigzag();
     const stored = tap.take(tap.zigzag());
     if (compareBytes(tap.take(SYNC_SIZE), sync) !== 0) throw new BergyError('CORRUPT', 'a sync marker is wrong');
-    const block = new ReadTap(decompress(stored));
-    if (count < 0 || count > block.remaining) throw new BergyError('CORRUPT', 'a block has an impossible count');
+    const plain = decompress(stored);
+    if (count < 0 || count > plain.length) throw new BergyError('CORRUPT', 'a block has an impossible count');
+    yield { count, plain };
+  }
+}
+
+function readBlocks(tap: ReadTap, { metadata }: AvroHeader, selection: Selection): AvroRecord[] {
+  const codec = datumCodec(metadata.get('avro.schema')!, selection);
+  const records: AvroRecord[] = [];
+  for (const { count, plain } of blocksOf(tap, decompressor(metadata.get('avro.codec') ?? 'null'))) {
+    const block = new ReadTap(plain);
     for (let i = 0; i < count; i++) records.push(codec._read(block) as AvroRecord);
     if (block.remaining !== 0) throw new BergyError('CORRUPT', 'a block does not end with its last record');
   }

@@ -15,8 +15,6 @@ export interface DatumCodec {
 export interface Selection {
   /** Fields with these ids, at any depth, read as null. */
   readonly skipFieldIds?: readonly number[];
-  /** Maps with int keys, which Avro holds as arrays of `{key, value}`, keep only the entries with these keys. */
-  readonly intMapKeys?: readonly number[];
 }
 
 function builtIn(schema: unknown): DatumCodec {
@@ -76,27 +74,11 @@ function union(branches: readonly DatumCodec[]): DatumCodec {
   });
 }
 
-function readingAs(codec: DatumCodec, read: DatumCodec['_read']): DatumCodec {
-  return custom({ _read: read, _skip: (tap) => codec._skip(tap), _write: (tap, value) => codec._write(tap, value) });
-}
-
 function skipped(codec: DatumCodec): DatumCodec {
-  return readingAs(codec, (tap) => (codec._skip(tap), null));
-}
-
-/** Reads an array of `{key: int, value}` records, and passes over those with other keys. */
-function keepingKeys(array: DatumCodec, value: DatumCodec, keys: ReadonlySet<number>): DatumCodec {
-  return readingAs(array, (tap) => {
-    const entries: AvroRecord[] = [];
-    for (let count = tap.readLong(); count !== 0; count = tap.readLong()) {
-      if (count < 0) tap.skipLong();
-      for (let left = Math.abs(count); left > 0; left--) {
-        const key = tap.readInt();
-        if (keys.has(key)) entries.push({ key, value: value._read(tap) });
-        else value._skip(tap);
-      }
-    }
-    return entries;
+  return custom({
+    _read: (tap) => (codec._skip(tap), null),
+    _skip: (tap) => codec._skip(tap),
+    _write: (tap, value) => codec._write(tap, value),
   });
 }
 
@@ -125,13 +107,6 @@ function compileSchema(root: AvroSchema, selection: Selection): DatumCodec {
     return selection.skipFieldIds?.includes(each['field-id'] as number) ? skipped(codec) : codec;
   }
 
-  function array(items: AvroSchema): DatumCodec {
-    const codec = builtIn({ type: 'array', items: compile(items) });
-    const [key, value, ...others] = (items as AvroObjectSchema).fields ?? [];
-    const isIntMap = key?.name === 'key' && key.type === 'int' && value?.name === 'value' && others.length === 0;
-    return isIntMap && selection.intMapKeys ? keepingKeys(codec, field(value), new Set(selection.intMapKeys)) : codec;
-  }
-
   function define(schema: AvroObjectSchema): DatumCodec {
     switch (schema.type) {
       case 'record':
@@ -140,7 +115,7 @@ function compileSchema(root: AvroSchema, selection: Selection): DatumCodec {
           schema.fields!.map(field),
         );
       case 'array':
-        return array(schema.items!);
+        return builtIn({ type: 'array', items: compile(schema.items!) });
       case 'map':
         return builtIn({ type: 'map', values: compile(schema.values!) });
       case 'enum':
@@ -172,7 +147,7 @@ const cache = new Map<string, DatumCodec>();
 
 /** A table's manifests share a few schemas, so each is compiled once. */
 export function datumCodec(schemaText: string, selection: Selection = {}): DatumCodec {
-  const key = `${selection.skipFieldIds?.join()} ${selection.intMapKeys?.join()} ${schemaText}`;
+  const key = `${selection.skipFieldIds?.join()} ${schemaText}`;
   let codec = cache.get(key);
   if (!codec) {
     codec = compileSchema(JSON.parse(schemaText) as AvroSchema, selection);

@@ -9,7 +9,7 @@ import { converter } from '../parquet/convert';
 import type { Projection } from '../stored';
 import { unshred } from '../variant/shredded';
 import { loadDecompressor } from './codecs';
-import { Collector, Cursor } from './collect';
+import { Collector, type Collectors, Cursor } from './collect';
 import { SYNC_SIZE } from './container';
 import type { AvroLeaf, AvroNode } from './fields';
 
@@ -18,8 +18,6 @@ export interface AvroLayout {
   readonly codec: string;
   readonly fields: readonly AvroNode[];
 }
-
-type Collectors = Map<number, Collector | undefined>;
 
 const ROOT = -1;
 

@@ -239,7 +239,7 @@ export class AvroPresenter {
   private partition(schema: AvroSchema, record: AvroRecord): Partial<DecodedField> {
     const known = this.partitioning(this.around.manifest?.partitionSpecId);
     if (!known) return { children: Object.entries(record).map(([name, value]) => ({ name, value: plainText(value) })) };
-    const values = partitionReader(schema, known.type)(record);
+    const values = partitionReader(schema, known.type)(({ name }) => record[name]);
     const children = known.spec.fields.map(({ name, transform, sourceId }, i) => ({
       name,
       value: values[i] === null ? null : partitionValueText(transform, known.type.fields[i].type, values[i]),

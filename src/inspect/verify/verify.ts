@@ -1,6 +1,7 @@
 // Checks that every file that a table's snapshots refer to exists, and agrees with what is recorded of it.
 // Nothing here trusts the cache of decoded manifests, as a file may have been damaged since it was read.
-import { decodeManifestList } from '../../manifest/decode';
+import { decodeManifestList, interpret } from '../../manifest/decode';
+import { manifestColumns, ManifestEntries } from '../../manifest/entries';
 import { isLive, mapFiles, readManifestList } from '../../manifest/read';
 import { decodeManifestTask } from '../../manifest/tasks';
 import type { Job } from '../../runtime/job';
@@ -148,8 +149,10 @@ class Verifier {
         );
       }
       const type = partitionType(specById(table.metadata, manifest.partitionSpecId), table.metadata, schema);
-      const input = { bytes, location: table.resolve(path), manifest, partitionType: type };
-      const entries = await job.codecs.run(decodeManifestTask, input, { signal: job.signal });
+      const location = table.resolve(path);
+      const packed = await job.codecs.run(decodeManifestTask, { bytes, location }, { signal: job.signal });
+      const stored = manifestColumns(packed, location);
+      const entries = interpret('manifest', location, () => new ManifestEntries(stored, manifest, type).all());
       checkCounts(manifest, entries, report);
       checkSummaries(manifest, type, entries.filter(isLive), report);
       return entries.filter(isLive).map(({ dataFile }) => dataFile);

@@ -338,7 +338,7 @@ describe('reading', () => {
       await boundsOf([2]),
       await boundsOf(),
       await boundsOf([1]),
-    ]).toEqual([[], [2], [2], [1, 2], [1, 2]]);
+    ]).toEqual([[], [2], [2], [1, 2], [1]]);
     expect(run).toHaveBeenCalledTimes(3);
   });
 });

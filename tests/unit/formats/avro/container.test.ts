@@ -62,9 +62,9 @@ describe('reading', () => {
     expect(() => readAvro(bytes)).toThrow(/checksum/);
   });
 
-  it('skips fields by id, and entries of int maps by key', () => {
-    const { records } = readAvro(writeAvro(schema, [row(1n)]), { skipFieldIds: [2, 4], intMapKeys: [2] });
-    expect(records).toEqual([{ ...row(1n), note: null, hash: null, bounds: [entry(2)] }]);
+  it('skips fields by id', () => {
+    const { records } = readAvro(writeAvro(schema, [row(1n)]), { skipFieldIds: [2, 4] });
+    expect(records).toEqual([{ ...row(1n), note: null, hash: null }]);
   });
 
   it('names a codec that it lacks', () => {
