@@ -1,4 +1,4 @@
-// Finds the Chromium that browser tests run in.
+// Finds the browsers that tests run in.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
@@ -21,14 +21,19 @@ export const BROWSER_ARGS: readonly string[] = [
   '--disable-component-update',
 ];
 
-/** Looks at `CHROME_PATH`, then on `PATH` and in the usual places, then for Playwright's own download. */
-export function findBrowser(): string | undefined {
-  const chosen = process.env.CHROME_PATH;
-  if (chosen && !existsSync(chosen)) throw new Error(`CHROME_PATH is ${chosen}, which does not exist.`);
+/** Looks at the environment variable, then for the commands on `PATH`, then in the places. */
+export function findProgram(variable: string, commands: string[], places: string[]): string | undefined {
+  const chosen = process.env[variable];
+  if (chosen && !existsSync(chosen)) throw new Error(`${variable} is ${chosen}, which does not exist.`);
   if (chosen) return chosen;
   const folders = (process.env.PATH ?? '').split(path.delimiter).filter(Boolean);
-  const onPath = folders.flatMap((folder) => COMMANDS.map((command) => path.join(folder, command)));
-  return [...onPath, ...USUAL_PLACES, chromium.executablePath()].find((file) => existsSync(file));
+  const onPath = folders.flatMap((folder) => commands.map((command) => path.join(folder, command)));
+  return [...onPath, ...places].find((file) => existsSync(file));
+}
+
+/** Playwright's own download is the last resort. */
+export function findBrowser(): string | undefined {
+  return findProgram('CHROME_PATH', COMMANDS, [...USUAL_PLACES, chromium.executablePath()]);
 }
 
 export function launchBrowser(): Promise<Browser> {
