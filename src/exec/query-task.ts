@@ -3,13 +3,14 @@ import type { Batch } from '../formats/columns/batch';
 import type { Job } from '../runtime/job';
 import type { Task } from '../runtime/task';
 import { execute } from './operators/execute';
-import type { Stream } from './operators/stream';
+import type { KeyFilter } from './operators/key-filter';
+import type { Scan, Stream } from './operators/stream';
 import type { Plan } from './plan/plan';
 import { seedPlan } from './plan/seeds';
 import { nodesOf } from './plan/walk';
 
 interface QueryHost {
-  open(source: number): Promise<number>;
+  open(source: number, keyFilters: readonly KeyFilter[]): Promise<number>;
   /** Null at the end. */
   next(stream: number): Promise<Batch | null>;
   close(stream: number): Promise<void>;
@@ -20,8 +21,8 @@ interface QueryHost {
 export const queryTask: Task<Plan, void, QueryHost> = {
   name: 'query',
   async run(plan, host) {
-    async function* scan(source: number): Stream {
-      const stream = await host.open(source);
+    async function* scan(source: number, keyFilters: readonly KeyFilter[]): Stream {
+      const stream = await host.open(source, keyFilters);
       try {
         for (let batch; (batch = await host.next(stream));) yield batch;
       } finally {
@@ -42,12 +43,12 @@ function isLight(plan: Plan): boolean {
   });
 }
 
-async function* inWorker(plan: Plan, scan: (source: number) => Stream, job: Job): Stream {
+async function* inWorker(plan: Plan, scan: Scan, job: Job): Stream {
   const streams: AsyncIterator<Batch>[] = [];
   let offer: (offered: { batch: Batch; reply(more: boolean): void }) => void;
   const nextOffer = (): Promise<Parameters<typeof offer>[0]> => new Promise((resolve) => (offer = resolve));
   const host: QueryHost = {
-    open: async (source) => streams.push(scan(source)[Symbol.asyncIterator]()) - 1,
+    open: async (source, keyFilters) => streams.push(scan(source, keyFilters)[Symbol.asyncIterator]()) - 1,
     next: async (stream) => ((await streams[stream].next()).value as Batch | undefined) ?? null,
     close: async (stream) => void (await streams[stream].return?.()),
     emit: (batch) => new Promise((reply) => offer({ batch, reply })),
@@ -72,7 +73,7 @@ async function* inWorker(plan: Plan, scan: (source: number) => Stream, job: Job)
   }
 }
 
-export function runPlan(plan: Plan, scan: (source: number) => Stream, job: Job): Stream {
+export function runPlan(plan: Plan, scan: Scan, job: Job): Stream {
   const seeded = seedPlan(plan, job.ids);
   return isLight(seeded) ? execute(seeded, { scan }) : inWorker(seeded, scan, job);
 }

@@ -3,7 +3,8 @@ import type { FileIO, IoContext } from '../io/file-io';
 import { BergyError } from '../spec/errors';
 import type { FileFormat } from '../spec/files';
 import { constantColumn, type Batch } from './columns/batch';
-import type { Block, BlockBytes, FileRef, StoredFile } from './format';
+import { morselOf, type Morsel } from './columns/morsel';
+import type { Block, BlockBytes, Fetched, FileRef, StoredFile } from './format';
 import { loadFormat } from './registry';
 import type { Projection } from './stored';
 
@@ -12,7 +13,14 @@ export interface OpenFile {
   readonly stored: StoredFile;
   /** All the block's rows. The returned buffers belong to the caller. */
   fetch(block: Block, projections: readonly Projection[]): Promise<BlockBytes>;
+  /** Some of its rows at a time, where those need only some of its bytes. */
+  rowFetcher(
+    block: Block,
+    projections: readonly Projection[],
+  ): ((offset: number, rowCount: number) => Promise<BlockBytes>) | undefined;
 }
+
+const NOTHING: Fetched = { parts: [], layout: undefined };
 
 function allConstant(projections: readonly Projection[]): projections is Extract<Projection, { kind: 'constant' }>[] {
   return projections.every(({ kind }) => kind === 'constant');
@@ -25,15 +33,30 @@ export async function openDataFile(
 ): Promise<OpenFile> {
   const { filePath: location, fileFormat: format } = file;
   const stored = await (await loadFormat(format, location)).open(io, file, context);
-  async function fetch(block: Block, projections: readonly Projection[]): Promise<BlockBytes> {
+  async function located(
+    fetch: () => Fetched | Promise<Fetched>,
+    rows: Pick<BlockBytes, 'offset' | 'rowCount' | 'projections'>,
+  ): Promise<BlockBytes> {
     try {
-      const fetched = allConstant(projections) ? { parts: [], layout: undefined } : await block.fetch(projections);
-      return { ...fetched, format, location, offset: 0, rowCount: block.rowCount, projections };
+      return { ...(await fetch()), format, location, ...rows };
     } catch (error) {
       throw error instanceof BergyError ? error.withDefaults({ location }) : error;
     }
   }
-  return { location, stored, fetch };
+  return {
+    location,
+    stored,
+    fetch: (block, projections) =>
+      located(() => (allConstant(projections) ? NOTHING : block.fetch(projections)), {
+        offset: 0,
+        rowCount: block.rowCount,
+        projections,
+      }),
+    rowFetcher(block, projections) {
+      const fetch = allConstant(projections) ? () => NOTHING : block.rowFetcher?.(projections);
+      return fetch && ((offset, rowCount) => located(() => fetch(offset, rowCount), { offset, rowCount, projections }));
+    },
+  };
 }
 
 /** Each block that has rows, fetched in turn. */
@@ -53,6 +76,12 @@ export async function decodeBlock(block: BlockBytes): Promise<Batch> {
   if (allConstant(projections))
     return { length, columns: projections.map(({ value }) => constantColumn(value, length)) };
   return (await loadFormat(block.format)).decode(block);
+}
+
+/** Likewise, about `size` rows at a time if the format can. A morsel serves until the next is taken. */
+export async function blockMorsels(block: BlockBytes, size: number): Promise<Iterable<Morsel>> {
+  const format = allConstant(block.projections) ? undefined : await loadFormat(block.format);
+  return format?.morsels ? format.morsels(block, size) : [morselOf(await decodeBlock(block))];
 }
 
 export function buffersOfBlock({ parts }: BlockBytes): ArrayBuffer[] {

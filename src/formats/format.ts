@@ -5,6 +5,7 @@ import type { DataFile, FileFormat } from '../spec/files';
 import type { NestedField, PrimitiveType, Schema } from '../spec/types';
 import type { Primitive } from '../spec/values';
 import type { Batch } from './columns/batch';
+import type { Morsel } from './columns/morsel';
 import type { ColumnSummary } from './columns/summary';
 import type { Projection, StoredField, StoredLeaf } from './stored';
 
@@ -29,6 +30,9 @@ export interface BlockBytes<Leaf extends StoredLeaf = StoredLeaf, Layout = unkno
   readonly projections: readonly Projection<Leaf>[];
 }
 
+/** Fetches `rowCount` rows of a block, after its first `offset`. */
+export type RowFetcher<Layout = unknown> = (offset: number, rowCount: number) => Promise<Fetched<Layout>>;
+
 /** Rows that can be fetched and decoded by themselves: a row group, a stripe, or a run of Avro blocks. */
 export interface Block<Leaf extends StoredLeaf = StoredLeaf, Layout = unknown> {
   readonly rowCount: number;
@@ -40,6 +44,8 @@ export interface Block<Leaf extends StoredLeaf = StoredLeaf, Layout = unknown> {
   sizeOf(projections: readonly Projection<Leaf>[]): { readonly stored: number; readonly decoded: number };
   /** Some projection is not a constant. */
   fetch(projections: readonly Projection<Leaf>[]): Promise<Fetched<Layout>>;
+  /** Where a slice needs only some of the block's bytes. */
+  rowFetcher?(projections: readonly Projection<Leaf>[]): RowFetcher<Layout> | undefined;
 }
 
 /** One line of the file viewer. */
@@ -122,6 +128,8 @@ export interface Format<
   open(io: FileIO, file: FileRef, context: IoContext): Promise<StoredFile<Leaf, Layout>>;
   /** In a worker. Gives a column for each projection, of which some is not a constant. */
   decode(block: BlockBytes<Leaf, Layout>): Batch | Promise<Batch>;
+  /** The same rows, where they can be decoded about `size` at a time. A morsel serves until the next is taken. */
+  morsels?(block: BlockBytes<Leaf, Layout>, size: number): Promise<Iterable<Morsel>>;
   /** Plain data for `encode` and `assemble`. Refuses a schema or a property that the format cannot write. */
   options(schema: Schema, properties: WriteProperties): Options;
   /** In a worker. The batch has a column for each field, at least one row, and no null in a required field. */

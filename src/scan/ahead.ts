@@ -1,6 +1,8 @@
 export interface Lookahead<Item> {
-  /** The most items under way at once. The window starts at 1 and doubles with each result taken. */
+  /** The most items under way at once. The window doubles with each result taken. */
   readonly most: number;
+  /** The window to start with, which is otherwise 1. */
+  readonly first?: number;
   /** No item starts while those under way weigh this much. */
   readonly budget?: number;
   weigh?(item: Item): number;
@@ -10,10 +12,10 @@ export interface Lookahead<Item> {
 export async function* ahead<Item, Result>(
   items: Iterable<Item> | AsyncIterable<Item>,
   start: (item: Item) => Promise<Result>,
-  { most, budget = Infinity, weigh = () => 0 }: Lookahead<Item>,
+  { most, first = 1, budget = Infinity, weigh = () => 0 }: Lookahead<Item>,
 ): AsyncGenerator<Result> {
   const pending: { result: Promise<Result>; weight: number }[] = [];
-  let window = 1;
+  let window = first;
   let load = 0;
   const next = (): Promise<Result> => {
     const { result, weight } = pending.shift()!;

@@ -1,5 +1,7 @@
 // Reads the delete files of a scan, each of them once, and lets go of each after its last data file.
 import pLimit from 'p-limit';
+import type { Batch } from '../formats/columns/batch';
+import { concat } from '../formats/columns/select';
 import { buffersOfBlock, fetchBlocks, openDataFile } from '../formats/data-file';
 import type { BlockBytes } from '../formats/format';
 import type { IoContext } from '../io/file-io';
@@ -10,22 +12,17 @@ import { type DataFile, isVector } from '../spec/files';
 import { createNameMapping, nameMappingOf, type NameMapping } from '../spec/name-mapping';
 import { indexSchema, type IndexedField } from '../spec/schema';
 import { isPrimitive, type NestedField } from '../spec/types';
-import type { EqualityKey } from './equality-keys';
+import type { KeySet } from './equality-keys';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from './metadata-columns';
 import type { FileScanTask, ScanPlan } from './plan-types';
+import { mergePositions } from './positions';
 import { FileProjector } from './project';
-import { equalityDeletesTask, positionDeletesTask } from './read-tasks';
+import { decodeBlockTask, positionDeletesTask } from './read-tasks';
 import { positionsOf, VectorReader } from './vectors';
 
 const CONCURRENT_FILES = 8;
 const POSITION_FIELDS = [DELETE_FILE_PATH, DELETE_FILE_POS];
 const POSITION_MAPPING = createNameMapping({ fields: POSITION_FIELDS });
-
-export interface KeySet {
-  /** One top-level field for each equality id. */
-  readonly fields: readonly NestedField[];
-  readonly keys: ReadonlySet<EqualityKey>;
-}
 
 export interface FileDeletes {
   /** Ascending. They may repeat. */
@@ -42,23 +39,6 @@ function enclose({ field, parent }: IndexedField, adjust: (field: NestedField) =
 
 function sortedIds(file: DataFile): number[] {
   return (file.equalityIds ?? []).toSorted((a, b) => a - b);
-}
-
-function mergePositions(lists: readonly Float64Array[]): Float64Array {
-  const merged = new Float64Array(lists.reduce((sum, list) => sum + list.length, 0));
-  let at = 0;
-  for (const list of lists) {
-    merged.set(list, at);
-    at += list.length;
-  }
-  return merged.sort();
-}
-
-function union(sets: readonly ReadonlySet<EqualityKey>[]): ReadonlySet<EqualityKey> {
-  if (sets.length === 1) return sets[0];
-  const all = new Set<EqualityKey>();
-  for (const set of sets) for (const key of set) all.add(key);
-  return all;
 }
 
 export class DeleteLoader {
@@ -150,9 +130,9 @@ export class DeleteLoader {
     const asRequired = columns.map((column) => enclose(column, (field) => ({ ...field, required: true })));
     const fields = columns.map((column) => enclose(column, (field) => ({ ...field, required: false })));
     const mapping = nameMappingOf(this.plan.table.metadata);
-    const read = (file: DataFile): Promise<Set<EqualityKey>> =>
-      this.once(file, async () => new Set((await this.decode(file, asRequired, mapping, equalityDeletesTask)).flat()));
-    return { fields, keys: union(await Promise.all(files.map(read))) };
+    const read = (file: DataFile): Promise<Batch[]> =>
+      this.once(file, () => this.decode(file, asRequired, mapping, decodeBlockTask));
+    return { fields, keys: concat((await Promise.all(files.map(read))).flat(), fields.length) };
   }
 
   /** A column that was dropped takes its type from the newest schema that had it. */

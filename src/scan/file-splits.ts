@@ -10,6 +10,7 @@ import type { DeleteLoader } from './delete-loader';
 import { inheritanceOf } from './lineage';
 import { DELETED_COLUMN, POSITION_COLUMN } from './metadata-columns';
 import type { FileScanTask, ScanPlan } from './plan-types';
+import { rowsWithin } from './positions';
 import { FileProjector } from './project';
 import { blockJudge, noteFetched } from './row-groups';
 import { sliceBlock, type Pending } from './slices';
@@ -23,21 +24,6 @@ export interface ScanReading {
   readonly fields: readonly NestedField[];
   readonly deletes: DeleteLoader;
   readonly context: IoContext;
-}
-
-function firstAtLeast(sorted: Float64Array, value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-function rowsWithin(positions: Float64Array, first: number, count: number): Int32Array {
-  const within = positions.subarray(firstAtLeast(positions, first), firstAtLeast(positions, first + count));
-  return Int32Array.from(within, (position) => position - first);
 }
 
 export async function openSplits(
@@ -64,7 +50,7 @@ export async function openSplits(
     const selected = key.type.kind === 'struct' ? -1 : fields.findIndex(({ id }) => id === key.id);
     return selected < 0 ? add(key) : (outputs[selected] as number);
   };
-  const equalityDeletes = keySets.map((set) => ({ columns: set.fields.map(keyColumn), keys: set.keys }));
+  const equalityDeletes = keySets.map((set) => ({ ...set, columns: set.fields.map(keyColumn) }));
 
   const judge = blockJudge(plan, task, projector);
   function splitsOf(block: Block): PendingSplit[] {

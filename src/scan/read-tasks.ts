@@ -1,9 +1,10 @@
 // The decoding that a scan hands to workers.
 import { buffersOf, type Batch } from '../formats/columns/batch';
+import { asDoubles } from '../formats/columns/doubles';
 import { decodeBlock } from '../formats/data-file';
 import type { BlockBytes } from '../formats/format';
 import type { Task } from '../runtime/task';
-import { equalityKey, type EqualityKey } from './equality-keys';
+import { mergePositions } from './positions';
 import { decodeSplit, type Split } from './split';
 
 export const decodeBlockTask: Task<BlockBytes, Batch> = {
@@ -20,25 +21,20 @@ export const positionDeletesTask: Task<BlockBytes, Map<string, Float64Array>> = 
   async run(block) {
     const { length, columns } = await decodeBlock(block);
     const [paths, positions] = columns;
-    const byPath = new Map<string, number[]>();
-    for (let row = 0; row < length; row++) {
-      if (paths.nulls?.[row] || positions.nulls?.[row]) continue;
-      const path = paths.values[row] as string;
-      let list = byPath.get(path);
-      if (!list) byPath.set(path, (list = []));
-      list.push(Number(positions.values[row]));
+    const runs = new Map<string, Float64Array[]>();
+    const isNull = (row: number): boolean => paths.nulls?.[row] === 1 || positions.nulls?.[row] === 1;
+    const all = asDoubles(positions).values;
+    // A file's positions come together.
+    for (let start = 0, end = 1; start < length; start = end++) {
+      if (isNull(start)) continue;
+      const path = paths.values[start] as string;
+      while (end < length && paths.values[end] === path && !isNull(end)) end++;
+      if (!runs.has(path)) runs.set(path, []);
+      runs.get(path)!.push(all.subarray(start, end));
     }
-    return new Map([...byPath].map(([path, list]) => [path, new Float64Array(list)]));
+    return new Map([...runs].map(([path, lists]) => [path, mergePositions(lists)]));
   },
   transfers: (byPath) => [...byPath.values()].map((positions) => positions.buffer as ArrayBuffer),
 };
 
-export const equalityDeletesTask: Task<BlockBytes, EqualityKey[]> = {
-  name: 'decode-equality-deletes',
-  async run(block) {
-    const { length, columns } = await decodeBlock(block);
-    return Array.from({ length }, (_, row) => equalityKey(columns, row));
-  },
-};
-
-export const READ_TASKS = [decodeBlockTask, decodeSplitTask, positionDeletesTask, equalityDeletesTask];
+export const READ_TASKS = [decodeBlockTask, decodeSplitTask, positionDeletesTask];

@@ -18,19 +18,27 @@ async function* splitsOf(
   reading: ScanReading,
   tasks: readonly FileScanTask[],
   job: Job,
+  eager: boolean,
   cost?: ScanCost,
 ): AsyncGenerator<PendingSplit> {
   const open = (task: FileScanTask): Promise<PendingSplits> => {
     job.meter.filesRead++;
     return openSplits(reading, task);
   };
-  for await (const splits of ahead(tasks, open, { most: FILES_AHEAD })) {
+  for await (const splits of ahead(tasks, open, { most: FILES_AHEAD, first: eager ? FILES_AHEAD : 1 })) {
     cost?.nextFile();
     for await (const split of splits) {
       await cost?.charge(split);
       yield split;
     }
   }
+}
+
+export interface ReadOptions {
+  /** The read budget is charged as the scan goes, and not for all of it at once. */
+  readonly mayEndEarly?: boolean;
+  /** Every row is wanted, so reading ahead wastes nothing. */
+  readonly eager?: boolean;
 }
 
 /**
@@ -43,7 +51,7 @@ export async function* readScan<T>(
   fields: readonly NestedField[],
   job: Job,
   consume: (split: Split, transfer: ArrayBuffer[]) => Promise<T>,
-  { mayEndEarly = false }: { mayEndEarly?: boolean } = {},
+  { mayEndEarly = false, eager = false }: ReadOptions = {},
 ): AsyncGenerator<T> {
   // Stopping early ends the requests only. Ending a task would cost a worker.
   const stop = new AbortController();
@@ -56,16 +64,18 @@ export async function* readScan<T>(
     return consume(split, buffersOfBlock(split.block));
   };
   const cost = job.budget && new ScanCost(job.budget, plan.tasks, mayEndEarly);
+  const most = 2 * job.codecs.parallelism + 2;
   const lookahead = {
-    most: 2 * job.codecs.parallelism + 2,
+    most,
+    first: eager ? most : 1,
     budget: BYTES_AHEAD,
     weigh: ({ weight }: PendingSplit) => weight,
   };
   try {
-    // The first file goes alone, since it often has all the rows that are wanted.
-    for (const tasks of [plan.tasks.slice(0, 1), plan.tasks.slice(1)]) {
+    // Otherwise the first file goes alone, since it often has all the rows that are wanted.
+    for (const tasks of eager ? [plan.tasks] : [plan.tasks.slice(0, 1), plan.tasks.slice(1)]) {
       job.signal.throwIfAborted();
-      yield* ahead(splitsOf(reading, tasks, job, cost), read, lookahead);
+      yield* ahead(splitsOf(reading, tasks, job, eager, cost), read, lookahead);
     }
   } finally {
     stop.abort();

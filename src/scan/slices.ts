@@ -4,8 +4,10 @@ import type { Block, BlockBytes } from '../formats/format';
 import type { Projection } from '../formats/stored';
 
 const SLICE_SIZE = 48 * 1024 * 1024;
-/** Each slice costs a copy of the block's stored bytes. */
+/** Where each slice costs a copy of the block's stored bytes. */
 const MAX_SLICES = 24;
+/** Where each has only its own pages. Small slices keep every worker busy, and cost a request for each column. */
+const [MIN_PAGED_ROWS, MAX_PAGED_ROWS, MAX_PAGED_SLICES] = [2 ** 10, 2 ** 19, 2 ** 12];
 
 /** Work whose bytes have not been fetched yet. */
 export interface Pending<T> {
@@ -17,29 +19,48 @@ export interface Pending<T> {
   fetch(): Promise<T>;
 }
 
-/** The block is fetched once, and held until each slice has been fetched. */
+type FetchRows = (offset: number, rowCount: number) => Promise<BlockBytes>;
+
+function copying(fetchAll: () => Promise<BlockBytes>): FetchRows {
+  let shared: Promise<BlockBytes> | undefined;
+  return async (offset, rowCount) => {
+    const whole = await (shared ??= fetchAll());
+    return { ...whole, parts: whole.parts.map((part) => new Uint8Array(part)), offset, rowCount };
+  };
+}
+
+/** A power of two, so that queries of other columns ask for the same ranges, and find them cached. */
+function pagedRows(rowCount: number, decoded: number): number {
+  const fitting = 2 ** Math.floor(Math.log2((rowCount * SLICE_SIZE) / decoded));
+  return Math.max(MIN_PAGED_ROWS, Math.min(MAX_PAGED_ROWS, fitting));
+}
+
+/** What the slices share is held until each of them has been fetched. */
 export function sliceBlock(file: OpenFile, block: Block, projections: readonly Projection[]): Pending<BlockBytes>[] {
   const { rowCount } = block;
   const { stored, decoded } = block.sizeOf(projections);
   const fetchAll = (): Promise<BlockBytes> => file.fetch(block, projections);
-  const rowsEach = Math.ceil(rowCount / Math.min(MAX_SLICES, Math.ceil(decoded / SLICE_SIZE) || 1));
+  let fetchRows = file.rowFetcher(block, projections);
+  const rowsEach = fetchRows
+    ? Math.max(pagedRows(rowCount, decoded), Math.ceil(rowCount / MAX_PAGED_SLICES))
+    : Math.ceil(rowCount / Math.min(MAX_SLICES, Math.ceil(decoded / SLICE_SIZE) || 1));
   const count = Math.ceil(rowCount / rowsEach);
-  const weight = stored + decoded / count;
+  const weight = (fetchRows ? stored / count : stored) + decoded / count;
   if (count === 1) return [{ weight, storedSize: stored, rowCount, fetch: fetchAll }];
 
-  let shared: Promise<BlockBytes> | undefined;
+  fetchRows ??= copying(fetchAll);
   let waiting = count;
-  return Array.from({ length: count }, (_, i) => ({
-    weight,
-    storedSize: stored / count,
-    rowCount: Math.min(rowsEach, rowCount - i * rowsEach),
-    async fetch() {
-      const fetching = (shared ??= fetchAll());
-      if (--waiting === 0) shared = undefined;
-      const whole = await fetching;
-      const offset = i * rowsEach;
-      const parts = whole.parts.map((part) => new Uint8Array(part));
-      return { ...whole, parts, offset, rowCount: Math.min(rowsEach, rowCount - offset) };
-    },
-  }));
+  return Array.from({ length: count }, (_, i) => {
+    const rows = Math.min(rowsEach, rowCount - i * rowsEach);
+    return {
+      weight,
+      storedSize: (stored * rows) / rowCount,
+      rowCount: rows,
+      fetch() {
+        const fetching = fetchRows!(i * rowsEach, rows);
+        if (--waiting === 0) fetchRows = undefined;
+        return fetching;
+      },
+    };
+  });
 }

@@ -1,5 +1,6 @@
 // What a SQL function is: Spark's type rule, and a kernel over values.
 import type { Value } from '../../spec/values';
+import type { WholeNumbers } from '../eval/whole-numbers';
 import type { DataType } from '../types';
 
 /** What is known of an argument before any row is read. */
@@ -46,6 +47,8 @@ export interface Accumulator {
   grow(count: number): void;
   /** Each accumulator declares its own narrower parameters. */
   add(group: number, ...args: never[]): void;
+  /** Adds a row to each of `groups`, for an aggregate of one integer or decimal. */
+  addWhole?(groups: Int32Array, numbers: WholeNumbers): void;
   /** Leaves the state as it is, so that a window can go on adding. */
   result(group: number): Value;
   /** With `merge`, lets each worker aggregate its own batch: a group's state, as plain data. */

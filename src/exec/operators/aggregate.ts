@@ -3,6 +3,7 @@ import { concat, take, takeColumn } from '../../formats/columns/select';
 import type { Value } from '../../spec/values';
 import { LoopBuilder } from '../eval/codegen';
 import { evaluateAll, selectRows } from '../eval/evaluate';
+import { wholeNumbers } from '../eval/whole-numbers';
 import { outputOf, type Aggregate, type PlanOf } from '../plan/plan';
 import { column, type Attribute } from '../plan/scalar';
 import { aggregateOverload } from '../plan/signature';
@@ -23,7 +24,9 @@ class Aggregator {
     this.seen = call.distinct ? new Grouper([INT, ...call.args.map((arg) => arg.type)]) : undefined;
   }
 
-  add(layout: readonly Attribute[], batch: Batch, groups: Int32Array): void {
+  add(layout: readonly Attribute[], batch: Batch, groups: Int32Array, whole: ReturnType<typeof wholeNumbers>): void {
+    const numbers = this.accumulator.addWhole && !this.seen && !this.call.filter && whole(this.call.args[0]);
+    if (numbers) return this.accumulator.addWhole!(groups, numbers);
     if (!this.seen) return this.feed(this.call, layout, batch, groups);
     const { filter, args } = this.call;
     let rows: Batch = sideBySide(batch, { length: batch.length, columns: [{ values: groups, nulls: null }] });
@@ -56,6 +59,18 @@ class Aggregator {
   }
 }
 
+/** Typed arrays move between threads without a copy, and give the garbage collector nothing to trace. */
+function compact(column: Column): Column {
+  const { nulls } = column;
+  const values = column.values as Value[];
+  const isLong = (value: Value): boolean =>
+    value === null || (typeof value === 'bigint' && BigInt.asIntN(64, value) === value);
+  if (values.every((value) => value === null) || !values.every(isLong)) return column;
+  const longs = new BigInt64Array(values.length);
+  for (let row = 0; row < longs.length; row++) longs[row] = (values[row] as bigint | null) ?? 0n;
+  return { values: longs, nulls };
+}
+
 /** The two zeros are one group, which shows as 0.0. */
 function asKey(keys: Column, type: DataType): Column {
   return isFloating(type)
@@ -81,19 +96,21 @@ export async function* aggregate(plan: PlanOf<'aggregate'>, run: Run): Stream {
     // A plain DISTINCT streams, so that a LIMIT above it ends the scan.
     if (aggregators.length === 0 && keyExprs.length > 0) yield fresh;
     else keyBatches.push(fresh);
+    const whole = wholeNumbers(layout, batch);
     for (const aggregator of aggregators) {
       aggregator.accumulator.grow(grouper.size);
       if (plan.phase === 'final') aggregator.merge(layout, batch, groups);
-      else aggregator.add(layout, batch, groups);
+      else aggregator.add(layout, batch, groups, whole);
     }
   }
   if (aggregators.length === 0 && keyExprs.length > 0) return;
 
   const length = grouper.size;
   const results = aggregators.map(({ accumulator }) => {
-    const finish = (_: unknown, group: number): Value =>
-      plan.phase === 'partial' ? accumulator.save!(group) : accumulator.result(group);
-    return columnOf(Array.from({ length }, finish));
+    const values = new Array<Value>(length);
+    for (let group = 0; group < length; group++)
+      values[group] = plan.phase === 'partial' ? accumulator.save!(group) : accumulator.result(group);
+    return compact(columnOf(values));
   });
   yield { length, columns: [...concat(keyBatches, keyExprs.length).columns, ...results] };
 }

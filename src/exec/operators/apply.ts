@@ -1,6 +1,6 @@
 // Subqueries that depend on other rows: correlated ones, and recursive ones.
-import { columnOf, type Batch } from '../../formats/columns/batch';
-import { take } from '../../formats/columns/select';
+import type { Batch } from '../../formats/columns/batch';
+import { take, takeColumn } from '../../formats/columns/select';
 import { BergyError } from '../../spec/errors';
 import { evaluateAll } from '../eval/evaluate';
 import { outputOf, type PlanOf } from '../plan/plan';
@@ -22,15 +22,18 @@ export async function* apply(plan: PlanOf<'apply'>, run: Run): Stream {
   const { groups, firstRows } = grouper.add(keys);
   const { size } = grouper;
   const numbers: Batch = { length: size, columns: [{ values: allRows(size), nulls: null }] };
-  const stream = run(plan.right, { slot: plan.slot, batch: sideBySide(numbers, take(keys, firstRows)) });
+  const stream = run(plan.right, { filled: { slot: plan.slot, batch: sideBySide(numbers, take(keys, firstRows)) } });
 
   if (plan.type === 'exists') {
     const found = new Uint8Array(size);
-    for await (const batch of stream) for (const group of batch.columns[0].values) found[group as number] = 1;
-    yield sideBySide(left, {
-      length: left.length,
-      columns: [columnOf(Array.from(groups, (group) => found[group] === 1))],
-    });
+    for await (const { length, columns } of stream) {
+      for (let row = 0; row < length; row++) found[columns[0].values[row] as number] = 1;
+    }
+    const answers = takeColumn(
+      { values: [false, true], nulls: null },
+      groups.map((group) => found[group]),
+    );
+    yield sideBySide(left, { length: left.length, columns: [answers] });
     return;
   }
 
@@ -67,6 +70,6 @@ export async function* recursive(plan: PlanOf<'recursive'>, run: Run): Stream {
       });
     }
     yield batch;
-    batch = await collect(run(plan.right, { slot: plan.slot, batch }), plan.right);
+    batch = await collect(run(plan.right, { filled: { slot: plan.slot, batch } }), plan.right);
   }
 }

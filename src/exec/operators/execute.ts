@@ -4,21 +4,23 @@ import type { Plan } from '../plan/plan';
 import { aggregate } from './aggregate';
 import { apply, recursive } from './apply';
 import { join } from './join';
+import { filtersBelow, type KeyFilter } from './key-filter';
 import { sort } from './sort';
-import type { Run, Stream } from './stream';
+import type { Run, Scan, Stream } from './stream';
 import { filter, generate, limit, project, range } from './streaming';
 import { window } from './window';
 
 /** Where a plan's leaves get their rows. */
 export interface Inputs {
-  readonly scan?: (source: number) => Stream;
+  readonly scan?: Scan;
   readonly slots?: ReadonlyMap<number, Batch>;
+  readonly keyFilters?: readonly KeyFilter[];
 }
 
 async function* operate(plan: Plan, inputs: Inputs, run: Run): Stream {
   switch (plan.kind) {
     case 'scan':
-      return yield* inputs.scan!(plan.source);
+      return yield* inputs.scan!(plan.source, inputs.keyFilters ?? []);
     case 'batch':
       return yield plan.batch;
     case 'slot':
@@ -56,7 +58,11 @@ async function* operate(plan: Plan, inputs: Inputs, run: Run): Stream {
 
 /** The rows of an optimised plan, in batches that are never empty. */
 export async function* execute(plan: Plan, inputs: Inputs): Stream {
-  const run: Run = (input, filled) =>
-    execute(input, filled ? { ...inputs, slots: new Map(inputs.slots).set(filled.slot, filled.batch) } : inputs);
+  const run: Run = (input, { filled, keyFilters = [] } = {}) =>
+    execute(input, {
+      ...inputs,
+      slots: filled ? new Map(inputs.slots).set(filled.slot, filled.batch) : inputs.slots,
+      keyFilters: [...keyFilters, ...filtersBelow(plan, input, inputs.keyFilters ?? [])],
+    });
   for await (const batch of operate(plan, inputs, run)) if (batch.length > 0) yield batch;
 }

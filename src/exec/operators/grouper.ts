@@ -1,5 +1,6 @@
 // Numbers the distinct keys of rows: the hash table behind grouping, joins and DISTINCT.
-import type { Batch, Column } from '../../formats/columns/batch';
+import type { Batch, Column, Values } from '../../formats/columns/batch';
+import { encodingOf, type Encoding } from '../../formats/columns/dictionary';
 import { BergyError } from '../../spec/errors';
 import { keyFunction } from '../compare';
 import { storageOf } from '../eval/evaluate';
@@ -7,6 +8,9 @@ import type { DataType } from '../types';
 
 /** The most entries that a JavaScript `Map` holds. */
 const MAP_CAPACITY = 2 ** 24 - 1;
+const UNSEEN = -2;
+/** Pairs of numbers below this are found without hashing. */
+const FEW = 32;
 
 /** Numbers pairs of 32-bit integers from 0, in the order that they are added. */
 class PairTable {
@@ -24,6 +28,21 @@ class PairTable {
     this.slots[at + 2] = ++this.size;
     if (this.size * 2 > this.mask) this.grow();
     return this.size - 1;
+  }
+
+  /** Puts the number of each pair in the place of its first half. */
+  findAll(firsts: Int32Array, seconds: Int32Array, add: boolean): void {
+    const small = firsts.length > FEW * FEW ? new Int32Array(FEW * FEW).fill(UNSEEN) : undefined;
+    for (let row = 0; row < firsts.length; row++) {
+      const a = firsts[row];
+      const b = seconds[row];
+      if ((a | b) < 0) firsts[row] = -1;
+      else if (small === undefined || (a | b) >= FEW) firsts[row] = this.find(a, b, add);
+      else {
+        if (small[a * FEW + b] === UNSEEN) small[a * FEW + b] = this.find(a, b, add);
+        firsts[row] = small[a * FEW + b];
+      }
+    }
   }
 
   private probe(a: number, b: number): number {
@@ -104,6 +123,7 @@ class IntegerEncoder implements Encoder {
 class ValueEncoder implements Encoder {
   private readonly codes = new Map<unknown, number>();
   private readonly key: ReturnType<typeof keyFunction> | undefined;
+  private translated: { dictionary: Values; add: boolean; known: Int32Array } | undefined;
 
   constructor(type: DataType) {
     this.key = type.kind === 'string' ? undefined : keyFunction(type);
@@ -113,13 +133,33 @@ class ValueEncoder implements Encoder {
     return this.codes.size;
   }
 
-  encode({ values, nulls }: Column, length: number, add: boolean): Int32Array {
+  encode(column: Column, length: number, add: boolean): Int32Array {
+    const encoding = encodingOf(column);
+    if (encoding) return this.translate(encoding, add);
+    const { values, nulls } = column;
     const codes = new Int32Array(length);
     for (let row = 0; row < length; row++) {
       const key = nulls !== null && nulls[row] === 1 ? null : this.key ? this.key(values[row]) : values[row];
       codes[row] = this.codes.get(key) ?? (add ? this.add(key) : -1);
     }
     return codes;
+  }
+
+  /** Looks each value of a dictionary up once, when a row first has it. */
+  private translate({ dictionary, codes }: Encoding, add: boolean): Int32Array {
+    if (this.translated?.dictionary !== dictionary || this.translated.add !== add)
+      this.translated = { dictionary, add, known: new Int32Array(dictionary.length + 1).fill(UNSEEN) };
+    const { known } = this.translated;
+    const groups = new Int32Array(codes.length);
+    for (let row = 0; row < codes.length; row++) {
+      const code = codes[row];
+      if (known[code + 1] === UNSEEN) {
+        const key = code < 0 ? null : this.key ? this.key(dictionary[code]) : dictionary[code];
+        known[code + 1] = this.codes.get(key) ?? (add ? this.add(key) : -1);
+      }
+      groups[row] = known[code + 1];
+    }
+    return groups;
   }
 
   private add(key: unknown): number {
@@ -175,7 +215,7 @@ export class Grouper {
     const groups = this.encoders[0].encode(columns[0], length, add);
     this.pairs.forEach((table, i) => {
       const codes = this.encoders[i + 1].encode(columns[i + 1], length, add);
-      for (let row = 0; row < length; row++) groups[row] = table.find(groups[row], codes[row], add);
+      table.findAll(groups, codes, add);
     });
     return groups;
   }

@@ -7,6 +7,7 @@ import { idsOf, outputOf, type PlanOf } from '../plan/plan';
 import type { Attribute } from '../plan/scalar';
 import { columnsOf } from '../plan/walk';
 import { bucketRows, Grouper, type Buckets } from './grouper';
+import { keyFilter } from './key-filter';
 import { BATCH_ROWS, collect, type Run, type Stream } from './stream';
 
 /** Row `left[i]` goes with row `right[i]`. -1 stands for no row. */
@@ -54,6 +55,11 @@ function mark(marks: Uint8Array, rows: Int32Array): void {
   for (let i = 0; i < rows.length; i++) marks[rows[i]] = 1;
 }
 
+function markPaired(marks: Uint8Array, groups: Int32Array, starts: Int32Array): void {
+  for (let row = 0; row < groups.length; row++)
+    if (groups[row] >= 0 && starts[groups[row] + 1] > starts[groups[row]]) marks[row] = 1;
+}
+
 export function rowsWhere(marks: Uint8Array, wanted: 0 | 1): Int32Array {
   const rows = new Int32Array(marks.length);
   let count = 0;
@@ -72,20 +78,26 @@ export async function* join(plan: PlanOf<'join'>, run: Run): Stream {
   const residual = others.length > 0 ? and(others) : undefined;
   const residualLayout = [...columnsOf(others).values()];
   const onlyTests = type === 'semi' || type === 'anti';
+  const dropsUnmatched = type === 'inner' || type === 'semi' || type === 'right';
 
   const built = await collect(run(plan.right), plan.right);
-  if (built.length === 0 && (type === 'inner' || type === 'semi' || type === 'right')) return;
+  if (built.length === 0 && dropsUnmatched) return;
   const grouper = new Grouper(keys.map((key) => key.right.type));
   const builtKeys = evaluateAll(
     keys.map((key) => key.right),
     rightLayout,
     built,
   );
-  const { groups } = grouper.add(builtKeys);
+  const { groups, firstRows } = grouper.add(builtKeys);
   builtKeys.columns.forEach(({ nulls }, i) => {
     if (nulls && !keys[i].nullSafe) for (const row of rowsWhere(nulls, 1)) groups[row] = -1;
   });
   const buckets = bucketRows(groups, grouper.size);
+  const keyRows = dropsUnmatched ? firstRows.filter((row) => groups[row] >= 0) : [];
+  const keyFilters = keys.flatMap(
+    ({ left, nullSafe }, i) =>
+      (nullSafe ? undefined : keyFilter(left, keyRows.length, () => takeColumn(builtKeys.columns[i], keyRows))) ?? [],
+  );
   const builtMatched = new Uint8Array(built.length);
 
   const leftAt = new Map(leftLayout.map(({ id }, i) => [id, i]));
@@ -99,7 +111,7 @@ export async function* join(plan: PlanOf<'join'>, run: Run): Stream {
     ),
   });
 
-  for await (const batch of run(plan.left)) {
+  for await (const batch of run(plan.left, { keyFilters })) {
     const found = grouper.find(
       evaluateAll(
         keys.map((key) => key.left),
@@ -109,9 +121,7 @@ export async function* join(plan: PlanOf<'join'>, run: Run): Stream {
     );
     const matched = new Uint8Array(batch.length);
     if (onlyTests && !residual) {
-      found.forEach(
-        (group, row) => (matched[row] = Number(group >= 0 && buckets.starts[group + 1] > buckets.starts[group])),
-      );
+      markPaired(matched, found, buckets.starts);
     } else {
       for (let pairs of pairUp(found, buckets)) {
         if (residual) {

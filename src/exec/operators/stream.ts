@@ -2,11 +2,20 @@ import type { Batch } from '../../formats/columns/batch';
 import { concat } from '../../formats/columns/select';
 import { outputOf, type Plan } from '../plan/plan';
 import type { Attribute } from '../plan/scalar';
+import type { KeyFilter } from './key-filter';
 
 export type Stream = AsyncIterable<Batch>;
 
-/** Runs an operator's input, with one more slot filled if it is given. */
-export type Run = (plan: Plan, filled?: { readonly slot: number; readonly batch: Batch }) => Stream;
+/** What an operator tells its input. */
+export interface Told {
+  readonly filled?: { readonly slot: number; readonly batch: Batch };
+  readonly keyFilters?: readonly KeyFilter[];
+}
+
+export type Run = (input: Plan, told?: Told) => Stream;
+
+/** The rows of a scan. It may leave out those that fail a filter. */
+export type Scan = (source: number, keyFilters: readonly KeyFilter[]) => Stream;
 
 /** How many rows an operator that multiplies its input gives at once. */
 export const BATCH_ROWS = 65_536;

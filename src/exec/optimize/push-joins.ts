@@ -1,11 +1,13 @@
 // Pushes filters through joins, and orders inner joins.
-import { and, filter } from '../plan/build';
+import { and, filter, or } from '../plan/build';
 import { splitJoinCondition } from '../plan/join-keys';
 import { idsOf, outputOf, passThrough, project, type Plan, type PlanOf } from '../plan/plan';
 import { conjunctsOf, fingerprint, isVolatile, type Scalar } from '../plan/scalar';
 import { scalarOverload } from '../plan/signature';
 import { readsOnly } from '../plan/walk';
 import { estimateRows } from './estimate';
+import { fanOutEstimator } from './join-order';
+import { simplify } from './simplify';
 
 export type Push = (plan: Plan, conjuncts: readonly Scalar[]) => Plan;
 
@@ -62,7 +64,22 @@ function flatten(plan: Plan, relations: Plan[], conditions: Scalar[]): void {
   for (const each of conjunctsOf(plan.condition)) conditions.push(each);
 }
 
-/** The largest relation streams past the others, each joined once an equality reaches it, smallest first. */
+function cannotFail(scalar: Scalar): boolean {
+  return (
+    ['column', 'literal', 'compare', 'in-set', 'is-null', 'not'].includes(scalar.kind) && scalar.args.every(cannotFail)
+  );
+}
+
+/** From `(a = 1 AND b = 2) OR (a = 3 AND b = 4)`, `a = 1 OR a = 3` for the relation that has `a`. */
+function impliedFor(ids: ReadonlySet<number>, conjuncts: readonly Scalar[]): Scalar[] {
+  return conjuncts.flatMap((each) => {
+    if (each.kind !== 'or') return [];
+    const parts = each.args.map((branch) => partition(conjunctsOf(branch).filter(cannotFail), ids)[0]);
+    return parts.every((part) => part.length > 0) ? conjunctsOf(simplify(or(parts.map(and)))) : [];
+  });
+}
+
+/** The largest relation streams past the others. Of those that an equality reaches, the most selective goes next. */
 function pushInner(plan: Plan, conjuncts: readonly Scalar[], push: Push): Plan {
   const [inputs, own]: [Plan[], Scalar[]] = [[], []];
   flatten(plan, inputs, own);
@@ -73,18 +90,22 @@ function pushInner(plan: Plan, conjuncts: readonly Scalar[], push: Push): Plan {
     pending = rest;
     return ready;
   };
+  const spanning = all.filter((each) => each.kind === 'or' && !inputs.some((input) => readsOnly(each, idsOf(input))));
   const relations = inputs
-    .map((input) => push(input, takeFor(idsOf(input))))
+    .map((input) => push(input, [...takeFor(idsOf(input)), ...impliedFor(idsOf(input), spanning)]))
     .map((relation) => ({ relation, rows: estimateRows(relation) }))
     .sort((a, b) => b.rows - a.rows)
     .map(({ relation }) => relation);
+  const fanOut = fanOutEstimator(relations, pending);
   let joined = relations.shift()!;
   while (relations.length > 0) {
     const leftIds = idsOf(joined);
-    const linked = relations.findLastIndex(
-      (each) => splitJoinCondition(and(pending), leftIds, idsOf(each)).keys.length > 0,
-    );
-    const [right] = relations.splice(Math.max(linked, 0), 1);
+    const fanOuts = relations.map((each) => {
+      const { keys } = splitJoinCondition(and(pending), leftIds, idsOf(each));
+      return keys.length > 0 ? fanOut(each, keys) : Infinity;
+    });
+    const least = Math.min(...fanOuts);
+    const [right] = relations.splice(least < Infinity ? fanOuts.lastIndexOf(least) : 0, 1);
     const condition = and(takeFor(new Set([...leftIds, ...idsOf(right)])));
     joined = { kind: 'join', type: 'inner', left: joined, right, condition };
   }

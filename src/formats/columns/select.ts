@@ -76,7 +76,7 @@ export function slice(batch: Batch, start: number, end: number): Batch {
   };
 }
 
-function concatColumns(parts: readonly Column[], length: number): Column {
+export function concatColumns(parts: readonly Column[], length: number): Column {
   const first = parts[0]?.values ?? [];
   const typed = !Array.isArray(first) && parts.every((part) => part.values.constructor === first.constructor);
   const values = typed ? allocateLike(first, length) : new Array<Value>(length);

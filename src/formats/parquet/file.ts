@@ -5,8 +5,10 @@ import type { Block, FileRef, StoredFile } from '../format';
 import { leavesOf } from '../stored';
 import { openTail, type ByteRange } from '../tail';
 import { converter } from './convert';
+import type { Layout } from './decode';
 import { describeFooter } from './describe';
-import type { ColumnChunk, LeafNode, RowGroup } from './model';
+import { fetchChunks, flatChunks, pageFetcher } from './flat/fetch';
+import type { LeafNode, RowGroup } from './model';
 import { storedFields } from './projection';
 import { footerSize, readFooter } from './read-footer';
 import { planRowGroup } from './read-plan';
@@ -17,7 +19,7 @@ export async function openParquet(
   io: FileIO,
   file: FileRef,
   context: IoContext,
-): Promise<StoredFile<LeafNode, readonly ColumnChunk[]>> {
+): Promise<StoredFile<LeafNode, Layout>> {
   const location = file.filePath;
   const tail = await openTail(io, file, context, footerSize);
 
@@ -26,7 +28,7 @@ export async function openParquet(
     return tail.read(range);
   }
 
-  const blockOf = (group: RowGroup): Block<LeafNode, readonly ColumnChunk[]> => ({
+  const blockOf = (group: RowGroup): Block<LeafNode, Layout> => ({
     rowCount: group.rowCount,
     stats(leaf, type) {
       const { min, max, nullCount } = group.chunks[leaf.column].statistics ?? {};
@@ -43,8 +45,14 @@ export async function openParquet(
       };
     },
     async fetch(projections) {
+      const flat = flatChunks(group, projections);
+      if (flat) return fetchChunks(flat, group.rowCount, read);
       const { ranges, footer, chunks } = planRowGroup(group, projections);
-      return { parts: [...(await Promise.all(ranges.map(read))), footer], layout: chunks };
+      return { parts: [...(await Promise.all(ranges.map(read))), footer], layout: { chunks } };
+    },
+    rowFetcher(projections) {
+      const flat = flatChunks(group, projections);
+      return flat && pageFetcher(flat, read, location);
     },
   });
 

@@ -4,10 +4,10 @@ import { isPrimitive, type Schema } from '../../spec/types';
 import { hasBounds } from '../columns/summary';
 import type { Format, WriteProperties } from '../format';
 import type { BloomFilterOptions } from './bloom-filter';
-import { decodeRowGroup } from './decode';
+import { decodeRowGroup, rowGroupMorsels, type Layout } from './decode';
 import { assembleFile, encodeRowGroup, type Compression, type EncodedRowGroup, type EncodeOptions } from './encode';
 import { openParquet } from './file';
-import type { ColumnChunk, LeafNode } from './model';
+import type { LeafNode } from './model';
 import { parquetSchema } from './write-schema';
 
 const MIB = 1024 * 1024;
@@ -37,9 +37,10 @@ function bloomFilters(properties: WriteProperties, schema: Schema): Map<number, 
   return filters;
 }
 
-export const parquet: Format<LeafNode, readonly ColumnChunk[], EncodeOptions, EncodedRowGroup> = {
+export const parquet: Format<LeafNode, Layout, EncodeOptions, EncodedRowGroup> = {
   open: openParquet,
   decode: decodeRowGroup,
+  morsels: rowGroupMorsels,
   options(schema, properties) {
     parquetSchema(schema.fields);
     return {

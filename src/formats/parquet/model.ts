@@ -1,6 +1,7 @@
 // What a Parquet footer says, as plain data.
 import type { PrimitiveType } from '../../spec/types';
 import type { StoredField, StoredGroup, StoredLeaf } from '../stored';
+import type { ByteRange } from '../tail';
 
 /** In the order of their numbers on disk. */
 export const PHYSICAL_TYPES = [
@@ -65,6 +66,8 @@ export interface ColumnChunk {
   readonly size: number;
   readonly uncompressedSize: number;
   readonly statistics?: Statistics;
+  /** Where the file lists the chunk's pages. Only in a chunk that was read. */
+  readonly offsetIndex?: ByteRange;
   /** Only in a chunk that is being written. */
   readonly bloomFilter?: { readonly start: number; readonly size: number };
 }
@@ -82,6 +85,10 @@ export interface Footer {
 }
 
 export const MAGIC = Uint8Array.of(0x50, 0x41, 0x52, 0x31);
+
+export function rangeOf({ start, size }: ColumnChunk): ByteRange {
+  return { start, end: start + size };
+}
 
 export function moveChunk(chunk: ColumnChunk, distance: number): ColumnChunk {
   const bloomFilter = chunk.bloomFilter && { ...chunk.bloomFilter, start: chunk.bloomFilter.start + distance };

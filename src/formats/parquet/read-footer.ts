@@ -37,6 +37,7 @@ function readChunk(raw: ThriftStruct, leaf: LeafNode, typeOrdered: boolean): Col
   // Some writers say 0 for a page that is absent.
   const dictionary = meta[11] as number;
   const start = dictionary > 0 && (dictionary < data || data === 0) ? dictionary : data;
+  const [index, indexSize] = [raw[4] as number, raw[5] as number];
   return {
     codec: count(meta[4]),
     encodings: (meta[2] as number[]).map(count),
@@ -46,6 +47,7 @@ function readChunk(raw: ThriftStruct, leaf: LeafNode, typeOrdered: boolean): Col
     size: count(meta[7]),
     uncompressedSize: count(meta[6]),
     statistics: meta[12] ? readStatistics(meta[12] as ThriftStruct, leaf, typeOrdered) : undefined,
+    offsetIndex: index > 0 && indexSize > 0 ? { start: index, end: index + indexSize } : undefined,
   };
 }
 

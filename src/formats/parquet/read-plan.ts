@@ -2,7 +2,7 @@
 import { BergyError } from '../../spec/errors';
 import { leavesOf, type Projection } from '../stored';
 import type { ByteRange } from '../tail';
-import { MAGIC, moveChunk, type ColumnChunk, type LeafNode, type RowGroup } from './model';
+import { MAGIC, moveChunk, rangeOf, type ColumnChunk, type LeafNode, type RowGroup } from './model';
 import { storedFields } from './projection';
 import { writeFooter } from './write-footer';
 
@@ -19,12 +19,12 @@ export interface RowGroupPlan {
   readonly chunks: readonly ColumnChunk[];
 }
 
-function mergeRanges(chunks: readonly ColumnChunk[]): ByteRange[] {
+export function mergeRanges(wanted: readonly ByteRange[]): ByteRange[] {
   const ranges: { start: number; end: number }[] = [];
-  for (const { start, size } of chunks.toSorted((a, b) => a.start - b.start)) {
+  for (const { start, end } of wanted.toSorted((a, b) => a.start - b.start)) {
     const last = ranges.at(-1);
-    if (last && start <= last.end + MAX_GAP) last.end = Math.max(last.end, start + size);
-    else ranges.push({ start, end: start + size });
+    if (last && start <= last.end + MAX_GAP) last.end = Math.max(last.end, end);
+    else ranges.push({ start, end });
   }
   return ranges;
 }
@@ -46,7 +46,7 @@ export function planRowGroup(group: RowGroup, projections: readonly Projection<L
       hint: 'Bergy reads Snappy, gzip, Brotli, LZ4 and Zstandard.',
     });
   }
-  const ranges = mergeRanges(chunks);
+  const ranges = mergeRanges(chunks.map(rangeOf));
   const rowGroup = { rowCount: group.rowCount, chunks: chunks.map((chunk) => relocate(chunk, ranges)) };
   return { ranges, chunks: rowGroup.chunks, footer: writeFooter({ fields, rowGroups: [rowGroup] }) };
 }

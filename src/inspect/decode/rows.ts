@@ -1,11 +1,12 @@
 // The rows of one file as they are stored, and the delete files that hide them.
 import { rowsOf, type Batch } from '../../formats/columns/batch';
+import { concat } from '../../formats/columns/select';
 import { buffersOfBlock, rowCountOf, type OpenFile } from '../../formats/data-file';
 import { isLive, mapFiles } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
 import { dataFileContext } from '../../scan/constants';
 import { DeleteLoader } from '../../scan/delete-loader';
-import { equalityKey, type EqualityKey } from '../../scan/equality-keys';
+import { keyMatcher } from '../../scan/equality-keys';
 import { planOfTasks } from '../../scan/plan';
 import { FileProjector } from '../../scan/project';
 import { decodeBlockTask } from '../../scan/read-tasks';
@@ -112,11 +113,9 @@ export async function dataRows(
     ? (await SnapshotDeletes.read(table, await manifestsOf(table, snapshot, job), job)).entriesFor(entry)
     : [];
 
-  const keysByColumns = new Map<string, Promise<EqualityKey[]>>();
-  const readKeys = async (fields: readonly NestedField[]): Promise<EqualityKey[]> =>
-    (await collect(storedRows(file, projector, fields, range, job))).flatMap(({ length, columns }) =>
-      Array.from({ length }, (_, row) => equalityKey(columns, row)),
-    );
+  const keysByColumns = new Map<string, Promise<Batch>>();
+  const readKeys = async (fields: readonly NestedField[]): Promise<Batch> =>
+    concat(await collect(storedRows(file, projector, fields, range, job)), fields.length);
   const hidden = await mapFiles(applying, job, async ({ dataFile }) => {
     const task = { file: entry.dataFile, sequenceNumber: entry.sequenceNumber, deletes: [dataFile] };
     const { positions, keySets } = await new DeleteLoader(planOfTasks(table, schema, [task]), job, job).load(task);
@@ -126,11 +125,13 @@ export async function dataRows(
       );
       return page.items.filter(({ position }) => inPage.has(position));
     }
-    const [{ fields, keys }] = keySets;
+    const [{ fields }] = keySets;
     const columns = String(dataFile.equalityIds);
     if (!keysByColumns.has(columns)) keysByColumns.set(columns, readKeys(fields));
     const own = await keysByColumns.get(columns)!;
-    return page.items.filter((_, row) => keys.has(own[row]));
+    const marks = new Uint8Array(own.length);
+    keyMatcher(keySets[0])(own, marks);
+    return page.items.filter((_, row) => marks[row]);
   });
 
   const deleteEntries = applying.filter((_, i) => hidden[i].length > 0);

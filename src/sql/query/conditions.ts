@@ -83,9 +83,15 @@ function obstacleOf(scalar: Scalar, source: Source): string {
   return `Bounds cannot answer this test of a ${typeName(reading[0].type)} column.`;
 }
 
-export function describeConditions(conditions: readonly Scalar[], source: Source): PushedCondition[] {
-  return conditions.map((condition) => {
+/** `joined` are those that no text has: a join gave them, from the keys of its other side. */
+export function describeConditions(
+  conditions: readonly Scalar[],
+  joined: readonly Scalar[],
+  source: Source,
+): PushedCondition[] {
+  return [...conditions, ...joined].map((condition, i) => {
     const { filter, exact } = scanFilter([condition], source);
-    return { text: scalarText(condition, source), filter, obstacle: exact ? undefined : obstacleOf(condition, source) };
+    const text = scalarText(condition, source) + (i < conditions.length ? '' : ' /* the keys of a join */');
+    return { text, filter, obstacle: exact ? undefined : obstacleOf(condition, source) };
   });
 }

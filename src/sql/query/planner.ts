@@ -1,5 +1,5 @@
 // Takes one statement's queries from syntax to rows.
-import { collect, type Stream } from '../../exec/operators/stream';
+import { collect, type Scan } from '../../exec/operators/stream';
 import { splitFragments } from '../../exec/optimize/fragments';
 import { optimize } from '../../exec/optimize/optimize';
 import { precomputeSubqueries } from '../../exec/optimize/precompute';
@@ -161,9 +161,10 @@ export class Planner {
       optimize(await precomputeSubqueries(logical, this.subqueryRows, (each) => this.collect(each))),
     );
     const sourceOf = (index: number): Source => this.sources[fragments[index].scan.source];
-    const scan = (index: number): Stream => scanFragment(fragments[index], sourceOf(index), this.context);
+    const scan: Scan = (index, keyFilters) =>
+      scanFragment(fragments[index], sourceOf(index), this.context, { keyFilters });
     if (through && plan.kind === 'scan')
-      yield* scanFragment(fragments[plan.source], sourceOf(plan.source), this.context, through);
+      yield* scanFragment(fragments[plan.source], sourceOf(plan.source), this.context, { through });
     else yield* runPlan(plan, scan, job);
   }
 

@@ -1,7 +1,10 @@
 // Feeds one fragment of a plan from its table.
 import { isHiveTable } from '../../catalog/hive/table';
-import type { Fragment } from '../../exec/optimize/fragments';
+import { keyCondition, type KeyFilter } from '../../exec/operators/key-filter';
+import { filtersOnScan, type Fragment } from '../../exec/optimize/fragments';
+import { simplify } from '../../exec/optimize/simplify';
 import type { Plan } from '../../exec/plan/plan';
+import type { Scalar } from '../../exec/plan/scalar';
 import type { DataType } from '../../exec/types';
 import { batchOfRows, type Batch } from '../../formats/columns/batch';
 import { RequestLog } from '../../runtime/request-log';
@@ -62,21 +65,28 @@ function namedFiles({ conditions }: Fragment, source: Source): ReadonlySet<unkno
   return undefined;
 }
 
-/** `log` is for the requests of a scan that is going to be read. */
+/** `log` is for the requests of a scan that is going to be read, and `joined` is what joins ask of its keys. */
 export async function planFragment(
   { conditions, scan }: Fragment,
   source: Source,
   { job, onScan }: StatementContext,
   log?: RequestLog,
+  joined: readonly Scalar[] = [],
 ): Promise<ScanPlan> {
   const { catalog, table, snapshot, schema, appends } = source.target;
-  const { filter } = scanFilter(conditions, source);
+  const { filter } = scanFilter([...conditions, ...joined], source);
   const plan = await (isHiveTable(table)
     ? planHiveScan(table, filter, job)
     : planScan(table, { snapshot, schema, appends, filter }, job));
   source.plans.push(plan);
   const columns = scan.output.map(({ id }) => source.fields.get(id)!.name);
-  onScan?.({ catalog: catalog.name, plan, columns, conditions: () => describeConditions(conditions, source), log });
+  onScan?.({
+    catalog: catalog.name,
+    plan,
+    columns,
+    conditions: () => describeConditions(conditions, joined, source),
+    log,
+  });
   return plan;
 }
 
@@ -87,7 +97,7 @@ export async function* scanFragment<T = never>(
   fragment: Fragment,
   source: Source,
   context: StatementContext,
-  through?: FragmentRunner<T>,
+  { through, keyFilters: given = [] }: { through?: FragmentRunner<T>; keyFilters?: readonly KeyFilter[] },
 ): AsyncIterable<Batch | T> {
   const job = { ...context.job, log: new RequestLog(context.job.log) };
   const whole = fragment.scan.output.map(({ id }) => source.fields.get(id)!);
@@ -96,7 +106,18 @@ export async function* scanFragment<T = never>(
       yield await runFragment(fragment.plan, batch);
     return;
   }
-  let plan = await planFragment(fragment, source, context, job.log);
+  const keyFilters = filtersOnScan(fragment.plan, given);
+  const joined = keyFilters
+    .map((each) =>
+      simplify(
+        keyCondition(
+          each,
+          fragment.scan.output.find(({ id }) => id === each.id)!,
+        ),
+      ),
+    )
+    .filter((each) => scanFilter([each], source).filter.op !== 'true');
+  let plan = await planFragment(fragment, source, context, job.log, joined);
   const named = namedFiles(fragment, source);
   if (named) plan = { ...plan, tasks: plan.tasks.filter(({ file }) => named.has(file.filePath)) };
   const counts = plainCounts(fragment.plan);
@@ -109,7 +130,8 @@ export async function* scanFragment<T = never>(
   const fields = whole.map((field, i) => narrowed(field, fragment.scan.output[i].type));
   const run: FragmentRunner<Batch | T> =
     through ?? ((input, transfer) => job.codecs.run(fragmentTask, input, { signal: job.signal, transfer }));
-  yield* readScan(plan, fields, job, (split, transfer) => run({ split, plan: fragment.plan }, transfer), {
+  yield* readScan(plan, fields, job, (split, transfer) => run({ split, plan: fragment.plan, keyFilters }, transfer), {
     mayEndEarly: fragment.plan.kind === 'limit',
+    eager: !fragment.limited,
   });
 }

@@ -3,6 +3,7 @@ import type { Value } from '../../../spec/values';
 import { isAnsiInterval } from '../../coercion';
 import { boundedDecimal, checkPrecision, divideHalfUp, pow10 } from '../../decimal';
 import { orNull } from '../../errors';
+import { MAX_WHOLE, type WholeNumbers } from '../../eval/whole-numbers';
 import { checkInt, checkLong } from '../../integers';
 import { BOOLEAN, DOUBLE, isIntegral, LONG, type DataType } from '../../types';
 import type { Accumulator, AggregateFunction, AggregateOverload } from '../define';
@@ -41,7 +42,11 @@ class CountIf extends Count {
 type Finish<T> = (sum: T, count: number) => Value;
 
 abstract class Sum<T extends number | bigint> extends Count {
-  constructor(private readonly finish: Finish<T>) {
+  /** A plain sum needs to know only whether it has any row, so its state is one number. */
+  constructor(
+    private readonly finish: Finish<T>,
+    private readonly needsCount: boolean,
+  ) {
     super();
   }
 
@@ -54,10 +59,13 @@ abstract class Sum<T extends number | bigint> extends Count {
   }
 
   override save(group: number): Value {
-    return [this.total(group), this.counts[group]];
+    if (this.counts[group] === 0) return null;
+    return this.needsCount ? [this.total(group), this.counts[group]] : this.total(group);
   }
 
   override merge(group: number, saved: Value): void {
+    if (saved === null) return;
+    if (!this.needsCount) return this.add(group, saved as T);
     const [sum, count] = saved as [T, number];
     this.add(group, sum);
     this.counts[group] += count - 1;
@@ -87,6 +95,8 @@ class ExactSum extends Sum<bigint> {
   /** Sums that stay within 64 bits are machine additions, and allocate nothing. */
   private sums = new BigInt64Array(1);
   private readonly spilled = new Map<number, bigint>();
+  /** What `addWhole` has added, and has not yet moved to the others. */
+  private doubles: Float64Array | undefined;
 
   override grow(count: number): void {
     super.grow(count);
@@ -97,27 +107,56 @@ class ExactSum extends Sum<bigint> {
   }
 
   add(group: number, value: bigint): void {
-    const sum = this.sums[group] + value;
-    if (BigInt.asIntN(64, sum) === sum) this.sums[group] = sum;
-    else {
-      this.spilled.set(group, this.total(group) + value);
-      this.sums[group] = 0n;
-    }
+    this.addToSum(group, value);
     this.counts[group]++;
   }
 
+  addWhole(groups: Int32Array, { values, nulls }: WholeNumbers): void {
+    if (this.doubles?.length !== this.sums.length) {
+      const grown = new Float64Array(this.sums.length);
+      grown.set(this.doubles ?? []);
+      this.doubles = grown;
+    }
+    const { doubles, counts } = this;
+    for (let row = 0; row < groups.length; row++) {
+      if (nulls !== null && nulls[row] === 1) continue;
+      const group = groups[row];
+      const sum = doubles[group] + values[row];
+      doubles[group] = sum;
+      counts[group]++;
+      if (Math.abs(sum) > MAX_WHOLE) this.moveDouble(group);
+    }
+  }
+
+  private moveDouble(group: number): void {
+    this.addToSum(group, BigInt(this.doubles![group]));
+    this.doubles![group] = 0;
+  }
+
+  private addToSum(group: number, value: bigint): void {
+    const sum = this.sums[group] + value;
+    if (BigInt.asIntN(64, sum) === sum) this.sums[group] = sum;
+    else {
+      this.spilled.set(group, (this.spilled.get(group) ?? 0n) + sum);
+      this.sums[group] = 0n;
+    }
+  }
+
   protected total(group: number): bigint {
-    return this.sums[group] + (this.spilled.get(group) ?? 0n);
+    const double = this.doubles?.[group];
+    const sum = double ? this.sums[group] + BigInt(double) : this.sums[group];
+    return this.spilled.size === 0 ? sum : sum + (this.spilled.get(group) ?? 0n);
   }
 }
 
 function overload({ name }: Call, parameter: DataType, type: DataType, finish: Finish<never>): AggregateOverload {
   const guarded = (name.startsWith('try_') ? orNull(finish) : finish) as Finish<number | bigint>;
   const doubles = parameter.kind === 'double' || parameter.kind === 'year-month';
+  const needsCount = !name.endsWith('sum');
   return {
     parameters: [parameter],
     type,
-    create: () => (doubles ? new DoubleSum(guarded) : new ExactSum(guarded)),
+    create: () => (doubles ? new DoubleSum(guarded, needsCount) : new ExactSum(guarded, needsCount)),
   };
 }
 
