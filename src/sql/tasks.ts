@@ -5,6 +5,7 @@ import { zOrderTask } from '../maintenance/rewrite/z-order';
 import { sketchTask } from '../maintenance/stats/sketch-task';
 import { MANIFEST_TASKS } from '../manifest/tasks';
 import { READ_TASKS } from '../scan/read-tasks';
+import { divideFragmentTask } from './dml/rows';
 import { convertChunkTask, surveyChunkTask } from './import/tasks';
 import { fragmentTask } from './query/fragment-task';
 
@@ -15,6 +16,7 @@ export const TASKS = [
   ...WRITE_TASKS,
   sketchTask,
   fragmentTask,
+  divideFragmentTask,
   queryTask,
   zOrderTask,
   searchLayoutsTask,

@@ -1,33 +1,38 @@
 // Writes rows as data files under the table's current schema, spec and sort order.
 import type { Table } from '../../catalog/table';
 import type { Batch } from '../../formats/columns/batch';
-import { concat, slice } from '../../formats/columns/select';
-import { sizeOfBatch } from '../../formats/columns/size';
+import { concatPacked, pack, unpack } from '../../formats/columns/packed';
 import type { Job } from '../../runtime/job';
 import { BergyError } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { currentSchema, currentSortOrder, currentSpec } from '../../spec/metadata';
 import type { NestedField } from '../../spec/types';
-import { fanOut } from './fan-out';
+import { divide, type Division, type Piece } from './divide';
 import { metricsModes } from './metrics';
-import { checkRequired } from './required';
 import { RollingWriter, type Target, type WriteOptions } from './rolling';
 import { Sorter, type Run } from './sorter';
+import { WaitingRows } from './waiting';
 
+const MIB = 1024 * 1024;
 /** The most that rows waiting for a row group may take, over all partitions. */
-const MAX_BUFFERED = 48 * 1024 * 1024;
+const MAX_BUFFERED = 64 * MIB;
+/** Likewise for rows that wait to be sorted, which copies them. */
+const MAX_UNSORTED = 48 * MIB;
 
 interface Buffer extends Target {
-  batches: Batch[];
-  rowCount: number;
-  size: number;
+  readonly waiting: WaitingRows;
   /** In a sorted table, the rows that were put aside to make room. */
   readonly runs: Run[];
-  /** What a row took in memory when rows were last taken out. */
-  rowSize: number;
   /** The rows that went to files. */
   written: number;
 }
+
+/**
+ * Batches with a column for each field of the current schema, with values of its type. A function may also give rows that
+ * a worker has divided.
+ */
+export type RowSource =
+  AsyncIterable<Batch> | Iterable<Batch> | ((division: Division) => AsyncIterable<Batch | Piece[]>);
 
 export interface DataWriteOptions extends WriteOptions {
   /** Metadata columns that the batches have after the schema's, and that the files store. See `carriedFields`. */
@@ -54,13 +59,12 @@ function withExtraFields(table: Table, extra: readonly NestedField[] = []): Tabl
 }
 
 /**
- * The batches have a column for each field of the current schema, with values of its type. Memory is bounded:
- * when too many rows wait, the partitions with the most are encoded, or in a sorted table put aside. There, the
- * files of a partition are in order and do not overlap.
+ * Memory is bounded: when too many rows wait, the partitions with the most are encoded, or in a sorted table put aside.
+ * There, the files of a partition are in order and do not overlap.
  */
 export async function writeDataFiles(
   base: Table,
-  batches: AsyncIterable<Batch> | Iterable<Batch>,
+  source: RowSource,
   job: Job,
   options: DataWriteOptions = {},
 ): Promise<DataFile[]> {
@@ -69,81 +73,69 @@ export async function writeDataFiles(
   const [schema, spec, order] = [currentSchema(metadata), currentSpec(metadata), currentSortOrder(metadata)];
   const modes = metricsModes(metadata.properties, schema, order);
   const writer = new RollingWriter(table, { content: 'data', schema, modes, sortOrderId: order.orderId }, job, options);
-  const divide = fanOut(schema, spec);
+  const division = { fields: schema.fields, spec };
   const sorter = order.fields.length > 0 || options.orderOf ? new Sorter(table, job, options) : undefined;
+  const limit = sorter ? MAX_UNSORTED : MAX_BUFFERED;
   const buffers = new Map<string, Buffer>();
   let buffered = 0;
 
-  /** Takes out the buffer's first rows, and keeps the others. */
-  function drain(buffer: Buffer, count = buffer.rowCount): Batch {
-    const all = concat(buffer.batches, schema.fields.length);
-    buffer.rowSize = buffer.size / buffer.rowCount;
-    buffered -= buffer.size;
-    buffer.rowCount -= count;
-    buffer.batches = buffer.rowCount > 0 ? [slice(all, count, all.length)] : [];
-    buffer.size = buffer.rowSize * buffer.rowCount;
-    buffered += buffer.size;
-    return slice(all, 0, count);
-  }
+  const weightOf = ({ waiting }: Buffer): number => (sorter ? waiting.count * waiting.rowSize : waiting.held);
+  const drain = ({ waiting }: Buffer): Batch => unpack(concatPacked(waiting.take(waiting.count)));
 
-  async function append(buffer: Buffer, rows: Batch): Promise<void> {
+  async function append(buffer: Buffer, rows: WaitingRows, count = rows.count): Promise<void> {
     const { fileRows = Infinity, onRows } = options;
-    for (let start = 0; start < rows.length;) {
-      const part = slice(rows, start, start + fileRows - (buffer.written % fileRows));
-      await writer.append(buffer, part, buffer.rowSize);
-      start += part.length;
-      buffer.written += part.length;
+    for (let left = count; left > 0;) {
+      const length = Math.min(left, writer.groupRows(rows.rowSize), fileRows - (buffer.written % fileRows));
+      await writer.appendGroup(buffer, rows.take(length));
+      left -= length;
+      buffer.written += length;
       if (buffer.written % fileRows === 0) writer.endFile(buffer);
-      onRows?.(part.length);
+      onRows?.(length);
     }
   }
 
-  async function flush(buffer: Buffer, count = buffer.rowCount): Promise<void> {
-    if (count === 0) return;
-    const rows = drain(buffer, count);
-    if (sorter) buffer.runs.push(await sorter.spill(buffer, rows, buffer.rowSize));
-    else await append(buffer, rows);
+  function appendSorted(buffer: Buffer, batch: Batch): Promise<void> {
+    const rows = new WaitingRows();
+    rows.add(pack(schema.fields, batch), batch.length * buffer.waiting.rowSize);
+    return append(buffer, rows);
+  }
+
+  async function flush(buffer: Buffer): Promise<void> {
+    if (!sorter) await append(buffer, buffer.waiting);
+    else if (buffer.waiting.count > 0)
+      buffer.runs.push(await sorter.spill(buffer, drain(buffer), buffer.waiting.rowSize));
   }
 
   async function finish(buffer: Buffer): Promise<void> {
     if (!sorter) return flush(buffer);
-    if (buffer.runs.length === 0) return append(buffer, await sorter.sort(drain(buffer)));
+    if (buffer.runs.length === 0) return appendSorted(buffer, await sorter.sort(drain(buffer)));
     await flush(buffer);
-    for await (const rows of sorter.merge(buffer.runs, writer.groupRows(buffer.rowSize))) await append(buffer, rows);
+    for await (const rows of sorter.merge(buffer.runs, writer.groupRows(buffer.waiting.rowSize)))
+      await appendSorted(buffer, rows);
+  }
+
+  async function add({ key, partition, rows, size }: Piece): Promise<void> {
+    const buffer = buffers.get(key) ?? { spec, partition, waiting: new WaitingRows(), runs: [], written: 0 };
+    buffers.set(key, buffer);
+    const { waiting } = buffer;
+    buffered -= weightOf(buffer);
+    waiting.add(rows, size);
+    if (!sorter) await append(buffer, waiting, waiting.count - (waiting.count % writer.groupRows(waiting.rowSize)));
+    buffered += weightOf(buffer);
   }
 
   async function makeRoom(): Promise<void> {
-    for (const buffer of [...buffers.values()].sort((a, b) => b.size - a.size)) {
-      if (buffered <= 0.8 * MAX_BUFFERED) return;
+    for (const buffer of [...buffers.values()].sort((a, b) => weightOf(b) - weightOf(a))) {
+      if (buffered <= 0.8 * limit) return;
+      buffered -= weightOf(buffer);
       await flush(buffer);
     }
   }
 
-  for await (const incoming of batches) {
+  for await (const incoming of typeof source === 'function' ? source(division) : source) {
     job.signal.throwIfAborted();
-    if (incoming.length === 0) continue;
-    checkRequired(schema.fields, incoming);
-    for (const { key, partition, batch } of divide(incoming)) {
-      const buffer = buffers.get(key) ?? {
-        spec,
-        partition,
-        batches: [],
-        rowCount: 0,
-        size: 0,
-        runs: [],
-        rowSize: 0,
-        written: 0,
-      };
-      buffers.set(key, buffer);
-      const size = sizeOfBatch(batch);
-      buffer.batches.push(batch);
-      buffer.rowCount += batch.length;
-      buffer.size += size;
-      buffered += size;
-      const partial = buffer.rowCount % writer.groupRows(buffer.size / buffer.rowCount);
-      if (!sorter) await flush(buffer, buffer.rowCount - partial);
-    }
-    if (buffered > MAX_BUFFERED) await makeRoom();
+    for (const piece of Array.isArray(incoming) ? incoming : divide(division, incoming)) await add(piece);
+    if (buffered > limit) await makeRoom();
   }
   for (const buffer of buffers.values()) {
     await finish(buffer);

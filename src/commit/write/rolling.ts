@@ -1,6 +1,7 @@
 // Turns rows into row groups and row groups into files, for any number of partitions at once.
 import type { Table } from '../../catalog/table';
 import type { Batch } from '../../formats/columns/batch';
+import { buffersOfPacked, pack, type Packed } from '../../formats/columns/packed';
 import { slice } from '../../formats/columns/select';
 import type { EncodedBlock, Format } from '../../formats/format';
 import { loadFormat } from '../../formats/registry';
@@ -66,6 +67,8 @@ export class RollingWriter {
   private readonly written: DataFile[] = [];
   private codec?: { readonly format: Format; readonly options: unknown };
   private unwritten = 0;
+  /** The steps that have a row group. */
+  private encoding = 0;
   /** A Hive table's files lack its partition columns, which come last. */
   private readonly stored: Schema;
 
@@ -92,23 +95,14 @@ export class RollingWriter {
   }
 
   async append(target: Target, rows: Batch, rowSize: number): Promise<void> {
-    const { codecs, signal } = this.job;
-    const { options } = await this.loadCodec();
     const count = this.groupRows(rowSize);
-    const { fields } = this.stored;
-    for (let start = 0; start < rows.length; start += count) {
-      const input = {
-        format: this.settings.format,
-        fields,
-        batch: slice({ ...rows, columns: rows.columns.slice(0, fields.length) }, start, start + count),
-        options,
-      };
-      const group = codecs.run(encodeTask, input, { signal });
-      // A failure surfaces when its step is taken.
-      group.catch(() => {});
-      this.steps.push({ target, group });
-      await this.advance(codecs.parallelism);
-    }
+    for (let start = 0; start < rows.length; start += count)
+      await this.encode(target, [pack(this.layout.schema.fields, slice(rows, start, start + count))], []);
+  }
+
+  /** Makes one row group of the parts, whose buffers the caller gives up. */
+  appendGroup(target: Target, parts: readonly Packed[]): Promise<void> {
+    return this.encode(target, parts, buffersOfPacked(parts));
   }
 
   /** The target's later rows go to a new file. */
@@ -128,9 +122,28 @@ export class RollingWriter {
     return (this.codec ??= { format, options: format.options(this.stored, this.settings.properties) });
   }
 
+  private async encode(target: Target, rows: readonly Packed[], transfer: ArrayBuffer[]): Promise<void> {
+    const { codecs, signal } = this.job;
+    const { options } = await this.loadCodec();
+    const { fields } = this.stored;
+    const parts = rows.map(({ length, columns }) => ({ length, columns: columns.slice(0, fields.length) }));
+    const group = codecs.run(
+      encodeTask,
+      { format: this.settings.format, fields, parts, options },
+      { signal, transfer },
+    );
+    // A failure surfaces when its step is taken.
+    group.catch(() => {});
+    this.steps.push({ target, group });
+    this.encoding++;
+    // Each worker has its next row group at hand while this thread stores a file.
+    while (this.encoding > 2 * codecs.parallelism) await this.advance(this.steps.length - 1);
+  }
+
   private async advance(pending: number): Promise<void> {
     while (this.steps.length > pending) {
       const { target, group } = this.steps.shift()!;
+      if (group) this.encoding--;
       if (group) await this.add(target, await group);
       else await this.store(target);
     }

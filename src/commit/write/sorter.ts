@@ -1,6 +1,7 @@
 // An external sort by the table's order: rows that do not fit in memory wait in temporary files.
 import type { Table } from '../../catalog/table';
 import type { Batch } from '../../formats/columns/batch';
+import { pack } from '../../formats/columns/packed';
 import { concat, slice, take } from '../../formats/columns/select';
 import { buffersOfBlock, openDataFile } from '../../formats/data-file';
 import { assembleFile, type EncodedRowGroup, type EncodeOptions } from '../../formats/parquet/encode';
@@ -63,7 +64,7 @@ export class Sorter {
         const input = {
           format: 'PARQUET' as const,
           fields,
-          batch: slice(sorted, start, start + pieceRows),
+          parts: [pack(fields, slice(sorted, start, start + pieceRows))],
           options: QUICK,
         };
         return job.codecs.run(encodeTask, input, { signal: job.signal });

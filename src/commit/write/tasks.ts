@@ -1,6 +1,7 @@
 // The sorting and encoding that writers hand to workers.
-import type { Batch } from '../../formats/columns/batch';
+import { concatPacked, unpack, type Packed } from '../../formats/columns/packed';
 import type { EncodedBlock } from '../../formats/format';
+import { encodeRowGroup, type EncodeOptions } from '../../formats/parquet/encode';
 import { loadFormat } from '../../formats/registry';
 import type { Task } from '../../runtime/task';
 import { comparator } from '../../spec/compare';
@@ -8,18 +9,24 @@ import type { FileFormat } from '../../spec/files';
 import type { SortField } from '../../spec/model';
 import type { NestedField, PrimitiveType } from '../../spec/types';
 import type { Primitive, Value } from '../../spec/values';
+import { copySplitTask } from './copy';
 
 export interface EncodeInput {
   readonly format: FileFormat;
   readonly fields: readonly NestedField[];
-  readonly batch: Batch;
+  /** The block's rows, in order. */
+  readonly parts: readonly Packed[];
   /** As the format made them. */
   readonly options: unknown;
 }
 
 export const encodeTask: Task<EncodeInput, EncodedBlock> = {
   name: 'encode-block',
-  run: async ({ format, fields, batch, options }) => (await loadFormat(format)).encode(fields, batch, options),
+  async run({ format, fields, parts, options }) {
+    const rows = concatPacked(parts);
+    if (format === 'PARQUET') return encodeRowGroup(fields, rows, options as EncodeOptions);
+    return (await loadFormat(format)).encode(fields, unpack(rows), options);
+  },
   transfers: ({ bytes }) => [bytes.buffer as ArrayBuffer],
 };
 
@@ -55,4 +62,4 @@ export const sortTask: Task<readonly SortKey[], Int32Array> = {
   transfers: (rows) => [rows.buffer as ArrayBuffer],
 };
 
-export const WRITE_TASKS = [encodeTask, sortTask];
+export const WRITE_TASKS = [encodeTask, sortTask, copySplitTask];

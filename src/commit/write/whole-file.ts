@@ -1,5 +1,6 @@
 // Encodes rows that are all in memory as one file, and stores nothing.
 import type { Batch } from '../../formats/columns/batch';
+import { pack } from '../../formats/columns/packed';
 import { slice } from '../../formats/columns/select';
 import type { AssembledFile, EncodedBlock } from '../../formats/format';
 import { loadFormat } from '../../formats/registry';
@@ -27,8 +28,8 @@ export async function encodeWholeFile({ format, content, fields, rows }: WholeFi
   const options = codec.options(schema, writeSettings(new Map(), content, job.ids.uuid()).properties);
   const blocks: EncodedBlock[] = [];
   for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
-    const batch = slice(rows, start, start + BLOCK_ROWS);
-    blocks.push(await job.codecs.run(encodeTask, { format, fields, batch, options }, { signal: job.signal }));
+    const parts = [pack(fields, slice(rows, start, start + BLOCK_ROWS))];
+    blocks.push(await job.codecs.run(encodeTask, { format, fields, parts, options }, { signal: job.signal }));
   }
   const keyValues = new Map([['iceberg.schema', stringifyJson(schemaToJson(schema))]]);
   if (content === 'position-deletes') keyValues.set('delete-type', 'position');

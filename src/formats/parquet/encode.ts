@@ -1,13 +1,16 @@
 // Encodes a batch as one row group, and joins row groups into a file.
-// parquet-wasm makes the pages. The schema, the statistics and the footer are made here.
+// parquet-wasm makes the pages that `write-chunk.ts` does not. The schema, the statistics and the footer are made here.
 import { version } from '../../../package.json';
 import { BergyError } from '../../spec/errors';
 import { childFields, withChildFields } from '../../spec/schema';
 import { isPrimitive, type NestedField, type Type } from '../../spec/types';
 import { concatBytes } from '../bytes/writer';
-import type { Batch, Column } from '../columns/batch';
+import type { Batch } from '../columns/batch';
 import { fieldColumn, flatten } from '../columns/nested';
-import { summarize, type ColumnSummary } from '../columns/summary';
+import { pack, unpack, unpackColumn, type Packed, type PackedColumn } from '../columns/packed';
+import { summarizePacked } from '../columns/packed-summary';
+import type { ColumnSummary } from '../columns/summary';
+import { loadZstd } from '../compression/zstd-wasm';
 import type { AssembledFile, EncodedBlock } from '../format';
 import { leavesOf, withoutIds } from '../stored';
 import { VARIANT_STRUCT } from '../variant/model';
@@ -17,11 +20,14 @@ import { readFooter } from './read-footer';
 import { statisticsOf } from './statistics';
 import { knownColumns, knownFields } from './unknown';
 import { withParquetWasm, type ParquetWasm } from './wasm';
+import { writeChunk, writesChunkOf, type PageOptions, type WrittenChunk } from './write-chunk';
 import { writeFooter } from './write-footer';
 import { parquetSchema, storageOf } from './write-schema';
 
 /** Java ignores the string statistics of a writer whose name is not in this form. */
 const CREATED_BY = `bergy version ${version} (build parquet-wasm)`;
+/** As in pyarrow and parquet-wasm. */
+const ZSTD_LEVEL = 1;
 
 export type Compression = 'UNCOMPRESSED' | 'SNAPPY' | 'GZIP' | 'BROTLI' | 'LZ4' | 'LZ4_RAW' | 'ZSTD';
 
@@ -71,10 +77,57 @@ async function encodePages(fields: readonly NestedField[], batch: Batch, options
   }
 }
 
+/** The chunks of the fields' leaves, as parquet-wasm writes them. */
+async function chunksByWasm(
+  fields: readonly NestedField[],
+  rows: Packed,
+  options: EncodeOptions,
+): Promise<WrittenChunk[]> {
+  if (fields.length === 0) return [];
+  const file = await encodePages(knownFields(fields), knownColumns(fields, unpack(rows)), options);
+  return readFooter(file).rowGroups[0].chunks.map((chunk) => ({
+    chunk: moveChunk(chunk, -chunk.start),
+    parts: [file.subarray(chunk.start, chunk.start + chunk.size)],
+  }));
+}
+
+/** Undefined for a codec that only parquet-wasm has. */
+async function pageOptions(options: EncodeOptions): Promise<PageOptions | undefined> {
+  if (options.compression === 'UNCOMPRESSED') return { ...options, codec: 0, compress: (page) => page.slice() };
+  if (options.compression !== 'ZSTD') return undefined;
+  const zstd = await loadZstd();
+  return { ...options, codec: 6, compress: (page) => zstd.compress(page, ZSTD_LEVEL) };
+}
+
+/** A chunk for each leaf. */
+async function writeChunks(
+  fields: readonly NestedField[],
+  { length, columns }: Packed,
+  options: EncodeOptions,
+): Promise<WrittenChunk[]> {
+  const pages = await pageOptions(options);
+  const isOwn = ({ type }: NestedField): boolean => pages !== undefined && writesChunkOf(type);
+  const goesToWasm = fields.map((field) => !isOwn(field) && field.type.kind !== 'unknown');
+  const others = await chunksByWasm(
+    fields.filter((_, i) => goesToWasm[i]),
+    { length, columns: columns.filter((_, i) => goesToWasm[i]) },
+    options,
+  );
+  return fields.flatMap((field, i) => {
+    if (isOwn(field)) return [writeChunk(field, columns[i], length, pages!)];
+    return goesToWasm[i] ? others.splice(0, leavesOf(parquetSchema([field])).length) : [];
+  });
+}
+
 /** The filters asked for within a field, by field id. */
-function bloomFiltersIn({ id, type }: NestedField, column: Column, options: EncodeOptions): [number, Uint8Array][] {
+function bloomFiltersIn(
+  { id, type }: NestedField,
+  packed: PackedColumn,
+  options: EncodeOptions,
+): [number, Uint8Array][] {
   const wanted = options.bloomFilters?.get(id);
   if (!wanted) return [];
+  const column = unpackColumn(packed);
   if (isPrimitive(type)) return [[id, bloomFilterOf(column, type, wanted)]];
   const items = type.kind === 'struct' ? column : flatten(column).elements;
   return childFields(type).flatMap((child, i) =>
@@ -82,42 +135,40 @@ function bloomFiltersIn({ id, type }: NestedField, column: Column, options: Enco
   );
 }
 
-/** The batch has a column for each field, at least one row, and no null in a required field. */
+/** The rows have a column for each field and no null in a required one. There is at least one row. */
 export async function encodeRowGroup(
-  allFields: readonly NestedField[],
-  rows: Batch,
+  fields: readonly NestedField[],
+  given: Batch | Packed,
   options: EncodeOptions,
 ): Promise<EncodedRowGroup> {
-  const [fields, batch] = [knownFields(allFields), knownColumns(allFields, rows)];
+  const rows = pack(fields, given);
   const leaves = leavesOf(parquetSchema(fields));
   const summaries = new Map<number, ColumnSummary>();
   const statistics = new Map<number | undefined, Statistics>();
-  const visit = ({ id, type }: NestedField, column: Column): void => {
-    if (type.kind === 'struct') type.fields.forEach((child, i) => visit(child, fieldColumn(column, i)));
-    if (!isPrimitive(type)) return;
-    const summary = summarize(column, type);
+  const visit = ({ id, type }: NestedField, column: PackedColumn): void => {
+    if (type.kind === 'struct') type.fields.forEach((child, i) => visit(child, fieldColumn(unpackColumn(column), i)));
+    if (!isPrimitive(type) || type.kind === 'unknown') return;
+    const summary = summarizePacked(column, type, rows.length);
     summaries.set(id, summary);
     const storage = storageOf(type);
     if (storage) statistics.set(id, statisticsOf(summary, storage, type));
   };
-  const file = await encodePages(fields, batch, options);
-  fields.forEach((field, i) => visit(field, batch.columns[i]));
+  const written = await writeChunks(fields, rows, options);
+  fields.forEach((field, i) => visit(field, rows.columns[i]));
 
-  const [{ chunks }] = readFooter(file).rowGroups;
-  const end = chunks.reduce((last, { start, size }) => Math.max(last, start + size), 0);
+  let end = 0;
+  const place = (size: number): number => (end += size) - size;
+  const chunks = written.map(({ chunk }) => moveChunk(chunk, place(chunk.size)));
   // The filters follow the row group's pages.
-  const filters = fields.flatMap((field, i) => bloomFiltersIn(field, batch.columns[i], options));
-  const places = new Map<number | undefined, ColumnChunk['bloomFilter']>();
-  let start = end - MAGIC.length;
-  for (const [id, { length }] of filters) {
-    places.set(id, { start, size: length });
-    start += length;
-  }
+  const filters = fields.flatMap((field, i) => bloomFiltersIn(field, rows.columns[i], options));
+  const places = new Map<number | undefined, ColumnChunk['bloomFilter']>(
+    filters.map(([id, { length }]) => [id, { start: place(length), size: length }]),
+  );
   return {
-    rowCount: batch.length,
-    bytes: concatBytes([file.subarray(MAGIC.length, end), ...filters.map(([, bytes]) => bytes)]),
+    rowCount: rows.length,
+    bytes: concatBytes([...written.flatMap(({ parts }) => parts), ...filters.map(([, bytes]) => bytes)]),
     chunks: chunks.map((chunk, i) => ({
-      ...moveChunk(chunk, -MAGIC.length),
+      ...chunk,
       statistics: statistics.get(leaves[i].id),
       bloomFilter: places.get(leaves[i].id),
     })),

@@ -1,6 +1,7 @@
 // A result as a file.
 import { writeSettings } from '../../commit/write/settings';
 import { encodeTask } from '../../commit/write/tasks';
+import { pack } from '../../formats/columns/packed';
 import { concat, slice } from '../../formats/columns/select';
 import type { EncodedBlock } from '../../formats/format';
 import { loadFormat } from '../../formats/registry';
@@ -43,8 +44,8 @@ async function toParquet(output: Output, { codecs, signal }: Job): Promise<Blob>
   const all = concat(output.batches, fields.length);
   const groups: EncodedBlock[] = [];
   for (let start = 0; start < all.length; start += ROWS_PER_GROUP) {
-    const batch = slice(all, start, start + ROWS_PER_GROUP);
-    groups.push(await codecs.run(encodeTask, { format: 'PARQUET', fields, batch, options }, { signal }));
+    const parts = [pack(fields, slice(all, start, start + ROWS_PER_GROUP))];
+    groups.push(await codecs.run(encodeTask, { format: 'PARQUET', fields, parts, options }, { signal }));
   }
   return new Blob([(await format.assemble(fields, groups, options, new Map(), true)).bytes as BlobPart]);
 }

@@ -3,8 +3,7 @@ import { append } from '../../commit/actions/append';
 import { overwriteByFilter } from '../../commit/actions/overwrite-by-filter';
 import { type HiveTarget, writeHiveRows } from '../../commit/hive';
 import { writeDataFiles } from '../../commit/write/data-files';
-import type { Stream } from '../../exec/operators/stream';
-import { project } from '../../exec/plan/plan';
+import { project, type Plan } from '../../exec/plan/plan';
 import { column } from '../../exec/plan/scalar';
 import { TRUE } from '../../expr/expression';
 import { currentSchema } from '../../spec/metadata';
@@ -16,6 +15,7 @@ import { createHiveTable } from '../hive/create';
 import { Planner } from '../query/planner';
 import { createTableAs, queriedColumns } from '../statements/create-table';
 import { assign, rowItems } from './assign';
+import { queriedRows } from './rows';
 
 export async function runCreateAs(statement: CreateAs, context: StatementContext): Promise<StatementResult> {
   const planner = await Planner.over(statement.query, context);
@@ -27,19 +27,19 @@ export async function runCreateAs(statement: CreateAs, context: StatementContext
     doc: planner.sources.find(({ fields }) => fields.has(id))?.fields.get(id)?.doc,
   }));
   // A Hive table has its partition columns last, so columns go by name.
-  const rowsFor = ({ metadata }: Table): Stream => {
+  const planFor = ({ metadata }: Table): Plan => {
     const { fields } = currentSchema(metadata);
     const given = new Map(visible(query.columns).map(({ name, attribute }) => [name, attribute]));
     const values = fields.map(({ name, type }) => assign(column(given.get(name)!), type, name, 'by-position'));
-    return planner.stream(project(query.plan, rowItems(fields, values)));
+    return project(query.plan, rowItems(fields, values));
   };
   if (statement.usingHive) {
     const fill = (target: HiveTarget): Promise<number> =>
-      writeHiveRows(target, rowsFor(target.table), undefined, context);
+      writeHiveRows(target, planner.stream(planFor(target.table)), undefined, context);
     return createHiveTable(statement, queriedColumns(statement, columns), context, fill);
   }
   return createTableAs(statement, columns, context, async (table) => {
-    const files = await writeDataFiles(table, rowsFor(table), context.job);
+    const files = await writeDataFiles(table, queriedRows(planner, planFor(table), context.job), context.job);
     // Spark records an overwrite whenever the statement says REPLACE, even of a table that did not exist.
     return statement.mode.endsWith('replace') ? overwriteByFilter(TRUE, files) : append(files);
   });

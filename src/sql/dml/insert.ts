@@ -28,6 +28,7 @@ import { done } from '../result';
 import { checkNoTransaction } from '../statements/transactions';
 import { type ReadTarget, withWrite, type WriteTarget } from '../tables';
 import { assign, isDefault, omitted, rowItems } from './assign';
+import { queriedRows } from './rows';
 
 /** A column of the query that is named `default` is not the keyword. */
 function withDefaults({ query, columns, byName }: Insert, open: readonly NestedField[]): Query {
@@ -184,7 +185,7 @@ async function insertIntoIceberg(insert: Insert, context: StatementContext): Pro
   await withWrite(insert.table.parts, insert.table.at, context, async (target) => {
     const { planner, constants, plan } = await planInsert(insert, target, context);
     const replaced = insert.overwrite && !isDynamic ? replacedRows(insert, target, constants, planner) : undefined;
-    const files = await writeDataFiles(target.table, planner.stream(plan), context.job);
+    const files = await writeDataFiles(target.table, queriedRows(planner, plan, context.job), context.job);
     written = files.reduce((sum, file) => sum + file.recordCount, 0);
     const { branch, wapId } = target;
     if (replaced) return overwriteByFilter(replaced, files, { branch, wapId });

@@ -19,6 +19,19 @@ export class Positions implements Iterable<number> {
     return true;
   }
 
+  /** 1 for each of `count` positions from `first` that is in the set. */
+  marks(first: number, count: number): Uint8Array {
+    const marks = new Uint8Array(count);
+    const end = Math.min(this.bits.length, (first + count) / 8);
+    for (let byte = Math.floor(first / 8); byte < end; byte++) {
+      if (this.bits[byte] === 0) continue;
+      const [from, to] = [Math.max(first, 8 * byte), Math.min(first + count, 8 * byte + 8)];
+      for (let position = from; position < to; position++)
+        marks[position - first] = (this.bits[byte] >> (position % 8)) & 1;
+    }
+    return marks;
+  }
+
   *[Symbol.iterator](): Iterator<number> {
     for (let position = 0; position < this.bits.length * 8; position++) if (this.has(position)) yield position;
   }

@@ -4,7 +4,9 @@ import type { Action } from '../../commit/action';
 import { overwriteFiles } from '../../commit/actions/overwrite-files';
 import { rowDelta } from '../../commit/actions/row-delta';
 import { isolationOf } from '../../commit/snapshot/validate';
+import { copyRows } from '../../commit/write/copy';
 import { writeDataFiles } from '../../commit/write/data-files';
+import type { Division, Piece } from '../../commit/write/divide';
 import { writePositionDeletes } from '../../commit/write/position-deletes';
 import type { Stream } from '../../exec/operators/stream';
 import { simplify } from '../../exec/optimize/simplify';
@@ -13,7 +15,6 @@ import { itemOf, type Item } from '../../exec/plan/plan';
 import { column, type Scalar } from '../../exec/plan/scalar';
 import { TRUE } from '../../expr/expression';
 import type { Batch } from '../../formats/columns/batch';
-import { take } from '../../formats/columns/select';
 import type { Job } from '../../runtime/job';
 import { DeleteLoader } from '../../scan/delete-loader';
 import {
@@ -25,7 +26,6 @@ import {
 } from '../../scan/metadata-columns';
 import type { FileScanTask } from '../../scan/plan';
 import { referencedDataFile } from '../../scan/plan-deletes';
-import { readBatches } from '../../scan/read';
 import type { DataFile } from '../../spec/files';
 import type { Properties } from '../../spec/model';
 import type { Environment } from '../analyse/context';
@@ -142,7 +142,7 @@ export class RowChanger {
         rewrittenDeletes,
       });
     }
-    const added = await writeDataFiles(table, this.withSurvivors(newRows), this.job, options);
+    const added = await writeDataFiles(table, (division) => this.withSurvivors(newRows, division), this.job, options);
     const removed = this.rewritten().map((task) => task.file);
     return overwriteFiles({ ...common, added, removed, summary: summary?.(this.copiedRows) });
   }
@@ -155,23 +155,18 @@ export class RowChanger {
     return this.tasksOf((path) => this.examinesAll || this.examined.has(path) || this.removed.byFile.has(path));
   }
 
-  private async *withSurvivors(newRows: Stream | Iterable<Batch>): Stream {
+  private async *withSurvivors(newRows: Stream | Iterable<Batch>, division: Division): AsyncIterable<Batch | Piece[]> {
     yield* newRows;
     const tasks = this.rewritten();
     if (tasks.length === 0) return;
     // These files are counted once, and without the filter none of their row groups is skipped.
     const job = { ...this.job, meter: { ...this.job.meter } };
     const plan = { ...this.source.plans[0], filter: TRUE, tasks };
-    for await (const { length, columns } of readBatches(
-      plan,
-      [FILE_COLUMN, POSITION_COLUMN, ...plan.schema.fields, ...carriedFields(plan.table.metadata)],
-      job,
-    )) {
-      const gone = this.removed.byFile.get(columns[0].values[0] as string);
-      const kept: number[] = [];
-      for (let row = 0; row < length; row++) if (!gone?.has(Number(columns[1].values[row]))) kept.push(row);
-      this.copiedRows += kept.length;
-      yield take({ length, columns: columns.slice(2) }, kept);
+    const droppedIn = (path: string, first: number, count: number): Uint8Array | undefined =>
+      this.removed.byFile.get(path)?.marks(first, count);
+    for await (const pieces of copyRows(plan, division, job, droppedIn)) {
+      for (const { rows } of pieces) this.copiedRows += rows.length;
+      yield pieces;
     }
   }
 
