@@ -64,22 +64,50 @@ function fieldsOf(columns: readonly ColumnOf<never>[]): NestedField[] {
 }
 
 /** Field ids are assigned here, so the types of the columns need none. */
+function shapeOf<Item>(columns: readonly ColumnOf<Item>[]): {
+  fields: readonly NestedField[];
+  batchOf: (items: readonly Item[], wanted: readonly NestedField[]) => Batch;
+} {
+  const { fields } = assignFreshIds(fieldsOf(columns));
+  const columnFor = ({ id }: NestedField): ColumnOf<Item> => columns[fields.findIndex((field) => field.id === id)];
+  return {
+    fields,
+    batchOf: (items, wanted) => ({
+      length: items.length,
+      columns: wanted.map(columnFor).map(({ value }) => columnOf(items.map(value))),
+    }),
+  };
+}
+
 export function defineTable<Item>(
   columns: readonly ColumnOf<Item>[],
   load: (job: Job) => readonly Item[] | Promise<readonly Item[]>,
 ): MetadataTable {
-  const { fields } = assignFreshIds(fieldsOf(columns));
+  const { fields, batchOf } = shapeOf(columns);
   return {
     fields,
     async read(job, wanted = fields) {
-      const chosen = wanted.map(({ id }) => columns[fields.findIndex((field) => field.id === id)]);
       const items = await load(job);
       const batches: Batch[] = [];
-      for (let start = 0; start < items.length; start += BATCH_ROWS) {
-        const part = items.slice(start, start + BATCH_ROWS);
-        batches.push({ length: part.length, columns: chosen.map(({ value }) => columnOf(part.map(value))) });
-      }
+      for (let start = 0; start < items.length; start += BATCH_ROWS)
+        batches.push(batchOf(items.slice(start, start + BATCH_ROWS), wanted));
       return batches;
     },
   };
+}
+
+/** For a table that may have more items than fit in memory. `load` gives them in parts of any size. */
+export function streamingTable<Item>(
+  columns: readonly ColumnOf<Item>[],
+  load: (job: Job, wanted: readonly NestedField[]) => AsyncIterable<readonly Item[]>,
+): RowSource {
+  const { fields, batchOf } = shapeOf(columns);
+  async function* batches(job: Job, wanted: readonly NestedField[]): AsyncIterable<Batch> {
+    const items: Item[] = [];
+    for await (const part of load(job, wanted)) {
+      for (const item of part) if (items.push(item) === BATCH_ROWS) yield batchOf(items.splice(0), wanted);
+    }
+    if (items.length > 0) yield batchOf(items, wanted);
+  }
+  return { fields, read: (job, wanted = fields) => Promise.resolve(batches(job, wanted)) };
 }

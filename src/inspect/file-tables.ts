@@ -1,6 +1,6 @@
 // The metadata tables that show manifest entries and their files.
 import type { Table } from '../catalog/table';
-import { ENTRY_STATUSES, FILE_CONTENTS, listOf, mapOf } from '../manifest/fields';
+import { ENTRY_STATUSES, FILE_CONTENTS, listOf, mapOf, METRICS_FIELDS } from '../manifest/fields';
 import { isLive } from '../manifest/read';
 import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
 import { currentSchema, specById } from '../spec/metadata';
@@ -9,8 +9,8 @@ import { unifiedPartitionType, unifyPartition } from '../spec/partition';
 import { indexSchema } from '../spec/schema';
 import { fromBytes } from '../spec/single-value';
 import { isPrimitive, type NestedField } from '../spec/types';
-import { column, type ColumnOf, columnsVia, defineTable, type MetadataTable, structColumn } from './define';
-import { listEntries } from './listing';
+import { column, type ColumnOf, columnsVia, type RowSource, streamingTable, structColumn } from './define';
+import { entriesByManifest } from './listing';
 
 type FileColumn = ColumnOf<DataFile>;
 
@@ -80,19 +80,24 @@ function readableMetrics(metadata: TableMetadata): FileColumn {
   );
 }
 
-export function filesTable(
-  table: Table,
-  snapshots: readonly Snapshot[],
-  content?: ManifestFile['content'],
-): MetadataTable {
-  return defineTable([...fileColumns(table.metadata), readableMetrics(table.metadata)], async (job) =>
-    (await listEntries(table, snapshots, job, { content })).filter(isLive).map((entry) => entry.dataFile),
-  );
+const WITH_METRICS = [...METRICS_FIELDS.map(({ name }) => name), 'readable_metrics', 'data_file'];
+
+/** Metrics are most of a manifest, so they are decoded only for a query that shows some. */
+function metricsFor(wanted: readonly NestedField[]): { columns?: readonly number[] } {
+  return wanted.some(({ name }) => WITH_METRICS.includes(name)) ? {} : { columns: [] };
 }
 
-export function entriesTable(table: Table, snapshots: readonly Snapshot[]): MetadataTable {
+export function filesTable(table: Table, snapshots: readonly Snapshot[], content?: ManifestFile['content']): RowSource {
+  const columns = [...fileColumns(table.metadata), readableMetrics(table.metadata)];
+  return streamingTable(columns, async function* (job, wanted) {
+    for await (const entries of entriesByManifest(table, snapshots, job, { content, ...metricsFor(wanted) }))
+      yield entries.filter(isLive).map((entry) => entry.dataFile);
+  });
+}
+
+export function entriesTable(table: Table, snapshots: readonly Snapshot[]): RowSource {
   const ofFile = [structColumn('data_file', fileColumns(table.metadata)), readableMetrics(table.metadata)];
-  return defineTable<ManifestEntry>(
+  return streamingTable<ManifestEntry>(
     [
       column('status', 'int', (entry) => ENTRY_STATUSES.indexOf(entry.status)),
       column('snapshot_id', 'long', (entry) => entry.snapshotId),
@@ -100,6 +105,6 @@ export function entriesTable(table: Table, snapshots: readonly Snapshot[]): Meta
       column('file_sequence_number', 'long', (entry) => entry.fileSequenceNumber),
       ...columnsVia(ofFile, (entry: ManifestEntry) => entry.dataFile),
     ],
-    (job) => listEntries(table, snapshots, job),
+    (job, wanted) => entriesByManifest(table, snapshots, job, metricsFor(wanted)),
   );
 }

@@ -1,7 +1,8 @@
 // The manifests and entries that some snapshots reach.
 import type { Table } from '../catalog/table';
-import { type ManifestSelection, mapFiles, readManifest, readManifestList } from '../manifest/read';
+import { FILES_AT_ONCE, type ManifestSelection, readManifest, readManifestList } from '../manifest/read';
 import type { Job } from '../runtime/job';
+import { ahead } from '../scan/ahead';
 import type { ManifestEntry, ManifestFile } from '../spec/files';
 import type { Snapshot } from '../spec/model';
 
@@ -10,17 +11,47 @@ export interface EntrySelection extends ManifestSelection {
   readonly content?: ManifestFile['content'];
 }
 
+/** Entries take many times their stored size as objects. */
+const MANIFEST_BYTES_AHEAD = 2 * 2 ** 20;
+
+/** Each snapshot with its manifests, in order. */
+export function manifestLists(
+  table: Table,
+  snapshots: readonly Snapshot[],
+  job: Job,
+): AsyncIterable<{ snapshot: Snapshot; manifests: readonly ManifestFile[] }> {
+  const read = async (snapshot: Snapshot): Promise<{ snapshot: Snapshot; manifests: readonly ManifestFile[] }> => {
+    job.signal.throwIfAborted();
+    return { snapshot, manifests: await readManifestList(table, snapshot, job) };
+  };
+  return ahead(snapshots, read, { most: FILES_AT_ONCE });
+}
+
 /** The entries of each manifest once, however many of the snapshots list it. Deleted entries are among them. */
-export async function listEntries(
+export async function* entriesByManifest(
   table: Table,
   snapshots: readonly Snapshot[],
   job: Job,
   selection: EntrySelection = {},
-): Promise<ManifestEntry[]> {
+): AsyncIterable<readonly ManifestEntry[]> {
   const byPath = new Map<string, ManifestFile>();
-  for (const manifest of (await mapFiles(snapshots, job, (each) => readManifestList(table, each, job))).flat()) {
-    const isWanted = manifest.content === (selection.content ?? manifest.content);
-    if (isWanted && !byPath.has(manifest.manifestPath)) byPath.set(manifest.manifestPath, manifest);
+  for await (const { manifests } of manifestLists(table, snapshots, job)) {
+    for (const manifest of manifests) {
+      const isWanted = manifest.content === (selection.content ?? manifest.content);
+      if (isWanted && !byPath.has(manifest.manifestPath)) byPath.set(manifest.manifestPath, manifest);
+    }
   }
-  return (await mapFiles([...byPath.values()], job, (each) => readManifest(table, each, job, selection))).flat();
+  const read = (manifest: ManifestFile): Promise<readonly ManifestEntry[]> => {
+    job.signal.throwIfAborted();
+    return readManifest(table, manifest, job, selection);
+  };
+  const weigh = ({ manifestLength }: ManifestFile): number => manifestLength;
+  yield* ahead(byPath.values(), read, { most: FILES_AT_ONCE, budget: MANIFEST_BYTES_AHEAD, weigh });
+}
+
+/** All of `entriesByManifest` at once. */
+export async function listEntries(...selection: Parameters<typeof entriesByManifest>): Promise<ManifestEntry[]> {
+  const lists: (readonly ManifestEntry[])[] = [];
+  for await (const entries of entriesByManifest(...selection)) lists.push(entries);
+  return lists.flat();
 }

@@ -1,7 +1,7 @@
 // The metadata tables that show manifest lists.
 import type { Table } from '../catalog/table';
 import { listOf, MANIFEST_CONTENTS, optional, structOf } from '../manifest/fields';
-import { mapFiles, readManifestList } from '../manifest/read';
+import { readManifestList } from '../manifest/read';
 import type { ManifestFile } from '../spec/files';
 import { memoize } from '../spec/memo';
 import { specById } from '../spec/metadata';
@@ -10,7 +10,16 @@ import { partitionType } from '../spec/partition';
 import { fromBytes } from '../spec/single-value';
 import { humanString } from '../spec/transforms';
 import type { Value } from '../spec/values';
-import { column, type ColumnOf, columnsVia, defineTable, type MetadataTable } from './define';
+import {
+  column,
+  type ColumnOf,
+  columnsVia,
+  defineTable,
+  type MetadataTable,
+  type RowSource,
+  streamingTable,
+} from './define';
+import { manifestLists } from './listing';
 
 const SUMMARY_TYPE = structOf([
   optional(0, 'contains_null', 'boolean'),
@@ -61,18 +70,17 @@ export function manifestsTable(table: Table, snapshot: Snapshot | undefined): Me
   );
 }
 
-export function allManifestsTable(table: Table): MetadataTable {
+export function allManifestsTable(table: Table): RowSource {
   type Listed = { manifest: ManifestFile; snapshot: Snapshot };
-  return defineTable<Listed>(
+  return streamingTable<Listed>(
     [
       ...columnsVia(manifestColumns(table.metadata), ({ manifest }: Listed) => manifest),
       column('reference_snapshot_id', 'long', ({ snapshot }) => snapshot.snapshotId),
       column('key_metadata', 'binary', ({ manifest }) => manifest.keyMetadata),
     ],
-    async (job) => {
-      const list = async (snapshot: Snapshot): Promise<Listed[]> =>
-        (await readManifestList(table, snapshot, job)).map((manifest) => ({ manifest, snapshot }));
-      return (await mapFiles(table.metadata.snapshots, job, list)).flat();
+    async function* (job) {
+      for await (const { snapshot, manifests } of manifestLists(table, table.metadata.snapshots, job))
+        yield manifests.map((manifest) => ({ manifest, snapshot }));
     },
   );
 }

@@ -2,7 +2,7 @@
 import type { Table } from '../catalog/table';
 import { currentSnapshot } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
-import type { MetadataTable } from './define';
+import type { RowSource } from './define';
 import { entriesTable, filesTable } from './file-tables';
 import { healthTable } from './health/health';
 import { historyTable, metadataLogTable, refsTable, snapshotsTable } from './log-tables';
@@ -12,13 +12,10 @@ import { partitionsTable } from './partitions-table';
 import { positionDeletesTable } from './position-deletes-table';
 import { subjectOf } from './subject';
 
-export { METADATA_TABLE_NAMES, type MetadataTable };
+export { METADATA_TABLE_NAMES };
 
 /** `chosen` holds the snapshot that the query reads, or nothing for an empty table. */
-const TABLES: Record<
-  MetadataTableName,
-  (table: Table, chosen: readonly Snapshot[], catalog?: string) => MetadataTable
-> = {
+const TABLES: Record<MetadataTableName, (table: Table, chosen: readonly Snapshot[], catalog?: string) => RowSource> = {
   history: historyTable,
   snapshots: snapshotsTable,
   metadata_log_entries: metadataLogTable,
@@ -44,7 +41,7 @@ export function metadataTable(
   name: string,
   snapshot: Snapshot | undefined = currentSnapshot(table.metadata),
   catalog?: string,
-): MetadataTable | undefined {
+): RowSource | undefined {
   const known = METADATA_TABLE_NAMES.find((each) => each === name.toLowerCase());
   return known && TABLES[known](table, snapshot ? [snapshot] : [], catalog);
 }

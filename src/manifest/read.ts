@@ -25,7 +25,7 @@ export interface ManifestSelection {
 /** A file this small is decoded sooner than it is sent to a worker and back. */
 const DECODE_IN_PLACE_BYTES = 16 * 1024;
 /** Enough to hide a network's latency and keep the workers busy. */
-const FILES_AT_ONCE = 12;
+export const FILES_AT_ONCE = 12;
 
 // Estimates of what decoded values take in memory, a manifest's buffer aside.
 const BYTES_PER_LIST_ROW = 1100;

@@ -129,13 +129,24 @@ function listed(parts: readonly (readonly [count: number, what: string])[], othe
   return parts.flatMap(([count, what]) => (count > 0 ? `${formatCount(count)} ${what}` : [])).join(', ') || otherwise;
 }
 
+/** Keyed by request, as a plan may have far more files than were read. */
+function bytesReadOfTasks({ table, tasks }: ScanPlan, { requests }: RequestLog): number {
+  const unclaimed = new Map<string, number>();
+  for (const { location, bytes } of requests) unclaimed.set(location, (unclaimed.get(location) ?? 0) + bytes);
+  return sumOf(tasks, ({ file }) => {
+    const location = table.resolve(file.filePath);
+    const bytes = unclaimed.get(location) ?? 0;
+    unclaimed.delete(location);
+    return bytes;
+  });
+}
+
 function bytesLevel({ plan, log }: RecordedScan): FunnelLevel {
-  const { table, snapshot, manifests, tasks, counters } = plan;
+  const { table, snapshot, manifests, counters } = plan;
   const isCounted = manifests.every(({ verdict }) => verdict !== 'skipped-by-summary');
   const summary = snapshot && totalCounts(snapshot);
   const counted = table.hive ? counters.bytesPlanned : sumOf(manifests, ({ liveBytes }) => liveBytes ?? 0);
   const total = isCounted ? counted : summary?.bytes;
-  const locations = new Set(tasks.map(({ file }) => table.resolve(file.filePath)));
   const source =
     isCounted || total === undefined
       ? ''
@@ -144,7 +155,7 @@ function bytesLevel({ plan, log }: RecordedScan): FunnelLevel {
     level: 'bytes',
     total,
     kept: counters.bytesPlanned,
-    read: log && sumOf(log.requests, ({ location, bytes }) => (locations.has(location) ? bytes : 0)),
+    read: log && bytesReadOfTasks(plan, log),
     detail: `${formatBytes(counters.bytesPlanned)} in the files that were kept${source}`,
   };
 }

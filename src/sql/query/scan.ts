@@ -3,19 +3,19 @@ import { isHiveTable } from '../../catalog/hive/table';
 import { keyCondition, type KeyFilter } from '../../exec/operators/key-filter';
 import { filtersOnScan, type Fragment } from '../../exec/optimize/fragments';
 import { simplify } from '../../exec/optimize/simplify';
-import type { Plan } from '../../exec/plan/plan';
 import type { Scalar } from '../../exec/plan/scalar';
 import type { DataType } from '../../exec/types';
-import { batchOfRows, type Batch } from '../../formats/columns/batch';
+import type { Batch } from '../../formats/columns/batch';
 import { RequestLog } from '../../runtime/request-log';
 import { planHiveScan } from '../../scan/hive';
 import { FILE_COLUMN } from '../../scan/metadata-columns';
-import { knownRowCount, planScan, type ScanPlan } from '../../scan/plan';
+import { planScan, type ScanPlan } from '../../scan/plan';
 import { readScan } from '../../scan/read';
 import type { NestedField } from '../../spec/types';
 import type { StatementContext } from '../context';
 import { describeConditions } from './conditions';
 import { fragmentTask, runFragment, type FragmentInput } from './fragment-task';
+import { answerFromManifests, simpleAggregates } from './from-manifests';
 import { scanFilter } from './scan-filter';
 import type { Source } from './source';
 
@@ -42,16 +42,6 @@ function narrowedValue(
     const index = whole.fields.findIndex((field) => field.name === name);
     return narrowedValue(value[index], whole.fields[index].type, type) ?? null;
   });
-}
-
-/** How many `count(*)` the fragment computes, if that and a filter is all that it does. */
-function plainCounts(plan: Plan): number | undefined {
-  if (plan.kind !== 'aggregate' || plan.keys.length > 0) return undefined;
-  if (!plan.aggregates.every((call) => call.signature.name === 'count' && call.args.length === 0 && !call.filter))
-    return undefined;
-  let { input } = plan;
-  while (input.kind === 'project') input = input.input;
-  return (input.kind === 'filter' ? input.input : input).kind === 'slot' ? plan.aggregates.length : undefined;
 }
 
 /** The data files that a condition on `_file` names, if there is one. */
@@ -120,12 +110,11 @@ export async function* scanFragment<T = never>(
   let plan = await planFragment(fragment, source, context, job.log, joined);
   const named = namedFiles(fragment, source);
   if (named) plan = { ...plan, tasks: plan.tasks.filter(({ file }) => named.has(file.filePath)) };
-  const counts = plainCounts(fragment.plan);
-  if (counts !== undefined && scanFilter(fragment.conditions, source).exact) {
-    const known = plan.tasks.map((task) => knownRowCount(plan, task));
-    const total = known.reduce<number>((sum, count) => sum + (count ?? 0), 0);
-    yield batchOfRows([new Array<number>(counts).fill(total)], counts);
-    plan = { ...plan, tasks: plan.tasks.filter((_, i) => known[i] === undefined) };
+  const aggregates = simpleAggregates(fragment, source);
+  if (aggregates) {
+    const { known, rest } = answerFromManifests(aggregates, plan);
+    yield known;
+    plan = rest;
   }
   const fields = whole.map((field, i) => narrowed(field, fragment.scan.output[i].type));
   const run: FragmentRunner<Batch | T> =

@@ -2,7 +2,7 @@ import type { HiveDefinition } from '../../catalog/hive/table';
 import { columnAt } from '../../catalog/layout';
 import { BOOLEAN, type Field, LONG, STRING, TIMESTAMP, typeName } from '../../exec/types';
 import { rowsOf } from '../../formats/columns/batch';
-import { metadataTable } from '../../inspect/metadata-tables';
+import { historyTable } from '../../inspect/log-tables';
 import { metadataColumns } from '../../scan/metadata-columns';
 import { currentSchema } from '../../spec/metadata';
 import type { NestedField } from '../../spec/types';
@@ -127,7 +127,7 @@ export async function describeHistory(
   const { table } = await located(name.at, () => resolveTable(name.parts, context));
   const earliest = from ? timestampMsOf(from, context) : -Infinity;
   const latest = to ? timestampMsOf(to, context) : Infinity;
-  const rows = (await metadataTable(table, 'history')!.read(context.job)).flatMap(rowsOf).filter(([micros]) => {
+  const rows = (await historyTable(table).read(context.job)).flatMap(rowsOf).filter(([micros]) => {
     const ms = Number((micros as bigint) / 1000n);
     return ms >= earliest && ms <= latest;
   });

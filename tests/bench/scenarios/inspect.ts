@@ -2,8 +2,11 @@ import { expect } from '@playwright/test';
 import { Inspector, watchActivity } from '../../e2e/support/inspector';
 import { serve } from '../../e2e/support/servers';
 import { timed, type Figure, type Scenario } from '../support/figures';
-import { FILES, FOLDER, SNAPSHOTS, writeLongHistory } from '../support/long-history';
+import { folderOf, writeLongHistory } from '../support/long-history';
 import { inNewTab, type Tab } from '../support/tab';
+
+const SNAPSHOTS = 5000;
+const FILES = 100_000;
 
 /** The browser reports only tasks of over 50 ms, so 0 means that there was none. */
 const WATCH_TASKS = `
@@ -69,8 +72,9 @@ async function explore(tab: Tab, url: string, requests: string[]): Promise<Figur
 }
 
 export const inspect: Scenario = async function* () {
-  await writeLongHistory();
-  const server = await serve(FOLDER, { cors: true });
+  const history = { snapshots: SNAPSHOTS, files: FILES };
+  await writeLongHistory(history);
+  const server = await serve(folderOf(history), { cors: true });
   const url = `${server.url}metadata/v1.metadata.json`;
   yield* await inNewTab((tab) => explore(tab, url, server.requests)).finally(() => server.close());
 };

@@ -37,6 +37,7 @@ export const startUp: Scenario = async function* () {
     label: 'all downloads for the first result but the Parquet codec, gzipped',
     value: gzippedKb(files.filter((file) => !file.endsWith('.wasm'))),
     unit: 'KB',
+    atMost: 2000,
   };
   yield {
     label: 'the Parquet codec, gzipped',

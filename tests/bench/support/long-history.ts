@@ -11,12 +11,14 @@ import { testJob } from '../../support/job';
 import { dataFile, emptyTable, metricsOf, withSnapshot } from '../../support/manifests';
 import { WAREHOUSE, writeOnce } from './tables';
 
-export const SNAPSHOTS = 5000;
-export const FILES = 100_000;
-export const FOLDER = path.join(WAREHOUSE, 'long_history');
+export interface History {
+  snapshots: number;
+  files: number;
+}
 
-const FILES_PER_COMMIT = FILES / SNAPSHOTS;
-const ROWS_PER_FILE = 1000;
+export const folderOf = ({ snapshots, files }: History) => path.join(WAREHOUSE, `history_${snapshots}_${files}`);
+
+export const ROWS_PER_FILE = 1000;
 const BYTES_PER_FILE = 40_000;
 /** Every so many commits, one merges the small manifests, as Iceberg's appends do. */
 const MERGE_EVERY = 50;
@@ -24,8 +26,9 @@ const FIRST_DAY = 19_723;
 const COMMITS_PER_DAY = 10;
 const DAY_MS = 86_400_000;
 
-async function write() {
-  const location = `file:${FOLDER}`;
+async function write(history: History) {
+  const location = `file:${folderOf(history)}`;
+  const filesPerCommit = history.files / history.snapshots;
   const metadataLocation = `${location}/metadata/v1.metadata.json`;
   const job = testJob({ codecs: inlineRunner });
   let table = {
@@ -36,10 +39,10 @@ async function write() {
   let manifests: ManifestFile[] = [];
   let unmerged: NewEntry[] = [];
 
-  for (let commit = 1; commit <= SNAPSHOTS; commit++) {
+  for (let commit = 1; commit <= history.snapshots; commit++) {
     const day = FIRST_DAY + Math.floor(commit / COMMITS_PER_DAY);
-    const added = Array.from({ length: FILES_PER_COMMIT }, (_, index): NewEntry => {
-      const number = (commit - 1) * FILES_PER_COMMIT + index;
+    const added = Array.from({ length: filesPerCommit }, (_, index): NewEntry => {
+      const number = (commit - 1) * filesPerCommit + index;
       const extremes = [number * ROWS_PER_FILE, (number + 1) * ROWS_PER_FILE - 1].map((id) => [BigInt(id), day]);
       const { lowerBounds, upperBounds } = metricsOf(table, extremes);
       const sizes = { recordCount: ROWS_PER_FILE, fileSizeInBytes: BYTES_PER_FILE };
@@ -61,7 +64,7 @@ async function write() {
       timestampMs: (FIRST_DAY + commit / COMMITS_PER_DAY) * DAY_MS,
       manifestList: `${location}/metadata/snap-${commit}.avro`,
       operation: 'append',
-      summary: new Map([...counts('added', FILES_PER_COMMIT), ...counts('total', commit * FILES_PER_COMMIT)]),
+      summary: new Map([...counts('added', filesPerCommit), ...counts('total', commit * filesPerCommit)]),
     };
     const { snapshotId, sequenceNumber } = snapshot;
     const merging = commit % MERGE_EVERY === 0;
@@ -87,4 +90,4 @@ async function write() {
   await table.io.write(metadataLocation, new TextEncoder().encode(serializeTableMetadata(table.metadata)), job);
 }
 
-export const writeLongHistory = () => writeOnce(path.basename(FOLDER), write);
+export const writeLongHistory = (history: History) => writeOnce(path.basename(folderOf(history)), () => write(history));

@@ -6,10 +6,16 @@ import { indexSchema } from '../../../src/spec/schema';
 import { testJob } from '../../support/job';
 import { dataFile, emptyTable, metricsOf, ROOT, snapshotOf } from '../../support/manifests';
 
+async function allRows(reading: Promise<any>) {
+  const batches = [];
+  for await (const batch of await reading) batches.push(batch);
+  return batches.flatMap(rowsOf);
+}
+
 async function select(table: any, name: string, columns: string, snapshot?: any) {
   const { fields, read } = metadataTable(table, name, snapshot)!;
   const wanted = columns.split(' ').map((column) => fields.find((field) => field.name === column)!);
-  return (await read(testJob(), wanted)).flatMap(rowsOf);
+  return allRows(read(testJob(), wanted));
 }
 
 const columnsOf = (table: any, name: string) =>
@@ -54,7 +60,7 @@ describe('metadata tables', () => {
   it('have no rows for an empty table, but for its metadata file', async () => {
     const table = emptyTable(['a int']);
     for (const name of METADATA_TABLE_NAMES) {
-      const rows = (await metadataTable(table, name.toUpperCase())!.read(testJob())).flatMap(rowsOf);
+      const rows = await allRows(metadataTable(table, name.toUpperCase())!.read(testJob()));
       expect(rows, name).toEqual(
         name === 'metadata_log_entries' ? [[1000n, table.metadataLocation, null, null, null]] : [],
       );
