@@ -1,11 +1,15 @@
 // Metadata files as bytes, plain or gzip.
+import { concatBytes } from '../formats/bytes/writer';
 import type { FileIO, IoContext } from '../io/file-io';
 import { BergyError } from '../spec/errors';
+import { checkMetadataSize } from '../spec/limits';
 import { snapshotById } from '../spec/metadata';
 import { parseTableMetadata, serializeTableMetadata } from '../spec/metadata-json';
 import type { TableMetadata } from '../spec/model';
 import { booleanProperty } from './properties';
 import type { Table } from './table';
+
+const PIECE_BYTES = 16 * 1024;
 
 /** The name says nothing: a server may have inflated the body already. */
 export function isGzip(bytes: Uint8Array): boolean {
@@ -17,12 +21,31 @@ async function through(stream: GenericTransformStream, bytes: Uint8Array): Promi
   return new Uint8Array(await new Response(piped).arrayBuffer());
 }
 
+/** Stops at the limit, however much more the data would unpack to. */
+async function inflate(bytes: Uint8Array, location: string): Promise<Uint8Array> {
+  let [at, size] = [0, 0];
+  // A browser unpacks each piece that it is given whole.
+  const pieces = new ReadableStream<BufferSource>({
+    pull: (sink) => (at < bytes.length ? sink.enqueue(bytes.slice(at, (at += PIECE_BYTES))) : sink.close()),
+  });
+  const reader = pieces.pipeThrough(new DecompressionStream('gzip')).getReader();
+  const parts: Uint8Array[] = [];
+  try {
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      checkMetadataSize((size += part.value.length), location);
+      parts.push(part.value);
+    }
+  } catch (cause) {
+    reader.cancel().catch(() => {});
+    if (cause instanceof BergyError) throw cause;
+    throw new BergyError('CORRUPT', `The metadata file ${location} holds damaged gzip data.`, { location, cause });
+  }
+  return concatBytes(parts);
+}
+
 export async function metadataText(bytes: Uint8Array, location: string): Promise<string> {
-  const inflate = (): Promise<Uint8Array> =>
-    through(new DecompressionStream('gzip'), bytes).catch((cause: unknown) => {
-      throw new BergyError('CORRUPT', `The metadata file ${location} holds damaged gzip data.`, { location, cause });
-    });
-  return new TextDecoder().decode(isGzip(bytes) ? await inflate() : bytes);
+  checkMetadataSize(bytes.length, location);
+  return new TextDecoder().decode(isGzip(bytes) ? await inflate(bytes, location) : bytes);
 }
 
 async function decodeMetadata(bytes: Uint8Array, location: string): Promise<TableMetadata> {
@@ -51,6 +74,8 @@ export async function encodeMetadata(
   gzip: boolean = metadata.properties.get('write.metadata.compression-codec')?.toLowerCase() === 'gzip',
 ): Promise<{ bytes: Uint8Array; extension: string }> {
   const bytes = new TextEncoder().encode(serializeTableMetadata(metadata));
+  // A version that could not be read again would lose the table.
+  checkMetadataSize(bytes.length);
   return gzip
     ? { bytes: await through(new CompressionStream('gzip'), bytes), extension: '.gz.metadata.json' }
     : { bytes, extension: '.metadata.json' };

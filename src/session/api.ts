@@ -83,8 +83,11 @@ export interface TableSummary {
 
 export interface Session extends Bergy {
   readonly inspect: Inspector;
-  /** Runs statements under an id that the caller chooses, and holds the last one's result until `release`. */
-  run(runId: number, text: string): Promise<HeldResult>;
+  /**
+   * Runs statements under an id that the caller chooses, and holds the last one's result until `release`. `flag` is the
+   * URL of a `Flag`, by which a caller on another thread can cancel them.
+   */
+  run(runId: number, text: string, flag?: string): Promise<HeldResult>;
   /** The counters of a run that has not ended. */
   progress(runId: number): Promise<Meter | undefined>;
   cancel(runId: number): Promise<void>;

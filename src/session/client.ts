@@ -1,6 +1,8 @@
 // The session as the main thread sees it. This is in the first download, so it imports none of the engine.
 import { proxy, type Remote } from 'comlink';
+import { createFlag, type Flag } from '../runtime/interrupt';
 import { Supervised, type WorkerHandle } from '../runtime/supervised';
+import { BergyError } from '../spec/errors';
 import type { Session } from './api';
 import type { Inspector } from './inspect-api';
 import type { Served } from './served';
@@ -11,6 +13,15 @@ type RemoteCalls = Record<string, (...args: unknown[]) => Promise<unknown>>;
 export interface SessionHost extends Session {
   /** Tells the worker where the site is, since it serves the sample tables. It is the first call. */
   start(siteUrl: string, relay?: Served['relay']): Promise<void>;
+}
+
+/** How long the worker may stay deaf to a cancel, in one step that has no checkpoint, before it is ended. */
+const PATIENCE_MS = 5000;
+
+function stuck(): BergyError {
+  return new BergyError('CANCELLED', 'The statement did not stop, so the session was started again.', {
+    hint: 'Tables are intact. Settings, temporary views, catalogs and an open transaction are gone.',
+  });
 }
 
 function spawnSessionWorker(): WorkerHandle {
@@ -27,6 +38,7 @@ export function connect(
   relay?: Served['relay'],
 ): Session {
   const watchers: (() => void)[] = [];
+  const flags = new Map<number, Flag>();
   const notify = (): void => watchers.forEach((watcher) => watcher());
 
   const start = (): Supervised<SessionHost> => {
@@ -54,9 +66,20 @@ export function connect(
     inspect,
     sql: (text) => call((host) => host.sql(text)),
     arrow: (text) => call((host) => host.arrow(text)),
-    run: (runId, text) => call((host) => host.run(runId, text)),
+    run(runId, text) {
+      const flag = createFlag();
+      flags.set(runId, flag);
+      return call((host) => host.run(runId, text, flag.url)).finally(() => {
+        flag.raise();
+        flags.delete(runId);
+      });
+    },
     progress: (runId) => call((host) => host.progress(runId)),
-    cancel: (runId) => call((host) => host.cancel(runId)),
+    cancel(runId) {
+      flags.get(runId)?.raise();
+      const lastResort = setTimeout(() => flags.has(runId) && worker.stop(stuck()), PATIENCE_MS);
+      return call((host) => host.cancel(runId)).finally(() => clearTimeout(lastResort));
+    },
     allow: (runId) => call((host) => host.allow(runId)),
     rows: (runId, start, end) => call((host) => host.rows(runId, start, end)),
     export: (runId, format) => call((host) => host.export(runId, format)),

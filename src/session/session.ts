@@ -1,5 +1,7 @@
 import pLimit from 'p-limit';
 import type { OnStep } from '../commit/steps';
+import { checkpoint, interruptible, isRaised } from '../runtime/interrupt';
+import { checkSqlSize } from '../spec/limits';
 import { allFunctionNames } from '../sql/analyse/call';
 import { claimsDuring } from '../runtime/claims';
 import { unlessAborted } from '../runtime/abort';
@@ -19,6 +21,7 @@ import { createSessionState } from '../sql/state';
 import { readBudget } from '../sql/statements/settings';
 import type { Session } from './api';
 import { currentOf, describeEntry } from './entries';
+import { checkEncodable, HeldResults } from './held';
 import { createInspector } from './inspector';
 import { columnsOf, countRows, encodeRows, outputOf, type Output } from './output';
 import { Recording, Recordings } from './traces';
@@ -50,6 +53,17 @@ class Run {
   /** Whether a user watches it, who can be asked. */
   attended: boolean = false;
   allow?: () => void;
+  /** Tells of a cancel whose message cannot arrive, because this thread is busy. */
+  isCancelled?: () => boolean;
+
+  watched<T>(work: () => Promise<T>): Promise<T> {
+    const { isCancelled, cancel } = this;
+    if (!isCancelled) return work();
+    return interruptible(() => {
+      if (isCancelled()) cancel.abort();
+      cancel.signal.throwIfAborted();
+    }, work);
+  }
 
   /** Resolves once the user allows the statement to go on. */
   async ask(overrun: Overrun): Promise<void> {
@@ -76,7 +90,7 @@ export function createSession(options: SessionOptions): Session {
   const tree = new CatalogTree();
   const inOrder = pLimit(1);
   const running = new Map<number, Run>();
-  const held = new Map<number, Output>();
+  const held = new HeldResults();
 
   const recordings = new Recordings();
   const workload = new Workload();
@@ -127,9 +141,11 @@ export function createSession(options: SessionOptions): Session {
     run.started = true;
     const start = performance.now();
     if (typeof text !== 'string') throw new BergyError('SYNTAX', `SQL must be a string, not ${typeof text}.`);
+    checkSqlSize(text);
     let last: StatementResult | undefined;
     const texts = options.runStatement ? splitStatements(text).map(({ start, end }) => text.slice(start, end)) : [];
     for (const [index, statement] of parseScript(text).entries()) {
+      checkpoint();
       run.meter = createMeter();
       run.recording.startStatement();
       last = await (options.runStatement ?? runStatement)(statement, contextOf(run), texts[index]);
@@ -144,7 +160,7 @@ export function createSession(options: SessionOptions): Session {
     const finished = new Promise<Finished>((resolve, reject) => {
       // A run that has started decides its own outcome, because its commit may land despite the cancel.
       signal.addEventListener('abort', () => run.started || reject(signal.reason));
-      inOrder(() => runScript(text, run)).then(resolve, reject);
+      inOrder(() => run.watched(() => runScript(text, run))).then(resolve, reject);
     });
     return finished.then(present).catch((error: unknown) => {
       // Stops the reads that a failed statement left in flight.
@@ -153,21 +169,15 @@ export function createSession(options: SessionOptions): Session {
     });
   }
 
-  function heldOutput(runId: number): Output {
-    const output = held.get(runId);
-    if (output) return output;
-    throw new BergyError('NOT_FOUND', 'This result is no longer held.', { hint: 'Run the statement again.' });
-  }
-
   return {
     inspect: createInspector(state, recordings, withJob),
 
     sql: (text) =>
-      execute(text, new Run(), ({ output, meter: { manifestsTotal, manifestsRead, filesTotal, filesRead } }) => ({
-        columns: columnsOf(output),
-        rows: encodeRows(output),
-        stats: { manifestsTotal, manifestsRead, filesTotal, filesRead },
-      })),
+      execute(text, new Run(), ({ output, meter: { manifestsTotal, manifestsRead, filesTotal, filesRead } }) => {
+        checkEncodable(output);
+        const stats = { manifestsTotal, manifestsRead, filesTotal, filesRead };
+        return { columns: columnsOf(output), rows: encodeRows(output), stats };
+      }),
 
     arrow: (text) =>
       execute(text, new Run(), async ({ output }) => {
@@ -175,13 +185,14 @@ export function createSession(options: SessionOptions): Session {
         return toArrowStream(output.fields, output.batches);
       }),
 
-    run(runId, text) {
+    run(runId, text, flag) {
       const run = new Run();
+      if (flag) run.isCancelled = () => isRaised(flag);
       run.attended = true;
       running.set(runId, run);
       recordings.keep(runId, run.recording);
       return execute(text, run, ({ output, ...rest }) => {
-        if (!run.released) held.set(runId, output);
+        if (!run.released) held.keep(runId, output);
         return { columns: columnsOf(output), rowCount: countRows(output), ...rest };
       }).finally(() => running.delete(runId));
     },
@@ -192,13 +203,13 @@ export function createSession(options: SessionOptions): Session {
 
     allow: async (runId) => running.get(runId)?.allow?.(),
 
-    rows: async (runId, start, end) => encodeRows(heldOutput(runId), start, end),
+    rows: async (runId, start, end) => encodeRows(held.get(runId), start, end),
 
     export: (runId, format) =>
-      withJob(undefined, async (job) => (await import('./export/export')).exportOutput(heldOutput(runId), format, job)),
+      withJob(undefined, async (job) => (await import('./export/export')).exportOutput(held.get(runId), format, job)),
 
     async release(runId) {
-      held.delete(runId);
+      held.release(runId);
       const run = running.get(runId);
       if (run) run.released = true;
     },

@@ -92,12 +92,15 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is BergyEr
   return error instanceof BergyError && codes.includes(error.code);
 }
 
+/** How Chromium and Firefox say that the stack, the heap, or the room in one object has run out. */
+const EXHAUSTED = /allocation|call stack|recursion|out of memory|(array|string) length|maximum size/i;
+
 /** Gives a code to anything that was thrown. */
 export function toBergyError(error: unknown): BergyError {
   if (error instanceof BergyError) return error;
   const { name, message } = error instanceof Error ? error : { name: '', message: String(error) };
   if (name === 'AbortError') return new BergyError('CANCELLED', 'The statement was cancelled.');
-  if (name === 'RangeError' && /allocation|call stack|(array|string) length/i.test(message)) {
+  if (/^(Range|Internal|DataClone)Error$/.test(name) && EXHAUSTED.test(message)) {
     return new BergyError('LIMIT', `The statement needs more memory than this tab has: ${message}`, {
       hint: 'Filter earlier, select fewer columns or nest less deeply.',
       cause: error,

@@ -76,11 +76,18 @@ export function snapshotAsOf(metadata: TableMetadata, timestampMs: number): Snap
   return snapshotById(metadata, entry?.snapshotId);
 }
 
+export function ownAncestor({ snapshotId }: Snapshot): BergyError {
+  return new BergyError('CORRUPT', `The table's snapshots form a cycle: ${snapshotId} is its own ancestor.`, {
+    hint: 'Its rows can still be read. Copy them with CREATE TABLE … AS SELECT, or open an earlier metadata file.',
+  });
+}
+
 /** A snapshot and its ancestors, newest first, as far as they are retained. */
 export function ancestorsOf(metadata: TableMetadata, start: Snapshot | bigint | undefined): Snapshot[] {
   const ancestors = new Set<Snapshot>();
   let snapshot = typeof start === 'object' ? start : snapshotById(metadata, start);
-  while (snapshot && !ancestors.has(snapshot)) {
+  while (snapshot) {
+    if (ancestors.has(snapshot)) throw ownAncestor(snapshot);
     ancestors.add(snapshot);
     snapshot = snapshotById(metadata, snapshot.parentSnapshotId);
   }

@@ -1,4 +1,5 @@
 // Looking up fields, assigning ids and promoting types.
+import { checkDepth } from './limits';
 import { memoize } from './memo';
 import { isPrimitive, type NestedField, type PrimitiveType, type Type } from './types';
 
@@ -40,6 +41,11 @@ export function childFields(type: Type): readonly NestedField[] {
     default:
       return [];
   }
+}
+
+export function checkTypeDepth(fields: readonly NestedField[], depth: number = 0): void {
+  checkDepth(depth, 'A type');
+  for (const { type } of fields) if (!isPrimitive(type)) checkTypeDepth(childFields(type), depth + 1);
 }
 
 /** The inverse of `childFields`: the same kind of type around other children. */

@@ -1,7 +1,8 @@
 // Types and schemas in the spec's JSON form.
 import { BergyError } from './errors';
 import { JsonNode } from './json';
-import { childFields } from './schema';
+import { checkDepth } from './limits';
+import { checkTypeDepth, childFields } from './schema';
 import type { NestedField, PrimitiveType, Schema, SimpleKind, Type } from './types';
 import { valueFromJson, valueToJson } from './value-json';
 
@@ -105,6 +106,8 @@ function fieldToJson({ id, name, required, type, doc, initialDefault, writeDefau
 }
 
 export function schemaToJson(schema: Schema): SchemaJson {
+  // What could not be read again must not be written.
+  checkTypeDepth(schema.fields);
   return {
     type: 'struct',
     'schema-id': schema.schemaId,
@@ -114,25 +117,30 @@ export function schemaToJson(schema: Schema): SchemaJson {
 }
 
 export function typeFromJson(json: unknown): Type {
+  return typeAt(json, 0);
+}
+
+function typeAt(json: unknown, depth: number): Type {
   const node = JsonNode.of(json, 'type');
   if (typeof node.value === 'string') return primitiveFromText(node.value, node);
+  checkDepth(depth + 1, 'A type');
   switch (node.get('type').oneOf(['struct', 'list', 'map'])) {
     case 'struct':
-      return { kind: 'struct', fields: node.get('fields').items().map(fieldFromJson) };
+      return { kind: 'struct', fields: fieldsFromJson(node, depth + 1) };
     case 'list':
       return {
         kind: 'list',
         elementId: node.get('element-id').int(),
-        element: typeFromJson(node.get('element')),
+        element: typeAt(node.get('element'), depth + 1),
         elementRequired: node.get('element-required').boolean(),
       };
     case 'map':
       return {
         kind: 'map',
         keyId: node.get('key-id').int(),
-        key: typeFromJson(node.get('key')),
+        key: typeAt(node.get('key'), depth + 1),
         valueId: node.get('value-id').int(),
-        value: typeFromJson(node.get('value')),
+        value: typeAt(node.get('value'), depth + 1),
         valueRequired: node.get('value-required').boolean(),
       };
   }
@@ -156,8 +164,13 @@ function primitiveFromText(text: string, node: JsonNode): PrimitiveType {
   return { kind: 'geography', ...crs, ...(spatial[3] && { algorithm: spatial[3].toLowerCase() }) };
 }
 
-function fieldFromJson(node: JsonNode): NestedField {
-  const type = typeFromJson(node.get('type'));
+function fieldsFromJson(struct: JsonNode, depth: number): NestedField[] {
+  const fields = struct.get('fields').items();
+  return fields.map((field) => fieldFromJson(field, depth));
+}
+
+function fieldFromJson(node: JsonNode, depth: number): NestedField {
+  const type = typeAt(node.get('type'), depth);
   const [doc, initial, write] = ['doc', 'initial-default', 'write-default'].map((key) => node.optional(key));
   return {
     id: node.get('id').int(),
@@ -172,7 +185,7 @@ function fieldFromJson(node: JsonNode): NestedField {
 
 export function schemaFromJson(json: unknown): Schema {
   const node = JsonNode.of(json, 'schema');
-  const fields = node.get('fields').items().map(fieldFromJson);
+  const fields = fieldsFromJson(node, 0);
   const ids = new Set<number>();
   const claim = ({ id, type }: NestedField): void => {
     if (ids.has(id)) throw node.invalid(`gives the id ${id} to two fields`);

@@ -7,7 +7,8 @@ import { MANIFEST_TASKS } from '../manifest/tasks';
 import { READ_TASKS } from '../scan/read-tasks';
 import { divideFragmentTask } from './dml/rows';
 import { convertChunkTask, surveyChunkTask } from './import/tasks';
-import { fragmentTask } from './query/fragment-task';
+import { batchFragmentTask, fragmentTask } from './query/fragment-task';
+import { matchNamesTask } from './statements/matching';
 
 /** Everything that a statement may ask a worker to do. */
 export const TASKS = [
@@ -16,6 +17,8 @@ export const TASKS = [
   ...WRITE_TASKS,
   sketchTask,
   fragmentTask,
+  batchFragmentTask,
+  matchNamesTask,
   divideFragmentTask,
   queryTask,
   zOrderTask,

@@ -5,7 +5,7 @@ import { isLive, mapFiles, readManifest, readManifestList } from '../../manifest
 import type { Job } from '../../runtime/job';
 import { BergyError } from '../../spec/errors';
 import type { DataFile, ManifestEntry } from '../../spec/files';
-import { MAIN_BRANCH, schemaOfSnapshot, snapshotById, snapshotOfRef } from '../../spec/metadata';
+import { ancestorsOf, MAIN_BRANCH, schemaOfSnapshot, snapshotById, snapshotOfRef } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
 import type { Action } from '../action';
 import { checkNotTag, isAncestor, moveBranch, refIn, snapshotIn } from '../refs';
@@ -35,7 +35,7 @@ function parentIdsOf({ parentSnapshotId, summary }: Snapshot): bigint[] {
 
 /** The snapshots whose changes `head` includes, itself among them. */
 function lineageOf(metadata: TableMetadata, head: Snapshot | undefined): Set<Snapshot> {
-  const lineage = new Set(head ? [head] : []);
+  const lineage = new Set(ancestorsOf(metadata, head));
   for (const snapshot of lineage) {
     for (const parent of parentIdsOf(snapshot).map((id) => snapshotById(metadata, id))) if (parent) lineage.add(parent);
   }

@@ -3,6 +3,7 @@ import type { Batch, Column, Values } from '../../formats/columns/batch';
 import { hasCode } from '../../spec/errors';
 import type { Value } from '../../spec/values';
 import { executionError } from '../errors';
+import { weigher } from '../memory';
 import type { Attribute, Scalar } from '../plan/scalar';
 import type { DataType } from '../types';
 import { LoopBuilder, positionsIn } from './codegen';
@@ -57,12 +58,15 @@ function compute(scalar: Scalar, layout: readonly Attribute[], batch: Batch): Co
     storage === 'plain' ? new Array<Value>(batch.length).fill(null) : new ARRAYS[storage](batch.length);
   const loop = new LoopBuilder(layout, batch);
   const out = loop.constant(values, storage);
+  // One batch of long texts or arrays could fill the heap.
+  const grows = storage === 'plain' && !['boolean', 'decimal'].includes(scalar.type.kind) && scalar.kind !== 'literal';
+  const weighed = grows ? loop.constant(weigher('An expression')) : '';
   const nulls = loop.run<Uint8Array | null>(`
     let nulls = null;
     for (let i = 0; i < n; i++) {
       const value = ${loop.value(scalar)};
       if (value === null) (nulls ??= new Uint8Array(n))[i] = 1;
-      else ${out}[i] = value;
+      else ${out}[i] = ${weighed}(value);
     }
     return nulls;`);
   return { values, nulls };
@@ -78,7 +82,10 @@ export function selectRows(condition: Scalar, layout: readonly Attribute[], batc
   return loop.run(`
     const rows = new Int32Array(n);
     let count = 0;
-    for (let i = 0; i < n; i++) if (${loop.truth(condition)}) rows[count++] = i;
+    for (let i = 0; i < n; i++) {
+      rows[count] = i;
+      count += +${loop.truth(condition)};
+    }
     return rows.subarray(0, count);`);
 }
 

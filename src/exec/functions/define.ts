@@ -49,6 +49,8 @@ export interface Accumulator {
   add(group: number, ...args: never[]): void;
   /** Adds a row to each of `groups`, for an aggregate of one integer or decimal. */
   addWhole?(groups: Int32Array, numbers: WholeNumbers): void;
+  /** What the groups hold, if that grows with their rows. See `memory.ts`. */
+  weight?(): number;
   /** Leaves the state as it is, so that a window can go on adding. */
   result(group: number): Value;
   /** With `merge`, lets each worker aggregate its own batch: a group's state, as plain data. */

@@ -4,6 +4,7 @@ import type { Value } from '../../spec/values';
 import { LoopBuilder } from '../eval/codegen';
 import { evaluateAll, selectRows } from '../eval/evaluate';
 import { wholeNumbers } from '../eval/whole-numbers';
+import { ENTRY_WEIGHT, type Hold } from '../memory';
 import { outputOf, type Aggregate, type PlanOf } from '../plan/plan';
 import { column, type Attribute } from '../plan/scalar';
 import { aggregateOverload } from '../plan/signature';
@@ -22,6 +23,11 @@ class Aggregator {
     this.overload = aggregateOverload(call.signature);
     this.accumulator = this.overload.create();
     this.seen = call.distinct ? new Grouper([INT, ...call.args.map((arg) => arg.type)]) : undefined;
+  }
+
+  /** With this many groups. */
+  weight(groups: number): number {
+    return groups * ENTRY_WEIGHT + (this.accumulator.weight?.() ?? 0) + (this.seen?.weight ?? 0);
   }
 
   add(layout: readonly Attribute[], batch: Batch, groups: Int32Array, whole: ReturnType<typeof wholeNumbers>): void {
@@ -78,7 +84,7 @@ function asKey(keys: Column, type: DataType): Column {
     : keys;
 }
 
-export async function* aggregate(plan: PlanOf<'aggregate'>, run: Run): Stream {
+export async function* aggregate(plan: PlanOf<'aggregate'>, run: Run, hold: Hold): Stream {
   const layout = outputOf(plan.input);
   const keyExprs = plan.keys.map((key) => key.expr);
   const grouper = new Grouper(keyExprs.map((expr) => expr.type));
@@ -102,6 +108,7 @@ export async function* aggregate(plan: PlanOf<'aggregate'>, run: Run): Stream {
       if (plan.phase === 'final') aggregator.merge(layout, batch, groups);
       else aggregator.add(layout, batch, groups, whole);
     }
+    hold(aggregators.reduce((sum, each) => sum + each.weight(grouper.size), grouper.weight));
   }
   if (aggregators.length === 0 && keyExprs.length > 0) return;
 

@@ -1,8 +1,10 @@
 import type { Batch } from '../../formats/columns/batch';
 import { BergyError } from '../../spec/errors';
+import { Memory, type Hold } from '../memory';
 import type { Plan } from '../plan/plan';
 import { aggregate } from './aggregate';
 import { apply, recursive } from './apply';
+import { countingHeld } from './held';
 import { join } from './join';
 import { filtersBelow, type KeyFilter } from './key-filter';
 import { sort } from './sort';
@@ -15,9 +17,10 @@ export interface Inputs {
   readonly scan?: Scan;
   readonly slots?: ReadonlyMap<number, Batch>;
   readonly keyFilters?: readonly KeyFilter[];
+  readonly memory?: Memory;
 }
 
-async function* operate(plan: Plan, inputs: Inputs, run: Run): Stream {
+async function* operate(plan: Plan, inputs: Inputs, run: Run, hold: Hold): Stream {
   switch (plan.kind) {
     case 'scan':
       return yield* inputs.scan!(plan.source, inputs.keyFilters ?? []);
@@ -35,7 +38,7 @@ async function* operate(plan: Plan, inputs: Inputs, run: Run): Stream {
     case 'generate':
       return yield* generate(plan, run);
     case 'aggregate':
-      return yield* aggregate(plan, run);
+      return yield* aggregate(plan, run, hold);
     case 'window':
       return yield* window(plan, run);
     case 'sort':
@@ -58,11 +61,21 @@ async function* operate(plan: Plan, inputs: Inputs, run: Run): Stream {
 
 /** The rows of an optimised plan, in batches that are never empty. */
 export async function* execute(plan: Plan, inputs: Inputs): Stream {
-  const run: Run = (input, { filled, keyFilters = [] } = {}) =>
-    execute(input, {
+  const { memory = new Memory() } = inputs;
+  const hold = memory.share(plan.kind === 'apply' ? 'The subquery' : `The ${plan.kind}`);
+  const counted = countingHeld(plan, hold);
+  const run: Run = (input, { filled, keyFilters = [] } = {}) => {
+    const stream = execute(input, {
       ...inputs,
+      memory,
       slots: filled ? new Map(inputs.slots).set(filled.slot, filled.batch) : inputs.slots,
       keyFilters: [...keyFilters, ...filtersBelow(plan, input, inputs.keyFilters ?? [])],
     });
-  for await (const batch of operate(plan, inputs, run)) if (batch.length > 0) yield batch;
+    return counted(input, stream);
+  };
+  try {
+    for await (const batch of operate(plan, inputs, run, hold)) if (batch.length > 0) yield batch;
+  } finally {
+    hold(0);
+  }
 }

@@ -3,6 +3,7 @@ import { columnOf, rowAt, type Column } from '../../formats/columns/batch';
 import type { Value } from '../../spec/values';
 import { evaluateAll } from '../eval/evaluate';
 import type { Accumulator } from '../functions/define';
+import { weigher } from '../memory';
 import type { WindowCall } from '../plan/plan';
 import { aggregateOverload } from '../plan/signature';
 import type { Spans, WindowRows } from './frames';
@@ -37,6 +38,7 @@ export function aggregateOver(call: WindowCall & { kind: 'aggregate' }, frames: 
   };
 
   const results = new Array<Value>(rows.batch.length);
+  const weighed = weigher('The window');
   let [heads, tail] = [create(0), create(1)];
   let [first, middle, next] = [-1, -1, -1];
   for (let row = 0; row < results.length; row++) {
@@ -57,7 +59,7 @@ export function aggregateOver(call: WindowCall & { kind: 'aggregate' }, frames: 
       whole.merge!(0, heads.save!(middle - 1 - start) as never);
       whole.merge!(0, tail.save!(0) as never);
     }
-    results[row] = whole.result(0);
+    results[row] = weighed(whole.result(0));
   }
   return columnOf(results);
 }

@@ -2,8 +2,10 @@
 import type { Batch, Column, Values } from '../../formats/columns/batch';
 import { encodingOf, type Encoding } from '../../formats/columns/dictionary';
 import { BergyError } from '../../spec/errors';
+import type { Value } from '../../spec/values';
 import { keyFunction } from '../compare';
 import { storageOf } from '../eval/evaluate';
+import { ENTRY_WEIGHT, KEY_WEIGHT, weightOf } from '../memory';
 import type { DataType } from '../types';
 
 /** The most entries that a JavaScript `Map` holds. */
@@ -72,6 +74,7 @@ class PairTable {
 
 interface Encoder {
   readonly size: number;
+  readonly weight: number;
   encode(column: Column, length: number, add: boolean): Int32Array;
 }
 
@@ -83,6 +86,10 @@ class IntegerEncoder implements Encoder {
 
   get size(): number {
     return this.table.size;
+  }
+
+  get weight(): number {
+    return this.size * KEY_WEIGHT;
   }
 
   encode(column: Column, length: number, add: boolean): Int32Array {
@@ -121,6 +128,7 @@ class IntegerEncoder implements Encoder {
 }
 
 class ValueEncoder implements Encoder {
+  weight = 0;
   private readonly codes = new Map<unknown, number>();
   private readonly key: ReturnType<typeof keyFunction> | undefined;
   private translated: { dictionary: Values; add: boolean; known: Int32Array } | undefined;
@@ -168,6 +176,7 @@ class ValueEncoder implements Encoder {
         hint: 'Filter the rows first, or use an integer key.',
       });
     }
+    this.weight += ENTRY_WEIGHT + weightOf(key as Value);
     return this.codes.set(key, this.size).size - 1;
   }
 }
@@ -190,6 +199,11 @@ export class Grouper {
   /** With no keys there is always one group. */
   get size(): number {
     return (this.pairs.at(-1) ?? this.encoders[0])?.size ?? 1;
+  }
+
+  /** Of the tables, and of a copy of each group's key. */
+  get weight(): number {
+    return this.encoders.reduce((sum, { weight }) => sum + weight + this.size * KEY_WEIGHT, 0);
   }
 
   /** Each row's group, and the rows that started a group. */

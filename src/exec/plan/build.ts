@@ -1,4 +1,7 @@
 // Constructors of typed expressions. Each folds what is constant.
+import murmur from 'murmurhash3js-revisited';
+import { encodeUtf8 } from '../../formats/bytes/utf8';
+import { checkpoint } from '../../runtime/interrupt';
 import { BergyError, hasCode } from '../../spec/errors';
 import type { Value } from '../../spec/values';
 import { castKernel } from '../cast/cast';
@@ -6,12 +9,14 @@ import { evaluateClosed } from '../eval/evaluate';
 import type { Argument } from '../functions/define';
 import { findFunction } from '../functions/registry';
 import { BOOLEAN, sameType, type DataType } from '../types';
+import { isCheap } from './fold-cost';
 import type { Aggregate, Plan } from './plan';
 import {
   attribute,
   fingerprint,
   isVolatile,
   nextId,
+  some,
   type CompareOp,
   type RecordedArgument,
   type Scalar,
@@ -22,6 +27,8 @@ import { aggregateOverload, scalarOverload } from './signature';
 export function literal(value: Value, type: DataType): Scalar {
   return { kind: 'literal', value, type, args: [] };
 }
+
+const MOST_COPIED_NODES = 64;
 
 export const TRUE = literal(true, BOOLEAN);
 export const FALSE = literal(false, BOOLEAN);
@@ -34,9 +41,18 @@ function isClosed(scalar: Scalar, bound: readonly string[]): boolean {
   return scalar.args.every((arg) => isClosed(arg, inner));
 }
 
+/** Whether it is closed, and sure to be computed at once. */
+function isFoldable(scalar: Scalar): boolean {
+  const { kind, args } = scalar;
+  if (kind === 'literal') return true;
+  if (kind === 'variable' || kind === 'column' || kind === 'subquery' || kind === 'lambda') return false;
+  if (!args.every(isFoldable)) return false;
+  return kind !== 'call' || (scalar.nonce === undefined && isCheap(scalar, args));
+}
+
 /** An expression that fails is left as it is: a `CASE` may never reach it. */
 export function fold(scalar: Scalar): Scalar {
-  if (scalar.kind === 'literal' || scalar.kind === 'lambda' || !isClosed(scalar, [])) return scalar;
+  if (scalar.kind === 'literal' || !isFoldable(scalar)) return scalar;
   try {
     return literal(evaluateClosed(scalar), scalar.type);
   } catch (error) {
@@ -64,6 +80,7 @@ export function convert(operand: Scalar, type: DataType, safe = false): Scalar {
 }
 
 export function cast(operand: Scalar, type: DataType, safe = false): Scalar {
+  checkpoint();
   if (operand.kind === 'lambda') return { ...operand, type, args: [cast(operand.args[0], type)] };
   return sameType(operand.type, type) ? operand : convert(operand, type, safe);
 }
@@ -150,16 +167,27 @@ export function struct(args: readonly Scalar[], type: DataType): Scalar {
   return fold({ kind: 'struct', type, args });
 }
 
+/** A name holds the names inside it, and would double with each level. */
+function shortened(name: string): string {
+  return name.length <= 128 ? name : murmur.x86.hash128(encodeUtf8(name));
+}
+
+/** Copies of copies would double with each level of nesting. */
+function isLarge(scalar: Scalar): boolean {
+  let nodes = 0;
+  return some(scalar, () => ++nodes > MOST_COPIED_NODES);
+}
+
 export function letBind(value: Scalar, body: (bound: Scalar) => Scalar): Scalar {
   // Equal values get equal names, so that GROUP BY still recognises an expression that is written twice.
-  const name = fingerprint(value);
+  const name = shortened(fingerprint(value));
   const result = body({ kind: 'variable', name, type: value.type, args: [] });
   return { kind: 'let', name, type: result.type, args: [value, result] };
 }
 
-/** Lets `body` use a value several times, while a volatile one is computed once. */
+/** Lets `body` use a value several times, while a volatile or a large one is computed once. */
 export function share(value: Scalar, body: (shared: Scalar) => Scalar): Scalar {
-  return isVolatile(value) ? letBind(value, body) : body(value);
+  return isLarge(value) || isVolatile(value) ? letBind(value, body) : body(value);
 }
 
 export function filter(input: Plan, conditions: readonly Scalar[]): Plan {

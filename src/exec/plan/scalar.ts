@@ -1,4 +1,5 @@
 // Typed expressions. They are plain data, so that any worker can evaluate them.
+import { checkpoint } from '../../runtime/interrupt';
 import type { Value } from '../../spec/values';
 import type { Argument } from '../functions/define';
 import { typeName, type DataType } from '../types';
@@ -74,6 +75,7 @@ export function column({ id, type }: Attribute): Scalar {
 }
 
 export function mapArgs(scalar: Scalar, map: (arg: Scalar) => Scalar): Scalar {
+  checkpoint();
   if (scalar.args.length === 0) return scalar;
   const args = scalar.args.map((arg) => map(arg));
   return args.every((arg, i) => arg === scalar.args[i]) ? scalar : { ...scalar, args };
@@ -141,6 +143,7 @@ const COMMUTATIVE: readonly unknown[] = ['and', 'or', '=', '<=>', '+', '*', '&',
 
 /** Spells `b + a` as `a + b`, and `a > b` as `b < a`. */
 function canonical(scalar: Scalar): string {
+  checkpoint();
   const own = detail(scalar);
   const args = scalar.args.map(fingerprint);
   const operator = scalar.kind === 'call' || scalar.kind === 'compare' ? own : scalar.kind;

@@ -1,14 +1,17 @@
 // Walking and rewriting plans.
+import { checkpoint } from '../../runtime/interrupt';
 import { outputOf, type Frame, type FrameBound, type Item, type Plan, type SortKey } from './plan';
 import { rewriteUp, visit, type Attribute, type Scalar } from './scalar';
 
 export function mapInputs(plan: Plan, map: (input: Plan) => Plan): Plan {
+  checkpoint();
   if ('input' in plan) return { ...plan, input: map(plan.input) };
   if ('left' in plan) return { ...plan, left: map(plan.left), right: map(plan.right) };
   return plan.kind === 'union' ? { ...plan, inputs: plan.inputs.map((input) => map(input)) } : plan;
 }
 
 export function inputsOf(plan: Plan): readonly Plan[] {
+  checkpoint();
   if ('input' in plan) return [plan.input];
   if ('left' in plan) return [plan.left, plan.right];
   return plan.kind === 'union' ? plan.inputs : [];

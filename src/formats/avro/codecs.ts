@@ -2,7 +2,7 @@
 import { deflateRaw, Inflate } from 'pako';
 import snappy from 'snappyjs';
 import { BergyError } from '../../spec/errors';
-import { checkUnpacked, MAX_UNPACKED } from '../bytes/limits';
+import { checkUnpacked, MAX_UNPACKED } from '../../spec/limits';
 import { ByteReader } from '../bytes/reader';
 import { ByteWriter, concatBytes } from '../bytes/writer';
 import { crc32 } from '../compression/crc32';

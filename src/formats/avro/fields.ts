@@ -1,12 +1,12 @@
 // A writer's schema as stored fields, which say how to read or skip each value.
 import { BergyError } from '../../spec/errors';
+import { checkDepth } from '../../spec/limits';
 import type { PrimitiveType } from '../../spec/types';
 import type { Annotation, PhysicalType, Storage, TimeUnit } from '../parquet/model';
 import { leafType } from '../parquet/read-schema';
 import type { Named, StoredGroup, StoredLeaf } from '../stored';
 import { isUnion, type AvroField, type AvroObjectSchema, type AvroSchema } from './schema';
 
-const MAX_DEPTH = 200;
 /** Named types let a short schema stand for a huge tree. */
 const MAX_FIELDS = 200_000;
 
@@ -70,6 +70,7 @@ function invalid(problem: string): BergyError {
 
 export function avroFields(root: AvroSchema): readonly AvroNode[] {
   const defined = new Map<string, AvroObjectSchema>();
+  const open = new Set<AvroObjectSchema>();
   let columns = 0;
 
   function resolve(schema: string | AvroObjectSchema): AvroObjectSchema {
@@ -103,18 +104,24 @@ export function avroFields(root: AvroSchema): readonly AvroNode[] {
     return { ...nodes[present], optional, union: { absent, present } };
   }
 
-  function node(given: AvroSchema, named: Named, outer: number): AvroNode {
-    const depth = outer + 1;
-    if (depth > MAX_DEPTH || columns > MAX_FIELDS)
-      throw new BergyError('UNSUPPORTED', 'The Avro schema is recursive, or has too many fields.');
+  /** `depth` counts the types around it, and the file's own record. */
+  function node(given: AvroSchema, named: Named, depth: number): AvroNode {
     if (isUnion(given)) return union(given, named, depth);
     const schema = resolve(given);
+    if (open.has(schema) || columns > MAX_FIELDS)
+      throw new BergyError('UNSUPPORTED', 'The Avro schema is recursive, or has too many fields.');
     const common = { ...named, column: columns++ };
+    if (['record', 'map', 'array'].includes(schema.type))
+      checkDepth(schema.logicalType === 'variant' ? depth - 1 : depth, 'A type');
+    // A map may be an array of records, which is one level and not two.
+    const inner = schema.logicalType === 'map' && (schema.items as AvroObjectSchema)?.fields ? depth : depth + 1;
     const part = (type: AvroSchema, name: string): AvroNode =>
-      node(type, { name, id: idOf(schema[`${name}-id`]), optional: false }, depth);
+      node(type, { name, id: idOf(schema[`${name}-id`]), optional: false }, inner);
     switch (schema.type) {
       case 'record': {
-        const children = schema.fields!.map((each) => field(each, depth));
+        open.add(schema);
+        const children = schema.fields!.map((each) => field(each, depth + 1));
+        open.delete(schema);
         return { ...common, kind: 'struct', children, variant: schema.logicalType === 'variant' };
       }
       case 'map':

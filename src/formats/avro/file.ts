@@ -2,9 +2,9 @@
 import type { FileIO, IoContext } from '../../io/file-io';
 import { formatCount } from '../../spec/amounts';
 import { BergyError, hasCode } from '../../spec/errors';
+import { checkUnpacked, MAX_UNPACKED } from '../../spec/limits';
 import { compareBytes } from '../../spec/values';
 import { damaged } from '../bytes/damage';
-import { checkUnpacked, MAX_UNPACKED } from '../bytes/limits';
 import { ByteReader } from '../bytes/reader';
 import type { Block, FileDescription, FileRef, StoredFile } from '../format';
 import { converter } from '../parquet/convert';

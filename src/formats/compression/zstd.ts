@@ -1,5 +1,6 @@
 import { decompress } from 'fzstd';
 import { BergyError } from '../../spec/errors';
+import { checkUnpacked } from '../../spec/limits';
 import { ByteReader } from '../bytes/reader';
 
 const MAX_BLOCK = 128 * 1024;
@@ -53,6 +54,6 @@ export function zstdMostSize(bytes: Uint8Array): number {
 }
 
 export function decompressZstd(bytes: Uint8Array): Uint8Array {
-  zstdContentSize(bytes);
+  checkUnpacked(zstdMostSize(bytes), 'block');
   return decompress(bytes);
 }

@@ -1,7 +1,7 @@
 // Decodes rows of a stripe. A column has an entry only where its parent is not null.
+import { checkUnpacked } from '../../spec/limits';
 import type { Value } from '../../spec/values';
 import { damaged } from '../bytes/damage';
-import { checkUnpacked } from '../bytes/limits';
 import { constantColumn, valueAt, type Batch, type Column, type Values } from '../columns/batch';
 import { takeColumn } from '../columns/select';
 import type { BlockBytes } from '../format';

@@ -1,6 +1,6 @@
 // The bytes of one stream, unpacked a chunk at a time.
 import { BergyError } from '../../spec/errors';
-import { checkUnpacked, MAX_UNPACKED } from '../bytes/limits';
+import { checkUnpacked, MAX_UNPACKED } from '../../spec/limits';
 import { CHUNK_HEADER, type Unpack } from './codecs';
 
 function endsEarly(): BergyError {

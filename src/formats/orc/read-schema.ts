@@ -1,10 +1,9 @@
 // From a footer's flat list of types to a tree, and from ORC's types to Iceberg's.
 import { BergyError } from '../../spec/errors';
+import { checkDepth } from '../../spec/limits';
 import type { PrimitiveType } from '../../spec/types';
 import type { StoredField, StoredGroup, StoredLeaf } from '../stored';
 import { TYPE_KINDS, type TypeKind, type TypeMessage } from './messages';
-
-const MAX_DEPTH = 400;
 
 /** A union counts as a leaf, which nothing reads: Iceberg has no such type. */
 export interface OrcLeaf extends StoredLeaf {
@@ -72,7 +71,7 @@ function notATree(): BergyError {
 export function readSchema(types: readonly TypeMessage[]): readonly StoredField<OrcLeaf>[] {
   let next = 0;
   function field(column: number, name: string, depth: number): StoredField<OrcLeaf> {
-    if (column !== next++ || column >= types.length || depth > MAX_DEPTH) throw notATree();
+    if (column !== next++ || column >= types.length) throw notATree();
     const raw = types[column];
     const { subtypes = [], fieldNames = [] } = raw;
     const kind = TYPE_KINDS[raw.kind ?? 0];
@@ -81,16 +80,18 @@ export function readSchema(types: readonly TypeMessage[]): readonly StoredField<
     const names =
       kind === 'struct' ? fieldNames : kind === 'list' ? ['element'] : kind === 'map' ? ['key', 'value'] : [];
     if (kind !== 'union' && names.length !== subtypes.length) throw notATree();
+    const attributes: Attributes = new Map(raw.attributes?.map(({ key, value }) => [key, value]));
+    const variant = attributes.get('iceberg.struct-type') === 'VARIANT';
+    if (subtypes.length > 0) checkDepth(variant ? depth - 1 : depth, 'A type');
     const children = subtypes.map((child, i) => field(child, names[i], depth + 1));
 
-    const attributes: Attributes = new Map(raw.attributes?.map(({ key, value }) => [key, value]));
     const id = attributes.get('iceberg.id');
     if (id !== undefined && !/^-?\d{1,10}$/.test(id))
       throw new BergyError('CORRUPT', `column ${name} has a malformed id`);
     const optional = attributes.get('iceberg.required')?.toLowerCase() !== 'true';
     const named = { name, id: id === undefined ? undefined : Number(id), optional, column };
     if (kind === 'struct' || kind === 'list' || kind === 'map') {
-      return { ...named, kind, children, variant: attributes.get('iceberg.struct-type') === 'VARIANT' };
+      return { ...named, kind, children, variant };
     }
     return {
       ...named,

@@ -1,6 +1,6 @@
 // The pages of a column chunk, as their headers describe them.
 import { BergyError } from '../../spec/errors';
-import { checkUnpacked } from '../bytes/limits';
+import { checkUnpacked } from '../../spec/limits';
 import { ByteReader } from '../bytes/reader';
 import { crc32 } from '../compression/crc32';
 import { readThriftFrom } from './thrift';

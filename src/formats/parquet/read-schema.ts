@@ -1,5 +1,6 @@
 // From a footer's flat list of SchemaElements to a tree. The numbers are those of parquet.thrift.
 import { BergyError } from '../../spec/errors';
+import { checkDepth } from '../../spec/limits';
 import type { PrimitiveType } from '../../spec/types';
 import { decodeUtf8 } from '../bytes/utf8';
 import {
@@ -13,8 +14,6 @@ import {
 } from './model';
 import type { ThriftStruct } from './thrift';
 
-const MAX_DEPTH = 400;
-
 /** A field as stored, before lists and maps are recognised. */
 interface Element {
   readonly name: string;
@@ -27,17 +26,21 @@ interface Element {
 function nest(elements: readonly ThriftStruct[]): readonly Element[] {
   let next = 0;
   let columns = 0;
-  function element(depth: number): Element {
-    if (next >= elements.length || depth > MAX_DEPTH) throw new BergyError('CORRUPT', 'its schema is not a tree');
+  function element(depth: number, inRepeated: boolean): Element {
+    if (next >= elements.length) throw new BergyError('CORRUPT', 'its schema is not a tree');
     const raw = elements[next++];
     const common = { raw, name: decodeUtf8(raw[4] as Uint8Array), repetition: REPETITIONS[(raw[3] as number) ?? 0] };
     const count = (raw[5] as number | undefined) ?? 0;
     if (count === 0 && raw[1] !== undefined) return { ...common, column: columns++ };
     const children: Element[] = [];
-    while (children.length < count) children.push(element(depth + 1));
+    // A list or a map is two groups, the inner of which repeats. A variant counts as a primitive.
+    const repeats = common.repetition === 'repeated';
+    const level = repeats && !inRepeated ? depth : depth + 1;
+    checkDepth((raw[10] as ThriftStruct | undefined)?.[16] ? depth : level, 'A type');
+    while (children.length < count) children.push(element(level, repeats));
     return { ...common, children, column: -1 };
   }
-  return element(0).children ?? [];
+  return element(-1, true).children ?? [];
 }
 
 function temporal(kind: 'time' | 'timestamp', details: ThriftStruct): Annotation {

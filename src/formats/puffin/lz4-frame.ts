@@ -1,5 +1,6 @@
 // One LZ4 frame that states the size of its content, as Puffin demands.
 import { BergyError } from '../../spec/errors';
+import { checkUnpacked } from '../../spec/limits';
 import { ByteReader } from '../bytes/reader';
 import { ByteWriter } from '../bytes/writer';
 import { compressLz4Block, decompressLz4Block } from '../compression/lz4';
@@ -53,6 +54,7 @@ export function decompressLz4Frame(bytes: Uint8Array): Uint8Array {
   const size = uint32(reader) + uint32(reader) * 2 ** 32;
   check(headerSum(bytes.subarray(4, reader.pos)) === reader.byte(), 'fails its checksum');
   check(size <= MAX_RATIO * reader.remaining, 'claims more than it can hold');
+  checkUnpacked(size, 'block');
   const plain = new Uint8Array(size);
   let at = 0;
   for (let header = uint32(reader); header !== 0; header = uint32(reader)) {

@@ -1,12 +1,12 @@
 // Decodes a variant, or the part of one that a path leads to.
 import { BergyError } from '../../spec/errors';
+import { checkDepth } from '../../spec/limits';
 import { unscaledFromBytes } from '../../spec/single-value';
 import { uuidFromBytes } from '../../spec/text';
 import { damaged } from '../bytes/damage';
 import { decodeUtf8 } from '../bytes/utf8';
 import { ARRAY, OBJECT, PRIMITIVE, PRIMITIVE_IDS, scalar, SHORT_STRING, type Variant, type VariantNode } from './model';
 
-const MAX_DEPTH = 1000;
 const MAX_SCALE = 38;
 const DECIMALS = { decimal4: [4, 9], decimal8: [8, 18], decimal16: [16, 38] } as const;
 
@@ -67,11 +67,11 @@ class Reader {
   }
 
   node(at: number, depth: number): VariantNode {
-    if (depth > MAX_DEPTH) throw new BergyError('LIMIT', `A variant nests more than ${MAX_DEPTH} levels deep.`);
     const [header] = this.take(at, 1);
     const basic = header & 3;
     if (basic === PRIMITIVE) return this.primitive(header >> 2, at + 1);
     if (basic === SHORT_STRING) return scalar({ kind: 'string' }, decodeUtf8(this.take(at + 1, header >> 2)));
+    checkDepth(depth + 1, 'A variant');
     const { count, name, start } = this.container(at);
     const items: VariantNode[] = [];
     for (let i = 0; i < count; i++) items.push(this.node(start(i), depth + 1));

@@ -1,5 +1,6 @@
 // Encodes a tree as a variant.
 import { BergyError } from '../../spec/errors';
+import { checkDepth } from '../../spec/limits';
 import { toBytes, unscaledToBytes } from '../../spec/single-value';
 import { compareStrings } from '../../spec/values';
 import { encodeUtf8 } from '../bytes/utf8';
@@ -91,9 +92,11 @@ function encodeValue(node: VariantNode, ids: ReadonlyMap<string, number>): Uint8
   );
 }
 
-function collectNames(node: VariantNode, names: Set<string>): Set<string> {
-  if (node?.kind === 'array') for (const item of node.items) collectNames(item, names);
-  if (node?.kind === 'object') for (const [name, value] of node.members) collectNames(value, names.add(name));
+function collectNames(node: VariantNode, names: Set<string>, depth: number = 1): Set<string> {
+  if (node && node.kind !== 'scalar') checkDepth(depth, 'A variant');
+  if (node?.kind === 'array') for (const item of node.items) collectNames(item, names, depth + 1);
+  if (node?.kind === 'object')
+    for (const [name, value] of node.members) collectNames(value, names.add(name), depth + 1);
   return names;
 }
 

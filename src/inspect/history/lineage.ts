@@ -1,6 +1,6 @@
 // Snapshots in order, with how each stands to the refs, and its track in a git-style graph.
 import { memoize } from '../../spec/memo';
-import { currentSnapshot, MAIN_BRANCH, snapshotById } from '../../spec/metadata';
+import { currentSnapshot, MAIN_BRANCH, ownAncestor, snapshotById } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
 import type { SnapshotBrief } from '../api/common';
 import type { SnapshotNode } from '../api/history';
@@ -29,7 +29,10 @@ function inOrder(metadata: TableMetadata): Snapshot[] {
   for (const snapshot of sorted) {
     const chain = new Set<Snapshot>();
     let at: Snapshot | undefined = snapshot;
-    for (; at && !ordered.has(at) && !chain.has(at); at = snapshotById(metadata, at.parentSnapshotId)) chain.add(at);
+    for (; at && !ordered.has(at); at = snapshotById(metadata, at.parentSnapshotId)) {
+      if (chain.has(at)) throw ownAncestor(at);
+      chain.add(at);
+    }
     for (const each of [...chain].reverse()) ordered.add(each);
   }
   return [...ordered];

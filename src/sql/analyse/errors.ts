@@ -1,3 +1,4 @@
+import { checkpoint } from '../../runtime/interrupt';
 import { BergyError } from '../../spec/errors';
 import type { Node } from '../ast/expression';
 
@@ -7,6 +8,7 @@ export function analysisError(message: string, hint?: string): BergyError {
 
 /** Points any error of `work` that has no position yet at the node. */
 export function at<T>(node: Node, work: () => T): T {
+  checkpoint();
   try {
     return work();
   } catch (error) {

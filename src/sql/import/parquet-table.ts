@@ -1,6 +1,5 @@
 import { canCast, nullableCast } from '../../exec/cast/cast';
 import { typeName } from '../../exec/types';
-import { checkUnpacked } from '../../formats/bytes/limits';
 import { concatBytes } from '../../formats/bytes/writer';
 import { columnOf, valueAt } from '../../formats/columns/batch';
 import { openDataFile, rowCountOf } from '../../formats/data-file';
@@ -11,6 +10,7 @@ import { MemoryIO } from '../../io/memory';
 import { startWork, type Job } from '../../runtime/job';
 import { FileProjector } from '../../scan/project';
 import { BergyError } from '../../spec/errors';
+import { checkUnpacked } from '../../spec/limits';
 import type { FileRequest, FileTable } from './file-table';
 import { chosenTypes, distinctNames } from './infer';
 

@@ -1,8 +1,9 @@
 // The Chevrotain parser behind `grammar.ts`. Chevrotain records each rule by running it once, and then
 // makes every decision from the next token and the branch's gate.
-import { EmbeddedActionsParser, type OrMethodOpts, type TokenType } from 'chevrotain';
+import { EmbeddedActionsParser, type OrMethodOpts, type ParserMethod, type TokenType } from 'chevrotain';
+import { type Callee, Descent } from './descent';
 import { FIRST_TOKENS } from './first-tokens';
-import { checkNesting, type Token, VOCABULARY } from './tokens';
+import { type Token, VOCABULARY } from './tokens';
 
 export interface Branch<T> {
   readonly gate?: () => boolean;
@@ -22,6 +23,11 @@ interface Decision {
   readonly picks: OrMethodOpts<number>;
 }
 
+/** Where Chevrotain keeps its place in the tokens. */
+interface Reading {
+  currIdx: number;
+}
+
 const TAKEN = (): boolean => true;
 
 export class Engine extends EmbeddedActionsParser {
@@ -30,6 +36,11 @@ export class Engine extends EmbeddedActionsParser {
   #ruleStart = 0;
   #offered: readonly Branch<unknown>[] = [];
   #analysed = false;
+  readonly #descent = new Descent({
+    next: () => this.LA(1),
+    tell: () => (this as unknown as Reading).currIdx,
+    seek: (index) => ((this as unknown as Reading).currIdx = index),
+  });
 
   constructor() {
     super(VOCABULARY, {
@@ -56,23 +67,36 @@ export class Engine extends EmbeddedActionsParser {
     this.#analysed = true;
   }
 
-  /** Gives the rule as an entry point, and as a function for other rules to call. */
-  define<T>(name: string, body: () => T): { enter: () => T; call: () => T } {
+  /** Gives the rule as a function for other rules to call. */
+  define<T>(name: string, body: () => T): () => T {
+    const rule = this.#declare(name, body);
+    const callee: Callee = { run: () => this.subrule(0, rule), depth: 0 };
+    return () => (this.recording ? callee.run() : this.#descent.call(callee)) as T;
+  }
+
+  /** Gives the rule as an entry point. */
+  defineEntry<T>(name: string, body: () => T): () => T {
+    const rule = this.#declare(name, () => {
+      if (this.recording) return body();
+      const start = this.#cursor;
+      return this.#descent.start(() => {
+        this.#cursor = start;
+        return body();
+      });
+    });
+    return () => rule.call(this);
+  }
+
+  #declare<T>(name: string, body: () => T): ParserMethod<[], T> {
     let start = 0;
-    let depth = 0;
-    const enter = this.RULE(name, () => {
+    return this.RULE(name, () => {
       if (this.recording) start = this.#ruleStart = this.#decisions.length;
       const resume = this.#cursor;
       this.#cursor = start;
-      try {
-        checkNesting(depth++, this.LA(1));
-        return body();
-      } finally {
-        depth--;
-        this.#cursor = resume;
-      }
+      const result = body();
+      this.#cursor = resume;
+      return result;
     });
-    return { enter: () => enter.call(this), call: () => this.subrule(0, enter) };
   }
 
   peek(distance: number): Token {

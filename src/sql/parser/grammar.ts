@@ -28,12 +28,12 @@ export function prepareGrammar(): void {
 
 /** A piece of grammar that is recorded once, however many rules use it. Only a rule may lead back to itself. */
 export function rule<T>(name: string, body: () => T): () => T {
-  return engine.define(`${name}Rule`, body).call;
+  return engine.define(`${name}Rule`, body);
 }
 
 /** A way into the grammar. `body` must account for all of the tokens. */
 export function entry<T>(name: string, body: () => T): (text: string, tokens: Token[]) => Outcome<T> {
-  const { enter } = engine.define(`${name}Entry`, () => {
+  const enter = engine.defineEntry(`${name}Entry`, () => {
     const value = body();
     take(End);
     return value;

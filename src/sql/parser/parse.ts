@@ -1,5 +1,6 @@
 import type { DataType } from '../../exec/types';
 import { BergyError } from '../../spec/errors';
+import { checkSqlSize } from '../../spec/limits';
 import type { Expr } from '../ast/expression';
 import type { Statement } from '../ast/statement';
 import { type RewriteOrder, rewriteOrder } from './definitions';
@@ -8,7 +9,7 @@ import { entry, type Outcome, prepareGrammar } from './grammar';
 import { dottedName } from './names';
 import { statement } from './statements';
 import { syntaxError } from './syntax-error';
-import { positionOf, type Token, tokenize } from './tokens';
+import { type Token, tokenize } from './tokens';
 import { dataType, fieldList } from './types';
 
 type Entry<T> = (text: string, tokens: Token[]) => Outcome<T>;
@@ -20,22 +21,11 @@ const FIELDS = entry('fields', fieldList);
 const ORDER = entry('rewriteOrder', rewriteOrder);
 const NAME = entry('name', dottedName);
 
-/** A worker's stack is small, and may end before the limit on nesting does. */
-function withinStack<T>(start: Entry<T>, text: string, tokens: Token[]): Outcome<T> {
-  try {
-    return start(text, tokens);
-  } catch (cause) {
-    // Firefox calls it an `InternalError`.
-    if (!(cause instanceof Error && /^(Range|Internal)Error$/.test(cause.name))) throw cause;
-    const details = { hint: 'Split it into smaller steps, as with WITH.', position: positionOf(tokens[0]), cause };
-    throw new BergyError('LIMIT', 'This statement is nested too deeply for the browser.', details);
-  }
-}
-
 function parseEach<T>(start: Entry<T>, text: string): T[] {
+  checkSqlSize(text);
   prepareGrammar();
   return tokenize(text).map((tokens) => {
-    const outcome = withinStack(start, text, tokens);
+    const outcome = start(text, tokens);
     if ('value' in outcome) return outcome.value;
     throw syntaxError(tokens, outcome.failure, (repaired) => start(text, repaired));
   });

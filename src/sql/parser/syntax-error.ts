@@ -1,6 +1,6 @@
 import { tokenMatcher } from 'chevrotain';
 import { distance } from 'fastest-levenshtein';
-import { BergyError, hasCode } from '../../spec/errors';
+import { BergyError, hasCode, toBergyError } from '../../spec/errors';
 import { type Failure, listWords, type Outcome } from './grammar';
 import { End, keywords, positionOf, respell, type Token, Word } from './tokens';
 
@@ -28,6 +28,7 @@ function progress(tokens: Token[], attempt: Attempt): number {
     const outcome = attempt(tokens);
     return 'failure' in outcome ? tokens.indexOf(outcome.failure.token) : Infinity;
   } catch (error) {
+    if (hasCode(toBergyError(error), 'CANCELLED')) throw error;
     return hasCode(error, 'UNSUPPORTED') ? Infinity : 0;
   }
 }

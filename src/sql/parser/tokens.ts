@@ -1,5 +1,7 @@
 import { createToken, type CustomPatternMatcherFunc, type IToken, Lexer, type TokenType } from 'chevrotain';
+import { checkpoint } from '../../runtime/interrupt';
 import { BergyError, type Position } from '../../spec/errors';
+import { checkDepth, MAX_NESTING } from '../../spec/limits';
 import { endOfComment, endOfQuoted } from '../split';
 
 export interface Token extends IToken {
@@ -11,6 +13,7 @@ export interface Token extends IToken {
 
 function scanned(end: (text: string, start: number) => number): CustomPatternMatcherFunc {
   return (text, start) => {
+    checkpoint();
     const stop = end(text, start);
     return stop > start ? [text.slice(start, stop)] : null;
   };
@@ -101,14 +104,9 @@ export function positionOf(token: IToken): Position {
   return { line: token.startLine!, column: token.startColumn! };
 }
 
-const MAX_NESTING = 200;
-
 export function checkNesting(depth: number, token: Token): void {
-  if (depth <= MAX_NESTING) return;
-  throw new BergyError('LIMIT', `This is nested more than ${MAX_NESTING} levels deep.`, {
-    hint: 'Split it into smaller steps.',
-    position: positionOf(token),
-  });
+  if (depth > MAX_NESTING)
+    checkDepth(depth, 'This', { hint: 'Split it into smaller steps.', position: positionOf(token) });
 }
 
 const UNCLOSED = new Map([
@@ -125,10 +123,14 @@ export function tokenize(text: string): Token[][] {
   let opened: number[] = [];
   let typeDepth = 0;
   const finish = (): void => {
-    if (tokens.length > 0) statements.push([...tokens, endAfter(tokens[tokens.length - 1])]);
+    if (tokens.length > 0) {
+      tokens.push(endAfter(tokens[tokens.length - 1]));
+      statements.push(tokens);
+    }
     [tokens, opened, typeDepth] = [[], [], 0];
   };
   for (const token of lexer.tokenize(text).tokens as Token[]) {
+    checkpoint();
     const { image, tokenType } = token;
     if (tokenType !== Sign) {
       tokens.push(tokenType === Word ? respell(token, image.toUpperCase()) : token);

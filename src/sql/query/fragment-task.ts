@@ -11,9 +11,11 @@ import { MORSEL_ROWS, selected } from '../../formats/columns/morsel';
 import type { Task } from '../../runtime/task';
 import { splitMorsels, type Split } from '../../scan/split';
 
-export function runFragment(plan: Plan, batch: Batch): Promise<Batch> {
-  return collect(execute(plan, { slots: new Map([[FRAGMENT_SLOT, batch]]) }), plan);
-}
+/** Filters, projects or aggregates rows that were made in the session worker, where no cancel could stop that. */
+export const batchFragmentTask: Task<{ readonly batch: Batch; readonly plan: Plan }, Batch> = {
+  name: 'batch-fragment',
+  run: ({ batch, plan }) => collect(execute(plan, { slots: new Map([[FRAGMENT_SLOT, batch]]) }), plan),
+};
 
 export interface FragmentInput {
   readonly split: Split;

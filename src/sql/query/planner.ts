@@ -1,4 +1,5 @@
 // Takes one statement's queries from syntax to rows.
+import { bounded } from '../../exec/memory';
 import { collect, type Scan } from '../../exec/operators/stream';
 import { splitFragments } from '../../exec/optimize/fragments';
 import { optimize } from '../../exec/optimize/optimize';
@@ -7,6 +8,7 @@ import { itemOf, ONE_ROW, project, type Plan } from '../../exec/plan/plan';
 import { runPlan } from '../../exec/query-task';
 import { TIMESTAMP } from '../../exec/types';
 import { valueAt, type Batch } from '../../formats/columns/batch';
+import { checkpoint } from '../../runtime/interrupt';
 import { quoteParts } from '../../spec/quote';
 import { floorDiv } from '../../spec/text';
 import { constantIn } from '../analyse/constant';
@@ -37,6 +39,7 @@ function tableUses(node: unknown): (TableName | Call)[] {
   const found: (TableName | Call)[] = [];
   // A chain of thousands of `UNION` is a deep tree, so this keeps its own stack.
   for (const pending = [node]; pending.length > 0;) {
+    checkpoint();
     const next = pending.pop() as { kind?: string } | null;
     if (typeof next !== 'object' || next === null || next.kind === 'literal') continue;
     if (next.kind === 'table') found.push(next as TableName);
@@ -169,7 +172,7 @@ export class Planner {
   }
 
   collect(plan: Plan): Promise<Batch> {
-    return collect(this.stream(plan), plan);
+    return collect(bounded(this.stream(plan), 'A subquery'), plan);
   }
 
   /** In milliseconds. A number counts seconds, as in Spark. */

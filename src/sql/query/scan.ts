@@ -14,7 +14,7 @@ import { readScan } from '../../scan/read';
 import type { NestedField } from '../../spec/types';
 import type { StatementContext } from '../context';
 import { describeConditions } from './conditions';
-import { fragmentTask, runFragment, type FragmentInput } from './fragment-task';
+import { batchFragmentTask, fragmentTask, type FragmentInput } from './fragment-task';
 import { answerFromManifests, simpleAggregates } from './from-manifests';
 import { scanFilter } from './scan-filter';
 import type { Source } from './source';
@@ -92,8 +92,11 @@ export async function* scanFragment<T = never>(
   const job = { ...context.job, log: new RequestLog(context.job.log) };
   const whole = fragment.scan.output.map(({ id }) => source.fields.get(id)!);
   if (source.metadataTable) {
+    const { plan } = fragment;
     for await (const batch of await source.metadataTable.read(job, whole))
-      yield await runFragment(fragment.plan, batch);
+      yield plan.kind === 'slot'
+        ? batch
+        : await job.codecs.run(batchFragmentTask, { batch, plan }, { signal: job.signal });
     return;
   }
   const keyFilters = filtersOnScan(fragment.plan, given);

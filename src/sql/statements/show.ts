@@ -1,6 +1,7 @@
 // Listings of what a session can name.
 import { BOOLEAN, STRING } from '../../exec/types';
-import { compareStrings, type Value } from '../../spec/values';
+import type { Job } from '../../runtime/job';
+import type { Value } from '../../spec/values';
 import { allFunctionNames } from '../analyse/call';
 import type { Statement, StatementOf } from '../ast/statement';
 import type { StatementContext, StatementResult } from '../context';
@@ -8,32 +9,30 @@ import { namespaceAddress } from '../names';
 import { quoteParts } from '../../spec/quote';
 import { rowsResult } from '../result';
 import { GLOBAL_TEMP } from '../views/view';
+import { matching } from './matching';
 
-/** Spark's patterns are regular expressions, in which `*` is any text. One that is not valid matches nothing. */
-function matching(names: Iterable<string>, pattern: string | undefined): string[] {
-  const tests = (pattern?.trim().split('|') ?? ['*']).flatMap((each) => {
-    try {
-      return new RegExp(`^(?:${each.replace(/\*+/g, '.*')})$`, 'is');
-    } catch {
-      return [];
-    }
-  });
-  return [...names].filter((name) => tests.some((test) => test.test(name))).sort(compareStrings);
+async function listing(
+  column: string,
+  names: Iterable<string>,
+  pattern: string | undefined,
+  job: Job,
+): Promise<StatementResult> {
+  const rows = (await matching(names, pattern, job)).map((name) => [name]);
+  return rowsResult({ [column]: STRING }, rows);
 }
 
-function listing(column: string, names: Iterable<string>, pattern: string | undefined): StatementResult {
-  return rowsResult(
-    { [column]: STRING },
-    matching(names, pattern).map((name) => [name]),
-  );
+export function showCatalogs(
+  { pattern }: StatementOf<'show-catalogs'>,
+  { state, job }: StatementContext,
+): Promise<StatementResult> {
+  return listing('catalog', state.catalogs.keys(), pattern, job);
 }
 
-export function showCatalogs({ pattern }: StatementOf<'show-catalogs'>, { state }: StatementContext): StatementResult {
-  return listing('catalog', state.catalogs.keys(), pattern);
-}
-
-export function showFunctions({ pattern, userOnly }: StatementOf<'show-functions'>): StatementResult {
-  return listing('function', userOnly ? [] : allFunctionNames(), pattern);
+export function showFunctions(
+  { pattern, userOnly }: StatementOf<'show-functions'>,
+  { job }: StatementContext,
+): Promise<StatementResult> {
+  return listing('function', userOnly ? [] : allFunctionNames(), pattern, job);
 }
 
 export function showCurrentNamespace(_: Statement, { state }: StatementContext): StatementResult {
@@ -42,21 +41,22 @@ export function showCurrentNamespace(_: Statement, { state }: StatementContext):
 
 export async function showNamespaces(
   statement: StatementOf<'show-namespaces'>,
-  { state }: StatementContext,
+  { state, job }: StatementContext,
 ): Promise<StatementResult> {
   const { catalog, namespace } = namespaceAddress(statement.namespace?.parts ?? [], state);
-  return listing('namespace', (await catalog.listNamespaces(namespace)).map(quoteParts), statement.pattern);
+  return listing('namespace', (await catalog.listNamespaces(namespace)).map(quoteParts), statement.pattern, job);
 }
 
 export async function showTables(
   statement: StatementOf<'show-tables'>,
-  { state }: StatementContext,
+  { state, job }: StatementContext,
 ): Promise<StatementResult> {
   const address = namespaceAddress(statement.namespace?.parts ?? [state.catalog, ...state.namespace], state);
   const tables = address.namespace.length > 0 ? await address.catalog.listTables(address.namespace) : [];
-  const names = matching(
+  const names = await matching(
     tables.map(({ identifier }) => identifier.name),
     statement.pattern,
+    job,
   );
   const rows = names.map((name) => [quoteParts(tables[0].identifier.namespace), name, false]);
   return rowsResult({ namespace: STRING, tableName: STRING, isTemporary: BOOLEAN }, rows);
@@ -65,23 +65,29 @@ export async function showTables(
 /** Temporary views come last, whichever namespace is asked for. */
 export async function showViews(
   { namespace: given, pattern }: StatementOf<'show-views'>,
-  { state }: StatementContext,
+  { state, job }: StatementContext,
 ): Promise<StatementResult> {
-  const temporary = (place: string): Value[][] => {
+  const temporary = async (place: string): Promise<Value[][]> => {
     const views = [...state.views.values()].filter(({ parts }) => (parts.at(-2) ?? '') === place);
-    return matching(
-      views.map(({ parts }) => parts.at(-1)!),
-      pattern,
+    return (
+      await matching(
+        views.map(({ parts }) => parts.at(-1)!),
+        pattern,
+        job,
+      )
     ).map((name) => [place, name, true]);
   };
   const stored = async (): Promise<Value[][]> => {
     const { catalog, namespace } = namespaceAddress(given?.parts ?? [state.catalog, ...state.namespace], state);
     const views = (namespace.length > 0 && (await catalog.views?.list(namespace))) || [];
-    return matching(
-      views.map(({ name }) => name),
-      pattern,
+    return (
+      await matching(
+        views.map(({ name }) => name),
+        pattern,
+        job,
+      )
     ).map((name) => [quoteParts(views[0].namespace), name, false]);
   };
-  const own = given?.parts[0].toLowerCase() === GLOBAL_TEMP ? temporary(GLOBAL_TEMP) : await stored();
-  return rowsResult({ namespace: STRING, viewName: STRING, isTemporary: BOOLEAN }, [...own, ...temporary('')]);
+  const own = given?.parts[0].toLowerCase() === GLOBAL_TEMP ? await temporary(GLOBAL_TEMP) : await stored();
+  return rowsResult({ namespace: STRING, viewName: STRING, isTemporary: BOOLEAN }, [...own, ...(await temporary(''))]);
 }

@@ -2,6 +2,7 @@
 // version 1 may gain optional fields but never change one.
 import type { Move } from '../../session/scratch-api';
 import { BergyError } from '../../spec/errors';
+import { MAX_LINK_BYTES } from '../../spec/limits';
 
 export interface SharedView {
   /** An inspector view. Without one, or with one that this release lacks, the editor shows. */
@@ -40,7 +41,6 @@ export interface SharedLesson {
 export type Shared = SharedScript | SharedLesson;
 
 const VERSION = 1;
-const MOST_BYTES = 1 << 20;
 /** Deflate shrinks by a thousand times at best, so one slice cannot inflate to much more than the limit. */
 const SLICE_BYTES = 1024;
 
@@ -112,7 +112,7 @@ async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<string> {
   let [json, bytes] = ['', 0];
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
     bytes += part.value.length;
-    if (bytes > MOST_BYTES) {
+    if (bytes > MAX_LINK_BYTES) {
       reader.cancel().catch(() => {});
       throw tooLarge();
     }
@@ -124,7 +124,7 @@ async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<string> {
 /** What follows `#share=`. */
 export async function packLink(shared: Shared): Promise<string> {
   const json = new Blob([JSON.stringify(shared)]);
-  if (json.size > MOST_BYTES) throw tooLarge();
+  if (json.size > MAX_LINK_BYTES) throw tooLarge();
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(''));
   return `${VERSION}.${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;

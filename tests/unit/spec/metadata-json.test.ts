@@ -177,8 +177,8 @@ describe('choosing a snapshot', () => {
     expect(currentSchema(metadata).fields.map(({ name }) => name)).toEqual(['a']);
   });
 
-  it('lists ancestors newest first, and stops at a cycle', () => {
+  it('lists ancestors newest first, and refuses a cycle', () => {
     expect(ancestorsOf(metadata, 2n).map((each) => each.snapshotId)).toEqual([2n, 1n]);
-    expect(ancestorsOf(parse({ snapshots: [snapshot(1, { 'parent-snapshot-id': 1 })] }), 1n)).toHaveLength(1);
+    expect(() => ancestorsOf(parse({ snapshots: [snapshot(1, { 'parent-snapshot-id': 1 })] }), 1n)).toThrow('cycle');
   });
 });

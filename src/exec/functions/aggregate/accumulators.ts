@@ -1,5 +1,6 @@
 // Accumulators, built from the state of one group.
 import type { Value } from '../../../spec/values';
+import { weightOf } from '../../memory';
 import type { Accumulator } from '../define';
 
 /** An aggregate as a state for each group. `add` and `merge` may change the state that they are given. */
@@ -39,12 +40,18 @@ export function reducing<T extends Value>(combine: (a: T, b: T) => T): () => Acc
 
 /** An aggregate that needs all of a group's values, or of its pairs of values, at once. */
 export function gathering<T extends Value>(result: (values: readonly T[]) => Value, pairs = false): () => Accumulator {
-  return folding<T[]>({
-    start: () => [],
-    add(values, a: Value, b: Value) {
-      values.push((pairs ? [a, b] : a) as T);
-      return values;
-    },
-    result,
-  });
+  return () => {
+    let weight = 0;
+    const create = folding<T[]>({
+      start: () => [],
+      add(values, a: Value, b: Value) {
+        const value = (pairs ? [a, b] : a) as T;
+        weight += weightOf(value);
+        values.push(value);
+        return values;
+      },
+      result,
+    });
+    return { ...create(), weight: () => weight };
+  };
 }

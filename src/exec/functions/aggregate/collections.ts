@@ -2,6 +2,7 @@
 import type { Value } from '../../../spec/values';
 import { plainType } from '../../coercion';
 import { comparator, keyFunction } from '../../compare';
+import { ENTRY_WEIGHT, weightOf } from '../../memory';
 import { BINARY, listOf, LONG, structOf, type DataType } from '../../types';
 import type { Accumulator, AggregateFunction, AggregateOverload } from '../define';
 import { rule, type Call } from '../signature';
@@ -13,15 +14,18 @@ function tallying(type: DataType, result: (tallies: Tally[]) => Value): () => Ac
   const keyOf = keyFunction(type);
   return () => {
     const groups: Map<unknown, Tally>[] = [];
+    let weight = 0;
     return {
+      weight: () => weight + groups.length * 4 * ENTRY_WEIGHT,
       grow(count) {
         while (groups.length < count) groups.push(new Map());
       },
       add(group, value: Value) {
         const key = keyOf(value);
         const tally = groups[group].get(key);
-        if (tally) tally[1]++;
-        else groups[group].set(key, [value, 1]);
+        if (tally) return void tally[1]++;
+        groups[group].set(key, [value, 1]);
+        weight += 2 * ENTRY_WEIGHT + weightOf(value);
       },
       result: (group) => result([...groups[group].values()]),
     };

@@ -5,6 +5,7 @@ import { executionError } from '../../errors';
 import { INT, STRING, listOf, structOf, type DataType } from '../../types';
 import type { Kernel, Overload, ScalarFunction } from '../define';
 import { rule, type Call, type Items } from '../signature';
+import { flatten } from './flatten';
 
 /** Adds an element, which may be null, from the last argument. */
 function adding(call: Call, between: readonly DataType[], kernel: Kernel): Overload {
@@ -75,7 +76,7 @@ export const ARRAYS: readonly ScalarFunction[] = [
     return {
       parameters: call.types,
       type,
-      kernel: (lists: readonly (Items | null)[]) => (lists.includes(null) ? null : lists.flatMap((list) => list)),
+      kernel: (lists: readonly (Items | null)[]) => (lists.includes(null) ? null : flatten(lists as Items[])),
     };
   }),
   rule('array_join', [2, 3], (call) => ({

@@ -3,12 +3,19 @@ import type { Value } from '../../../spec/values';
 import { namedLike } from '../../coercion';
 import { comparator, keyFunction, nullsFirst, type Key } from '../../compare';
 import { executionError } from '../../errors';
+import { weigher } from '../../memory';
 import { BOOLEAN, INT, listOf, mapOf, sameType, typeName, type DataType } from '../../types';
 import type { Overload, ScalarFunction } from '../define';
 import { rule, type Call, type Entries, type Items } from '../signature';
 import { buildMap, mapKeyType } from './build-map';
 
 type Lambda = (...values: Value[]) => Value;
+
+/** A lambda can make a long array of each item of another. */
+function weighing<Item, Made extends Value>(make: (item: Item, i: number) => Made): (item: Item, i: number) => Made {
+  const weighed = weigher('A lambda');
+  return (item, i) => weighed(make(item, i));
+}
 
 /** Binds the lambda in the second argument, which must give this type. */
 function giving(call: Call, wanted: DataType, parameters: readonly DataType[], required?: number): DataType {
@@ -89,7 +96,7 @@ export const LAMBDAS: readonly ScalarFunction[] = [
     return {
       parameters: [call.list(0), element],
       type: listOf(element),
-      kernel: (items: Items, map: Lambda) => items.map((item, i) => map(item, i)),
+      kernel: (items: Items, map: Lambda) => items.map(weighing((item, i) => map(item, i))),
     };
   }),
   rule('filter', 2, (call) => ({
@@ -104,7 +111,10 @@ export const LAMBDAS: readonly ScalarFunction[] = [
   rule('zip_with', 3, (call) => {
     const element = call.lambda(2, [call.list(0).element, call.list(1).element]);
     const kernel = (a: Items, b: Items, combine: Lambda): Items =>
-      Array.from({ length: Math.max(a.length, b.length) }, (_, i) => combine(a[i] ?? null, b[i] ?? null));
+      Array.from(
+        { length: Math.max(a.length, b.length) },
+        weighing((_, i) => combine(a[i] ?? null, b[i] ?? null)),
+      );
     return { parameters: [call.list(0), call.list(1), element], type: listOf(element), kernel };
   }),
   rule('map_filter', 2, (call) => {
@@ -123,7 +133,8 @@ export const LAMBDAS: readonly ScalarFunction[] = [
   rule('transform_values', 2, (call) => {
     const map = call.map(0);
     const value = call.lambda(1, [map.key, map.value]);
-    const kernel = (entries: Entries, change: Lambda): Entries => entries.map((entry) => [entry[0], change(...entry)]);
+    const kernel = (entries: Entries, change: Lambda): Entries =>
+      entries.map(weighing((entry) => [entry[0], change(...entry)]));
     return { parameters: [map, value], type: mapOf(map.key, value), kernel };
   }),
   rule('map_zip_with', 3, mapZipWith),

@@ -1,5 +1,6 @@
 // JSON as Spark's reader sees it. `JSON.parse` would round long numbers, reorder keys and refuse single quotes.
 import { doubleText } from '../../../spec/float-text';
+import { checkDepth } from '../../../spec/limits';
 
 export interface JsonNumber {
   readonly kind: 'number';
@@ -15,7 +16,6 @@ export type Json =
   | { readonly kind: 'array'; readonly items: readonly Json[] }
   | { readonly kind: 'object'; readonly members: readonly (readonly [string, Json])[] };
 
-const MAX_DEPTH = 1000;
 const NUMBER = /-?(?:0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?(?![\w.])/y;
 const NON_FINITE = /NaN|[+-]?Infinity|[+-]INF/y;
 const WORD = /(?:true|false|null)\b/y;
@@ -41,7 +41,8 @@ class Reader {
     const char = this.peek();
     if (char === '{' || char === '[') {
       this.at++;
-      return depth >= MAX_DEPTH ? undefined : char === '{' ? this.object(depth + 1) : this.array(depth + 1);
+      checkDepth(depth + 1, 'A JSON value');
+      return char === '{' ? this.object(depth + 1) : this.array(depth + 1);
     }
     if (char === '"' || char === "'") {
       const value = this.string();

@@ -1,4 +1,5 @@
 import { executionError, quoted } from '../../errors';
+import { checkWeight } from '../../memory';
 import { codePointCount, sliceCodePoints } from '../../strings';
 import { BOOLEAN, INT, STRING, listOf, mapOf, type DataType } from '../../types';
 import { buildMap } from '../collections/build-map';
@@ -13,11 +14,13 @@ function firstMatch({ regex }: JavaRegex, text: string): RegExpExecArray | null 
   return regex.exec(text);
 }
 
+const MATCH_WEIGHT = 256;
+
 function allMatches({ regex }: JavaRegex, text: string): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
   regex.lastIndex = 0;
   for (let match = regex.exec(text); match; match = regex.exec(text)) {
-    matches.push(match);
+    checkWeight(matches.push(match) * MATCH_WEIGHT, 'A regular expression');
     if (match[0] === '') regex.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
   }
   return matches;

@@ -5,6 +5,7 @@ import { isBinary } from '../../coercion';
 import { executionError } from '../../errors';
 import { codePointCount, hasSurrogates, sliceCodePoints, toUtf8 } from '../../strings';
 import { BINARY, INT, STRING, listOf, type DataType } from '../../types';
+import { flatten } from '../collections/flatten';
 import type { Kernel, ScalarFunction } from '../define';
 import { rule, simple, type Items } from '../signature';
 
@@ -164,7 +165,7 @@ export const SLICING: readonly ScalarFunction[] = [
       return {
         parameters: call.types.map(() => type),
         type,
-        kernel: (...lists: Items[]) => lists.flatMap((list) => list),
+        kernel: (...lists: Items[]) => flatten(lists),
       };
     }
     if (call.types.length > 0 && call.types.every(isBinary)) {

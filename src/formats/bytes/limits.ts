@@ -1,1 +1,0 @@
-export { checkUnpacked, MAX_UNPACKED } from '../../spec/limits';
