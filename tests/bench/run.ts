@@ -11,6 +11,7 @@ import { operators } from './scenarios/operators';
 import { plan } from './scenarios/plan';
 import { roundTrips } from './scenarios/round-trips';
 import { scan } from './scenarios/scan';
+import { soak } from './scenarios/soak';
 import { startUp } from './scenarios/start-up';
 import { tpch } from './scenarios/tpch';
 import { statistics } from './scenarios/statistics';
@@ -37,6 +38,7 @@ const SCENARIOS: Record<string, Scenario> = {
   operators,
   inspect,
   'round-trips': roundTrips,
+  soak,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENARIOS);

@@ -5,6 +5,7 @@ import { displayName } from '../names';
 import type { TableIdentifier } from '../table';
 import * as names from './directory';
 import type { Directory, EntryKind, NamespaceRecord, TableRecord } from './directory';
+import { settledSwap } from './settle';
 import type { PointerStore, Swap } from './store';
 
 type Edited = [Directory, ...Swap[]];
@@ -141,7 +142,7 @@ export class Entries {
   }
 
   async #swap(swaps: readonly Swap[]): Promise<boolean> {
-    const swapped = await this.store.swap(swaps);
+    const swapped = await settledSwap(this.store, swaps);
     try {
       if (swapped) this.onChange?.();
     } catch (error) {

@@ -2,11 +2,13 @@ import { createStore, entries, get, promisifyRequest, type UseStore } from 'idb-
 import { storageError } from '../../io/errors';
 import type { PointerStore, Swap } from './store';
 
+const STORE = 'pointers';
+
 export class IndexedDbPointerStore implements PointerStore {
   readonly #store: UseStore;
 
   constructor(database: string = 'bergy-catalog') {
-    this.#store = createStore(database, 'pointers');
+    this.#store = createStore(database, STORE);
   }
 
   async get(key: string): Promise<string | undefined> {
@@ -28,7 +30,9 @@ export class IndexedDbPointerStore implements PointerStore {
 
   async swap(swaps: readonly Swap[]): Promise<boolean> {
     try {
-      return await this.#store('readwrite', (store) => swapIn(store, swaps));
+      const database = await this.#store('readonly', (store) => store.transaction.db);
+      // The default lets a power cut undo a swap that was acknowledged, and after which files were deleted.
+      return await swapIn(database.transaction(STORE, 'readwrite', { durability: 'strict' }).objectStore(STORE), swaps);
     } catch (error) {
       throw storageError(error);
     }

@@ -10,7 +10,7 @@ export interface PointerStore {
   get(key: string): Promise<string | undefined>;
   /** The keys that start with `prefix`, all as of one moment. */
   all(prefix: string): Promise<Map<string, string>>;
-  /** Atomically sets every key, if each one holds what is expected. A rejection means that nothing was set. */
+  /** Atomically sets every key, if each one holds what is expected. Call it through `settledSwap`. */
   swap(swaps: readonly Swap[]): Promise<boolean>;
 }
 

@@ -70,7 +70,7 @@ export class LocalViews implements ViewCatalog {
     return viewMetadataFromJson(parseJson(text, `view metadata file ${location}`));
   }
 
-  /** Deletes the file again unless `pointAt` says that something points at it. */
+  /** Deletes the file again unless something points at it, or may. */
   async #publish(
     metadata: ViewMetadata,
     previous: string | undefined,
@@ -79,12 +79,16 @@ export class LocalViews implements ViewCatalog {
   ): Promise<boolean> {
     checkLocations(this.root, metadata);
     const file = `${withoutTrailingSlash(metadata.location)}/metadata/${nextMetadataName(previous, job.ids.uuid())}.metadata.json`;
-    let won = false;
+    let isGarbage = true;
     try {
       await this.io.write(file, new TextEncoder().encode(stringifyJson(viewMetadataToJson(metadata))), job);
-      return (won = await pointAt(file));
+      isGarbage = !(await pointAt(file));
+      return !isGarbage;
+    } catch (error) {
+      isGarbage = !hasCode(error, 'COMMIT_UNKNOWN');
+      throw error;
     } finally {
-      if (!won) await this.io.delete(file).catch(() => undefined);
+      if (isGarbage) await this.io.delete(file).catch(() => undefined);
     }
   }
 }

@@ -19,10 +19,15 @@ export async function processes(test: (process: { pid: number; parent: number; c
   return found;
 }
 
-/** How far the summed resident size of these processes rose above its level before the work, in MiB. */
-export async function peakMemory(pids: number[], work: () => Promise<unknown>) {
-  const resident = async () => (await ps('-o', 'rss=', '-p', pids.join())).reduce((sum, kib) => sum + +kib, 0) / 1024;
-  const idle = await resident();
+/** The summed resident size of these processes, in MiB. */
+export async function residentMemory(pids: number[]) {
+  return (await ps('-o', 'rss=', '-p', pids.join())).reduce((sum, kib) => sum + +kib, 0) / 1024;
+}
+
+/** How far that rose above `idle`, which unless given is its level before the work. */
+export async function peakMemory(pids: number[], work: () => Promise<unknown>, idle?: number) {
+  const resident = () => residentMemory(pids);
+  idle ??= await resident();
   const samples: Promise<number>[] = [];
   const sampler = setInterval(() => samples.push(resident()), SAMPLE_EVERY_MS);
   await work().finally(() => clearInterval(sampler));

@@ -5,7 +5,7 @@ import { chromium } from 'playwright-core';
 import { BROWSER_ARGS, findBrowser } from '../../../scripts/browser';
 import { DIST, serve } from '../../e2e/support/servers';
 import { Workbench } from '../../e2e/support/workbench';
-import { peakMemory, processes } from './memory';
+import { peakMemory, processes, residentMemory } from './memory';
 
 /** A blank tab in a new persistent profile. A private one would keep its storage in memory. */
 export async function newTab() {
@@ -27,12 +27,10 @@ export async function newTab() {
       return { ...result, ms: performance.now() - start };
     }, text);
 
-  /** How far the renderers' memory rose above its level before the work, in MiB. */
-  const rendererPeak = async (work: () => Promise<unknown>) =>
-    peakMemory(
-      await processes(({ command }) => command.includes('--type=renderer') && command.includes(profile)),
-      work,
-    );
+  const renderers = () => processes(({ command }) => command.includes('--type=renderer') && command.includes(profile));
+
+  /** How far the renderers' memory rose above `idle`, or else above its level before the work, in MiB. */
+  const rendererPeak = async (work: () => Promise<unknown>, idle?: number) => peakMemory(await renderers(), work, idle);
 
   return {
     bench,
@@ -46,6 +44,7 @@ export async function newTab() {
 
     sql,
     peakMemory: rendererPeak,
+    residentMemory: async () => residentMemory(await renderers()),
 
     /** The same as `sql`, with the memory that it took. */
     async measure(text: string) {
