@@ -4,6 +4,7 @@ import type { Properties, SortField, Transform } from '../spec/model';
 import type { NestedField } from '../spec/types';
 import type { Metastore } from './hive/metastore';
 import type { Lenders } from './local/lenders';
+import type { StoredWarehouse } from './local/stored';
 import type { Namespace, Table, TableIdentifier } from './table';
 import type { TableCommit } from './updates';
 import type { ViewCatalog } from './views';
@@ -115,6 +116,7 @@ export interface Catalog {
   /** The tables that descend from one, and so may need its files. */
   forksOf?(table: Table, job: Job): Promise<Table[]>;
   readonly lenders?: Lenders;
+  readonly stored?: StoredWarehouse;
 
   /** Only the local catalog has Hive tables. They are listed, renamed and dropped as other tables are. */
   readonly metastore?: Metastore;

@@ -26,6 +26,7 @@ import { checkAtHome, forkMetadata, forkOf, forkPaths } from './local/fork';
 import { Lenders } from './local/lenders';
 import { checkLocations, defaultLocation, nextMetadataName } from './local/locations';
 import type { PointerStore, Swap } from './local/store';
+import type { StoredWarehouse } from './local/stored';
 import { LocalViews } from './local/views';
 import { deleteUnloggedMetadata, encodeMetadata, readMetadata, sharingWith } from './metadata-file';
 import { displayName, isChild } from './names';
@@ -38,7 +39,7 @@ import type { ViewCatalog } from './views';
 
 const TABLES: EntryKind[] = ['table', 'hive'];
 
-export interface LocalCatalogOptions {
+export interface LocalCatalogOptions extends Pick<StoredWarehouse, 'backend' | 'room'> {
   readonly name?: string;
   /** The warehouse's id, which every key and location carries. */
   readonly warehouse: string;
@@ -56,6 +57,7 @@ export class LocalCatalog implements Catalog {
   readonly lenders: Lenders = new Lenders();
   readonly metastore: Metastore;
   readonly views: ViewCatalog;
+  readonly stored: StoredWarehouse;
   readonly #entries: Entries;
   readonly #stores: Stores;
   readonly #options: LocalCatalogOptions;
@@ -76,6 +78,8 @@ export class LocalCatalog implements Catalog {
     this.#stores = new Stores(options.io);
     this.metastore = new Metastore(this.#entries, this.#root, options.io);
     this.views = new LocalViews(this.#entries, this.#root, options.io);
+    const { warehouse: id, io, backend, room } = options;
+    this.stored = { id, root: `${this.#root}/`, io, entries: this.#entries, backend, room };
   }
 
   async listNamespaces(parent: Namespace = []): Promise<Namespace[]> {

@@ -23,7 +23,7 @@ export class Holder {
   readonly #releases: Promise<Release>[] = [];
 
   /** A file that is about to be written, and that no snapshot lists yet. */
-  file(table: TableFiles, path: string, job: Job): Promise<void> {
+  file(table: Pick<TableFiles, 'resolve'>, path: string, job: Job): Promise<void> {
     return this.#hold({ file: table.resolve(path) }, job);
   }
 

@@ -70,6 +70,11 @@ export class DiskCache {
     await this.#inTurn(async () => this.#remove((await this.#survey()).filter(({ key }) => matches(key))));
   }
 
+  async size(): Promise<number> {
+    const names = await this.shelf.names().catch(() => []);
+    return names.reduce((sum, name) => sum + slotOf(name).size, 0);
+  }
+
   #inTurn(work: () => Promise<unknown>): Promise<unknown> {
     return (this.#work = this.#work.then(work).catch(() => {}));
   }

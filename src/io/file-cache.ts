@@ -24,6 +24,14 @@ async function forget(matches: (key: string) => boolean): Promise<void> {
   await disk?.deleteWhere(matches);
 }
 
+export async function diskCacheBytes(): Promise<number> {
+  return disk?.size() ?? 0;
+}
+
+export async function clearDiskCache(): Promise<void> {
+  await disk?.deleteWhere(() => true);
+}
+
 /** Drops all that is kept of a table's files. */
 export async function forgetFiles(tableUuid: string | undefined): Promise<void> {
   if (tableUuid !== undefined) await forget((key) => key.startsWith(`${tableUuid} `));

@@ -1,3 +1,4 @@
+import { entryName, segmentOf } from './segments';
 import type { FileStore } from './stored';
 
 /** The part of a worker's synchronous access handle that is used here. */
@@ -13,15 +14,6 @@ type WorkerFileHandle = FileSystemFileHandle & { createSyncAccessHandle(): Promi
 const SCHEME = 'bergy://';
 /** Other sites may share the origin, so everything goes in one folder. */
 const ROOT = 'bergy';
-
-/** OPFS refuses the names ``, `.` and `..`, and any with a backslash. All of them are plain text in a location. */
-function entryName(segment: string): string {
-  return /^\.{0,2}$/.test(segment) ? `%${segment}` : segment.replace(/[%\\\0]/g, encodeURIComponent);
-}
-
-function segmentOf(name: string): string {
-  return /^%\.{0,2}$/.test(name) ? name.slice(1) : decodeURIComponent(name);
-}
 
 function namesOf(location: string): [folders: string[], file: string] {
   const names = location.slice(SCHEME.length).split('/').map(entryName);

@@ -1,7 +1,5 @@
 // The sample tables, as SQL. Their values come from hashes of row numbers, so every run writes the same rows.
 
-export const SAMPLES_NAMESPACE = 'samples';
-
 /** One statement, and the time at which the table's history says that it ran. */
 export interface SampleStep {
   readonly at: string;

@@ -1,5 +1,7 @@
 // What the first screen offers. The main thread imports this, so it imports nothing.
 
+export const SAMPLES_NAMESPACE = 'samples';
+
 export interface StarterQuery {
   readonly title: string;
   readonly sql: string;

@@ -1,22 +1,18 @@
 // The session as it runs in its worker.
 import { transfer } from 'comlink';
-import { IndexedDbPointerStore } from '../catalog/local/idb-store';
-import { delegatingIO } from '../io/delegate';
 import { DiskCache, indexedDbShelf } from '../io/disk-cache';
 import { keepFilesIn } from '../io/file-cache';
 import { relayingFetch } from '../io/http/relay';
-import { indexedDbStore } from '../io/indexeddb';
-import { openOpfsStore } from '../io/opfs';
-import { storedIO } from '../io/stored';
-import { lockClaims } from '../runtime/claims';
+import { storageQuota } from '../io/quota';
 import { systemClock } from '../runtime/clock';
 import { WorkerPool } from '../runtime/pool';
 import type { WorkerHandle } from '../runtime/supervised';
 import { prepareGrammar } from '../sql/parser/grammar';
+import { browserWarehouse } from './browser-storage';
 import type { SessionHost } from './client';
 import { SAMPLES_PATH, withSamples } from './samples';
 import { createSession } from './session';
-import { DEFAULT_WAREHOUSE, localWarehouse, type LocalWarehouse } from './warehouse';
+import { DEFAULT_WAREHOUSE } from './warehouse';
 
 /** Each worker holds its own codecs and the row group that it is decoding. */
 const MOST_WORKERS = 6;
@@ -26,20 +22,7 @@ const CACHE_PAUSE_MS = 500;
 
 /** The cache must not take the room that the user's own tables need. */
 async function cacheCapacity(): Promise<number> {
-  const { quota = Infinity } = (await navigator.storage?.estimate()) ?? {};
-  return Math.min(CACHE_BYTES, quota / 10);
-}
-
-/** A warehouse that survives a reload, and that every tab of the origin shares. */
-export function browserWarehouse(id: string): LocalWarehouse {
-  const files = openOpfsStore().then((opfs) => storedIO(opfs ?? indexedDbStore('bergy-files')));
-  return localWarehouse({
-    id,
-    files: delegatingIO(async (location) => [await files, location]),
-    pointers: new IndexedDbPointerStore(),
-    channel: new BroadcastChannel(`bergy-warehouse/${id}`),
-    claims: lockClaims(),
-  });
+  return Math.min(CACHE_BYTES, (await storageQuota()).quota / 10);
 }
 
 export function hostSession(spawn: () => WorkerHandle): SessionHost {

@@ -1,6 +1,7 @@
 // From the files of a folder or a zip to the tables among them.
 import { ByteCache } from '../io/byte-cache';
 import { addDropped, isDropped, type DroppedFile } from '../io/dropped';
+import { storageQuota } from '../io/quota';
 import type { OpenedFolder, PickedFile } from '../inspect/api/sources';
 import { causedBy } from '../spec/diagnosis';
 import { BergyError } from '../spec/errors';
@@ -25,9 +26,9 @@ export function filesOfFolder(picked: readonly PickedFile[]): DroppedFile[] {
 }
 
 export async function filesOfZip(blob: Blob, name: string): Promise<DroppedFile[]> {
-  const { readZip } = await import('../formats/zip/read');
+  const { blobSource, readZip } = await import('../formats/zip/read');
   const zip = ++zipsOpened;
-  return (await readZip(blob, name)).map(({ path, size, read }) => {
+  return (await readZip(blobSource(blob), name, (await storageQuota()).quota)).map(({ path, size, read }) => {
     const key = `${zip} ${path}`;
     let reading: Promise<Uint8Array> | undefined;
     const load = async (): Promise<Uint8Array> => {

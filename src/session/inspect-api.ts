@@ -8,6 +8,7 @@ import type * as history from '../inspect/api/history';
 import type { ImportPreview, ImportRequest } from '../inspect/api/import';
 import type * as sources from '../inspect/api/sources';
 import type * as trace from '../inspect/api/trace';
+import type * as warehouse from '../inspect/api/warehouse';
 import type { SparkJob } from './spark/script';
 
 /**
@@ -97,6 +98,14 @@ export interface Inspector {
   health(table: TableRef, snapshotId?: bigint, runId?: number): Promise<analysis.Health>;
   /** What `CALL system.verify_table` reports, with links. */
   verify(table: TableRef, runId?: number): Promise<analysis.Verification>;
+
+  // The warehouse as a whole.
+  backend(): Promise<warehouse.Backend>;
+  warehouseUsage(runId?: number): Promise<warehouse.WarehouseUsage>;
+  /** Deletes the stored copies of remote files. */
+  clearCache(): Promise<void>;
+  /** Streams a backup into `file`, or else into a Blob. */
+  backUp(file?: FileSystemFileHandle, runId?: number): Promise<warehouse.BackupMade>;
 
   /** A PySpark script that runs these statements, which name these tables, with this session's catalogs. */
   sparkJob(text: string, tables: TableRef[]): Promise<SparkJob>;

@@ -36,6 +36,7 @@ import type { Inspector } from './inspect-api';
 import { sourceCalls } from './sources';
 import { Subjects, versionKey } from './subjects';
 import type { Recordings } from './traces';
+import { warehouseCalls } from './warehouse-calls';
 
 const LISTED_PROBLEMS = 1000;
 
@@ -106,6 +107,7 @@ export function createInspector(state: SessionState, recordings: Recordings, wit
 
     ...fileViewer(subjects, withJob),
     ...sourceCalls(state, subjects, withJob),
+    ...warehouseCalls(state, withJob),
 
     trace: (runId) => withJob(undefined, async () => recordings.of(runId).summary()),
     scanManifests: (ref, filter, range) => aboutScan(ref, (scan) => manifestVerdicts(scan, filter, range)),

@@ -1,7 +1,7 @@
 // The sample tables of a first visit. The build writes them, and the browser copies them into its own storage.
 import type { Catalog } from '../catalog/catalog';
 import type { TableIdentifier } from '../catalog/table';
-import { SAMPLES_NAMESPACE } from '../lessons/samples';
+import { SAMPLES_NAMESPACE } from '../lessons/starter';
 import { unlessAborted } from '../runtime/abort';
 import type { Job } from '../runtime/job';
 import { BergyError } from '../spec/errors';
@@ -59,7 +59,10 @@ function waitingFor(seeded: Promise<void>, catalog: Catalog): Catalog {
 /** Tabs take turns, since OPFS lets one writer at a file. Origins without locks have no OPFS either. */
 async function inTurn(work: () => Promise<void>): Promise<void> {
   const locks = globalThis.navigator?.locks;
-  return locks ? locks.request('bergy-samples', work) : work();
+  let started: Promise<void> | undefined;
+  // Where storage is blocked, locks are refused too.
+  await locks?.request('bergy-samples', () => (started = work())).catch(() => {});
+  return started ?? work();
 }
 
 /** Adds the samples in the background, unless the warehouse has ever had them. After a failure, the next load tries again. */

@@ -1,6 +1,7 @@
 import type { Catalog } from '../catalog/catalog';
 import { LocalCatalog } from '../catalog/local';
 import { MemoryPointerStore, type PointerStore } from '../catalog/local/store';
+import type { StoredWarehouse } from '../catalog/local/stored';
 import type { FileIO } from '../io/file-io';
 import { logged } from '../io/logged';
 import { MemoryIO } from '../io/memory';
@@ -26,7 +27,7 @@ export interface LocalWarehouse extends Warehouse {
   watch(onChange: () => void): void;
 }
 
-export interface LocalStorage {
+export interface LocalStorage extends Pick<StoredWarehouse, 'backend' | 'room'> {
   readonly id: string;
   readonly files: FileIO;
   readonly pointers: PointerStore;
@@ -41,7 +42,7 @@ export const claimsOn: (store: Catalog | PointerStore) => Claims = memoize(memor
 /** The warehouse that the page opens. Stored locations carry this id, so it never changes. */
 export const DEFAULT_WAREHOUSE = 'local';
 
-export function localWarehouse({ id, files, pointers, channel, claims }: LocalStorage): LocalWarehouse {
+export function localWarehouse({ id, files, pointers, channel, claims, backend, room }: LocalStorage): LocalWarehouse {
   const watchers: (() => void)[] = [];
   const notify = (): void => watchers.forEach((watcher) => watcher());
   const onChange = (): void => {
@@ -53,7 +54,7 @@ export function localWarehouse({ id, files, pointers, channel, claims }: LocalSt
   return {
     io,
     claims: claims ?? claimsOn(pointers),
-    catalog: new LocalCatalog({ warehouse: id, io, store: pointers, onChange }),
+    catalog: new LocalCatalog({ warehouse: id, io, store: pointers, onChange, backend, room }),
     watch: (watcher) => void watchers.push(watcher),
   };
 }

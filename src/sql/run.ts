@@ -7,6 +7,7 @@ import { runDelete } from './dml/delete';
 import { runInsert, runMultiInsert } from './dml/insert';
 import { runMerge } from './dml/merge';
 import { runUpdate } from './dml/update';
+import { withRoomFor } from './freeing';
 import { orHive } from './hive/resolve';
 import {
   alterHiveTable,
@@ -104,7 +105,8 @@ export async function runStatement(statement: Statement, context: StatementConte
   const catalogs = [...context.state.catalogs.values()];
   for (const catalog of catalogs) catalog.logTo?.(context.job.log);
   try {
-    return await (RUNNERS[statement.kind] as Runner<Statement>)(statement, context);
+    const runner = RUNNERS[statement.kind] as Runner<Statement>;
+    return await withRoomFor(statement, context.state, () => runner(statement, context));
   } catch (error) {
     if (hasCode(error, 'CORRUPT') && error.location) await forgetDamaged(error.location);
     throw error instanceof BergyError ? error.withDefaults({ position: statement.at }) : error;

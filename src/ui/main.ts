@@ -6,6 +6,7 @@ import './theme/base.css';
 import { lessonRoute } from './lessons/route.svelte';
 import { offline } from './offline/offline.svelte';
 import { shareRoute } from './share/route.svelte';
+import { warehouse } from './warehouse/warehouse.svelte';
 import { createPublicApi } from './workbench/public-api';
 import Root from './workbench/Root.svelte';
 import { openServedFolder, readServed } from './workbench/served';
@@ -25,6 +26,7 @@ function startOwn(): void {
   const mounted = folder ? openServedFolder(bench, folder) : Promise.resolve();
   const api = createPublicApi(bench, link ? mounted.then(() => openLinkedTable(bench, link)) : mounted);
   window.bergy = api.bergy;
+  warehouse.start(bench);
 
   mount(Root, { target: document.body, props: { bench } });
   const greeted = !link && !folder && lessonRoute.lesson === undefined && showFirstResult(bench, api.isBusy);

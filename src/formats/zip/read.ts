@@ -1,8 +1,9 @@
 // A zip's directory, read from its end, so that an entry is inflated only when it is needed.
-import { inflateSync, strFromU8 } from 'fflate';
+import { Inflate, strFromU8 } from 'fflate';
 import { formatBytes, formatCount } from '../../spec/amounts';
 import { BergyError } from '../../spec/errors';
 import { crc32 } from '../compression/crc32';
+import { DEFLATED, LARGEST_ENTRY, MOST_ENTRIES, SIGNATURES, STORED, TOO_LARGE } from './layout';
 
 export interface ZipEntry {
   /** It never leads out of the zip. */
@@ -11,14 +12,22 @@ export interface ZipEntry {
   read(): Promise<Uint8Array>;
 }
 
-const MOST_ENTRIES = 100_000;
-const LARGEST_ENTRY = 2 ** 30;
+export interface ZipSource {
+  readonly size: number;
+  read(start: number, end: number): Promise<Uint8Array>;
+}
 
-const SIGNATURES = { local: 0x04034b50, central: 0x02014b50, end: 0x06054b50, end64: 0x06064b50, locator: 0x07064b50 };
+export function blobSource(blob: Blob): ZipSource {
+  return { size: blob.size, read: async (start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer()) };
+}
+
+const LARGEST_DIRECTORY = 256 * 2 ** 20;
+/** Deflate shrinks no further than this. */
+const BEST_RATIO = 1032;
+/** So one slice inflates to 17 MB at most. */
+const SLICE_BYTES = 16 * 1024;
+
 const LENGTHS = { local: 30, central: 46, end: 22, end64: 56, locator: 20, comment: 0xffff };
-const [STORED, DEFLATED] = [0, 8];
-/** In a field whose value is in the Zip64 extra field. */
-const TOO_LARGE = 0xffffffff;
 
 class Part {
   private readonly view: DataView;
@@ -41,9 +50,14 @@ class Part {
 }
 
 class Zip {
+  /** Of the entries so far. */
+  private unpackedBytes = 0;
+  private packedBytes = 0;
+
   constructor(
-    private readonly blob: Blob,
+    private readonly source: ZipSource,
     private readonly name: string,
+    private readonly quota: number,
   ) {}
 
   async entries(): Promise<ZipEntry[]> {
@@ -51,6 +65,7 @@ class Zip {
     if (count > MOST_ENTRIES) {
       throw this.tooLarge(`has ${formatCount(count)} entries, and Bergy opens ${formatCount(MOST_ENTRIES)} at most`);
     }
+    if (length > LARGEST_DIRECTORY) throw this.tooLarge(`has a directory of ${formatBytes(length)}`);
     const directory = await this.part(start, length);
     const entries = new Map<string, ZipEntry>();
     let at = 0;
@@ -64,12 +79,18 @@ class Zip {
       at = end;
     }
     if (at !== length) throw this.damaged('its directory is not as long as its entries');
+    if (this.unpackedBytes > this.quota) {
+      const [size, quota] = [this.unpackedBytes, this.quota].map(formatBytes);
+      throw this.tooLarge(`unpacks to ${size}, and this site's storage holds ${quota}`);
+    }
+    // Entries that share their bytes unpack to any size.
+    if (this.packedBytes > this.source.size) throw this.tooLarge('lists more bytes than it has');
     return [...entries.values()];
   }
 
   private async findDirectory(): Promise<[count: number, start: number, length: number]> {
-    const length = Math.min(this.blob.size, LENGTHS.locator + LENGTHS.end + LENGTHS.comment);
-    const tail = await this.part(this.blob.size - length, length);
+    const length = Math.min(this.source.size, LENGTHS.locator + LENGTHS.end + LENGTHS.comment);
+    const tail = await this.part(this.source.size - length, length);
     let at = length - LENGTHS.end;
     while (at >= 0 && tail.u32(at) !== SIGNATURES.end) at--;
     if (at < 0) throw this.damaged('it is no zip, or was cut short');
@@ -100,6 +121,8 @@ class Zip {
       if ((next += 8) > extraEnd) throw this.damaged();
       return header.u64(next - 8);
     });
+    this.unpackedBytes += size;
+    this.packedBytes += packedSize;
     const [isEncrypted, method, checksum] = [header.u16(8) & 1, header.u16(10), header.u32(16)];
 
     const read = async (): Promise<Uint8Array> => {
@@ -114,6 +137,7 @@ class Zip {
       if (local.u32(0) !== SIGNATURES.local) throw this.damaged(`${path} is not where its directory says`);
       const { bytes: packed } = await this.part(offset + LENGTHS.local + local.u16(26) + local.u16(28), packedSize);
       const bytes = method === STORED ? packed : inflate(packed, size);
+      if (bytes === 'larger') throw this.tooLarge(`holds ${path}, which unpacks to more than it says`);
       if (bytes?.length !== size || crc32(bytes) !== checksum) throw this.damaged(`${path} fails its checksum`);
       return bytes;
     };
@@ -121,8 +145,8 @@ class Zip {
   }
 
   private async part(start: number, length: number): Promise<Part> {
-    if (start + length > this.blob.size) throw this.damaged('it was cut short');
-    return new Part(new Uint8Array(await this.blob.slice(start, start + length).arrayBuffer()));
+    if (start + length > this.source.size) throw this.damaged('it was cut short');
+    return new Part(await this.source.read(start, start + length));
   }
 
   private damaged(how: string = 'its directory cannot be read'): BergyError {
@@ -136,16 +160,25 @@ class Zip {
 
 const UNPACK = 'Unpack the zip, and open the folder.';
 
-/** It never grows past the size on record, whatever the stream holds. */
-function inflate(packed: Uint8Array, size: number): Uint8Array | undefined {
+/** Undefined for a damaged stream. It stops as soon as the stream outgrows the size on record. */
+function inflate(packed: Uint8Array, size: number): Uint8Array | 'larger' | undefined {
+  if (size > packed.length * BEST_RATIO) return undefined;
+  const bytes = new Uint8Array(size);
+  let length = 0;
+  const stream = new Inflate((chunk) => {
+    if (length + chunk.length <= size) bytes.set(chunk, length);
+    length += chunk.length;
+  });
   try {
-    return inflateSync(packed, { out: new Uint8Array(size) });
+    for (let at = 0; at < packed.length && length <= size; at += SLICE_BYTES)
+      stream.push(packed.subarray(at, at + SLICE_BYTES), at + SLICE_BYTES >= packed.length);
   } catch {
     return undefined;
   }
+  return length > size ? 'larger' : bytes.subarray(0, length);
 }
 
-/** The files of a zip. `name` is for errors. */
-export function readZip(blob: Blob, name: string): Promise<ZipEntry[]> {
-  return new Zip(blob, name).entries();
+/** The files of a zip. `name` is for errors, and `quota` is the most bytes that they may unpack to. */
+export function readZip(source: ZipSource, name: string, quota: number): Promise<ZipEntry[]> {
+  return new Zip(source, name, quota).entries();
 }

@@ -13,7 +13,9 @@ import { mergeBranchProcedure } from './merge-branch';
 import { migrateProcedure } from './migrate';
 import { publishChangesProcedure } from './publish-changes';
 import { registerTableProcedure } from './register-table';
+import { removeDroppedFilesProcedure } from './remove-dropped-files';
 import { removeOrphanFilesProcedure } from './remove-orphan-files';
+import { restoreWarehouseProcedure } from './restore-warehouse';
 import { optimizeTableProcedure, rewriteDataFilesProcedure } from './rewrite-data-files';
 import { rewriteManifestsProcedure } from './rewrite-manifests';
 import { rewritePositionDeleteFilesProcedure } from './rewrite-position-delete-files';
@@ -40,7 +42,9 @@ export const PROCEDURES: ReadonlyMap<string, Procedure> = new Map([
   ['migrate', migrateProcedure],
   ['publish_changes', publishChangesProcedure],
   ['register_table', registerTableProcedure],
+  ['remove_dropped_files', removeDroppedFilesProcedure],
   ['remove_orphan_files', removeOrphanFilesProcedure],
+  ['restore_warehouse', restoreWarehouseProcedure],
   ['rewrite_data_files', rewriteDataFilesProcedure],
   ['rewrite_manifests', rewriteManifestsProcedure],
   ['rewrite_position_delete_files', rewritePositionDeleteFilesProcedure],

@@ -16,6 +16,8 @@
   import ResultPane from '../results/ResultPane.svelte';
   import { presenter } from '../share/presenter.svelte';
   import TablePanel from '../table/TablePanel.svelte';
+  import StorageWatch from '../warehouse/StorageWatch.svelte';
+  import { warehouse } from '../warehouse/warehouse.svelte';
   import { rememberedLayout } from './layout.svelte';
   import FileDrop from '../viewer/FileDrop.svelte';
   import TopBar from './TopBar.svelte';
@@ -71,6 +73,7 @@
 <div class="workbench">
   <button class="skip button primary" onclick={() => edit()}>Skip to the editor</button>
   <TopBar {bench} onchoosefile={() => drop.choose()} bind:tableShown={() => tableShown, showTable} />
+  {#if warehouse.bench === bench}<StorageWatch {bench} />{/if}
   <main>
     {#if !presenter.on}
       <div class="column side" style:--size="{layout.sidebarWidth}vw">

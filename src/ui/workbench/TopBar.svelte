@@ -16,6 +16,8 @@
   import { presenter } from '../share/presenter.svelte';
   import ShareTools from '../share/ShareTools.svelte';
   import ThemeToggle from '../theme/ThemeToggle.svelte';
+  import StorageButton from '../warehouse/StorageButton.svelte';
+  import { warehouse } from '../warehouse/warehouse.svelte';
   import ShortcutsDialog from './ShortcutsDialog.svelte';
   import type { Workbench } from './workbench.svelte';
 
@@ -60,6 +62,7 @@
   <div class="tools push">
     {#if !presenter.on}
       <OfflineStatus />
+      {#if warehouse.bench === bench}<StorageButton />{/if}
       <button
         class="button icon"
         aria-label="View a file"

@@ -1,7 +1,7 @@
 import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { HadoopCatalog } from '../../../src/catalog/hadoop';
-import { readZip } from '../../../src/formats/zip/read';
+import { blobSource, readZip } from '../../../src/formats/zip/read';
 import { MemoryIO } from '../../../src/io/memory';
 import { statementsFor } from '../../../src/ui/open/folders';
 import { openSession } from '../../support/session';
@@ -126,7 +126,7 @@ it('says that a folder must be dropped again', async () => {
 describe('a zip', () => {
   const TEXT = new TextEncoder().encode('abc'.repeat(100));
   const read = async (bytes: Uint8Array) =>
-    Promise.all((await readZip(blob(bytes), 'z.zip')).map((entry) => entry.read()));
+    Promise.all((await readZip(blobSource(blob(bytes)), 'z.zip', Infinity)).map((entry) => entry.read()));
 
   /** The same zip with Zip64's end records, which claim `count` entries. */
   function as64(zip: Uint8Array, count: number) {
