@@ -1,8 +1,8 @@
 // Runs the sample SQL through Bergy's own writer, to make the files that the site serves.
 import { HadoopCatalog } from '../src/catalog/hadoop';
 import { MemoryIO } from '../src/io/memory';
-import { SAMPLES_NAMESPACE, SHOP, TRIPS, type SampleStep } from '../src/lessons/samples';
-import { DEMO_TABLE_PATH } from '../src/lessons/starter';
+import { SHOP, TRIPS, type SampleStep } from '../src/lessons/samples';
+import { DEMO_TABLE_PATH, SAMPLES_NAMESPACE } from '../src/lessons/starter';
 import { manualClock } from '../src/runtime/clock';
 import { seededIds } from '../src/runtime/ids';
 import { packSamples, SAMPLES_PATH } from '../src/session/samples';

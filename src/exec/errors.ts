@@ -17,6 +17,11 @@ export function divisionByZero(): BergyError {
   return executionError('Division by zero.', 'Use try_divide or try_mod, or nullif(divisor, 0), to get null instead.');
 }
 
+export function nonZero<T extends number | bigint>(divisor: T): T {
+  if (divisor === 0 || divisor === 0n) throw divisionByZero();
+  return divisor;
+}
+
 /** Text as an error message shows it: quoted, and cut if it is long. */
 export function quoted(text: string): string {
   return `'${text.length > 100 ? `${text.slice(0, 100)}…` : text}'`;

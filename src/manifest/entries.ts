@@ -2,6 +2,7 @@
 import type { JudgedFile, MetricLookup } from '../expr/metrics';
 import type { AvroNode } from '../formats/avro/fields';
 import { type Packed, PackedColumns } from '../formats/avro/packed';
+import { FORMATS } from '../formats/registry';
 import { BergyError } from '../spec/errors';
 import type { DataFile, EntryStatus, FileContent, FileFormat, ManifestEntry, ManifestFile } from '../spec/files';
 import type { StructType } from '../spec/types';
@@ -26,7 +27,7 @@ export function manifestColumns({ metadata, length, buffer }: Packed, location: 
   return { location, length, columns: new PackedColumns(buffer), fields, isV1 };
 }
 
-const FILE_FORMATS: readonly FileFormat[] = ['PARQUET', 'AVRO', 'ORC', 'PUFFIN'];
+const FILE_FORMATS: readonly FileFormat[] = [...FORMATS.map(({ name }) => name), 'PUFFIN'];
 
 /** Spares the decoder the spelling that nearly every writer uses. */
 function toFormat(bytes: Uint8Array, text: () => string): FileFormat {

@@ -2,7 +2,8 @@
 import type { Value } from './values';
 
 export type FileContent = 'data' | 'position-deletes' | 'equality-deletes';
-export type FileFormat = 'PARQUET' | 'AVRO' | 'ORC' | 'PUFFIN';
+/** `PUFFIN`, or one that `formats/registry.ts` lists. */
+export type FileFormat = Uppercase<string>;
 
 /** By field id. A missing map or key means unknown. Bounds are in the single-value binary form. */
 export interface Metrics {

@@ -1,4 +1,5 @@
 import { expectNoSeriousViolation } from './support/axe';
+import { LessonPage } from './support/lessons';
 import { expect, test } from './support/test';
 
 test('a statement over the budget asks, and can go to Spark or go on', async ({ bench, page, remote }, info) => {
@@ -24,4 +25,15 @@ test('a statement over the budget asks, and can go to Spark or go on', async ({ 
   await ask();
   await bench.button('Read it here').click();
   await bench.expectRows([['true']]);
+});
+
+test('a lesson asks about the budget too', async ({ bench, page, remote }) => {
+  const lesson = new LessonPage(page, bench.url);
+  await lesson.start('layers', 3);
+  await lesson.write(`CALL system.register_table('far', '${remote.url}'); SET bergy.read-budget = 1k;
+    SELECT count(*) > 0 FROM (SELECT DISTINCT * FROM far)`);
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await lesson.dialog.getByRole('button', { name: /^Allow/ }).click();
+  await lesson.button('Read it here').click();
+  await lesson.expectRows([['true']]);
 });

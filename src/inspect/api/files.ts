@@ -1,4 +1,5 @@
 // Files, decoded.
+import type { FileFormat } from '../../spec/files';
 import type { ErrorData, FileKind, Json, Page, ResultColumn, TableFileRef } from './common';
 import type { DeleteLink } from './graph';
 
@@ -28,7 +29,8 @@ export interface DecodedRecord {
 export interface DecodedFile {
   /** Absent if a loose file is none of these. */
   kind?: FileKind | 'deletion-vector';
-  format: 'JSON' | 'AVRO' | 'PARQUET' | 'ORC' | 'PUFFIN' | 'UNKNOWN';
+  /** A file format, `JSON` or `UNKNOWN`. */
+  format: FileFormat;
   /** Where the file is read from, which a stale recorded path is not. */
   location: string;
   bytes?: number;

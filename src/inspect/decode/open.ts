@@ -4,6 +4,7 @@ import { readAvro, readAvroHeader } from '../../formats/avro/container';
 import { openDataFile, type OpenFile } from '../../formats/data-file';
 import { puffinFooterSize } from '../../formats/puffin/container';
 import { DELETION_VECTOR_TYPE, isBareVector, readDeletionVector } from '../../formats/puffin/deletion-vector';
+import { formatNamed, formatOfHead } from '../../formats/registry';
 import type { FileIO } from '../../io/file-io';
 import { MemoryIO } from '../../io/memory';
 import { readManifest } from '../../manifest/read';
@@ -49,8 +50,8 @@ function broken(file: Described, error: unknown, header: DecodedField[] = []): O
 }
 
 function formatByName(path: string): FileFormat {
-  const extension = /\.(orc|avro|puffin)$/i.exec(path)?.[1];
-  return (extension?.toUpperCase() ?? 'PARQUET') as FileFormat;
+  const extension = path.slice(path.lastIndexOf('.') + 1);
+  return /^puffin$/i.test(extension) ? 'PUFFIN' : (formatNamed(extension) ?? 'PARQUET');
 }
 
 /** Enough of an entry to open a file that no manifest describes. */
@@ -228,14 +229,8 @@ export async function openTableFile(table: Subject, ref: TableFileRef, job: Job)
 function sniff(bytes: Uint8Array): DecodedFile['format'] {
   const start = new TextDecoder().decode(bytes.subarray(0, 256));
   if (isGzip(bytes) || /^\s*\{/.test(start)) return 'JSON';
-  if (isBareVector(bytes)) return 'PUFFIN';
-  const magics = [
-    ['Obj\u0001', 'AVRO'],
-    ['PAR', 'PARQUET'],
-    ['ORC', 'ORC'],
-    ['PFA1', 'PUFFIN'],
-  ] as const;
-  return magics.find(([magic]) => start.startsWith(magic))?.[1] ?? 'UNKNOWN';
+  if (isBareVector(bytes) || start.startsWith('PFA1')) return 'PUFFIN';
+  return formatOfHead(bytes) ?? 'UNKNOWN';
 }
 
 export async function openLooseFile(name: string, bytes: Uint8Array, table?: Subject): Promise<OpenedFile> {

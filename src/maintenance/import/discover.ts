@@ -1,6 +1,7 @@
 // What a folder's names and first file say of the table that it holds.
 import { textParser } from '../../exec/cast/from-text';
 import { openDataFile } from '../../formats/data-file';
+import { formatOfHead, MAGIC_BYTES } from '../../formats/registry';
 import { asOptional } from '../../inspect/decode/rows';
 import { ownColumns } from '../../inspect/decode/stored';
 import { delegatingIO } from '../../io/delegate';
@@ -86,11 +87,9 @@ function inferType(texts: readonly string[]): Type {
   return { kind: within('date', 'timestamptz') ? 'timestamptz' : 'string' };
 }
 
-const MAGIC: Record<string, FileFormat> = { PAR: 'PARQUET', ORC: 'ORC', Obj: 'AVRO' };
-
 /** Hive gives its files no extension. */
 async function formatOf(io: FileIO, { location }: HiveFile, context: IoContext): Promise<FileFormat> {
-  const format = MAGIC[String.fromCharCode(...(await io.readRange(location, 0, 3, context)))];
+  const format = formatOfHead(await io.readRange(location, 0, MAGIC_BYTES, context));
   if (format) return format;
   throw new BergyError('UNSUPPORTED', `${location} is not a Parquet, ORC or Avro file.`, { location });
 }

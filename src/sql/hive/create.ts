@@ -6,6 +6,7 @@ import type { HiveDefinition } from '../../catalog/hive/table';
 import { checkDistinctNames, columnAt } from '../../catalog/layout';
 import { tableExistsAlready } from '../../catalog/names';
 import type { HiveTarget } from '../../commit/hive';
+import { formatNamed } from '../../formats/registry';
 import type { FileIO } from '../../io/file-io';
 import type { Job } from '../../runtime/job';
 import { BergyError, hasCode } from '../../spec/errors';
@@ -25,7 +26,9 @@ const FORMAT_KEYS = ['write.format.default', 'fileformat'];
 
 function formatOf({ properties }: TableDefinition): FileFormat | undefined {
   const name = [...properties].find(([key]) => FORMAT_KEYS.includes(key.toLowerCase()))?.[1].toUpperCase();
-  if (name === undefined || name === 'PARQUET' || name === 'ORC' || name === 'AVRO') return name;
+  if (name === undefined) return undefined;
+  const format = formatNamed(name);
+  if (format) return format;
   throw new BergyError('UNSUPPORTED', `Bergy keeps a Hive table as Parquet, ORC or Avro files, and not as ${name}.`);
 }
 

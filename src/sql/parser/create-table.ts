@@ -1,3 +1,4 @@
+import { formatNamed } from '../../formats/registry';
 import type { Position } from '../../spec/errors';
 import type { Properties } from '../../spec/model';
 import type { ColumnDefinition, SortTerm, TableDefinition, Term } from '../ast/ddl';
@@ -110,7 +111,7 @@ function format(hive: boolean): Part {
     const name = written.toLowerCase();
     if (name === 'iceberg' || name.endsWith('.hiveicebergstoragehandler')) return { hive };
     if (name === 'hive' && !hive) return { usingHive: true };
-    if (['parquet', 'orc', 'avro'].includes(name)) return { properties: new Map([['write.format.default', name]]) };
+    if (formatNamed(name)) return { properties: new Map([['write.format.default', name]]) };
     return unsupported(`tables stored as ${written}`, at, 'Write USING iceberg, or USING hive.');
   });
 }

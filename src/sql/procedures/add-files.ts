@@ -1,3 +1,4 @@
+import { formatNamed } from '../../formats/registry';
 import { folderTable } from '../../maintenance/import/discover';
 import { booleanProperty } from '../../catalog/properties';
 import { checkWritable } from '../../commit/guards';
@@ -25,14 +26,15 @@ const source: Parameter<HiveTarget | Folder> = {
   type: STRING,
   read(value, context) {
     const written = value as string;
-    const [, , format, path] = /^\s*(`?)(parquet|orc|avro)\1\s*\.\s*`((?:[^`]|``)+)`\s*$/i.exec(written) ?? [];
-    if (path === undefined) return hiveTable.read(value, context);
+    const [, , name = '', path] = /^\s*(`?)(\w+)\1\s*\.\s*`((?:[^`]|``)+)`\s*$/i.exec(written) ?? [];
+    const format = formatNamed(name);
+    if (!format) return hiveTable.read(value, context);
     if (hideUrlSecrets(path) !== path) {
       throw new BergyError('UNSUPPORTED', `The table would store ${path} with its secret.`, {
         hint: 'Copy the rows instead, with INSERT INTO … SELECT * FROM read_file(…).',
       });
     }
-    return { format: format.toUpperCase() as FileFormat, location: path.replaceAll('``', '`'), written };
+    return { format, location: path.replaceAll('``', '`'), written };
   },
   inFull: (given) => ('written' in given ? given.written : hiveTable.inFull!(given)),
 };

@@ -216,4 +216,10 @@
   .detail :global(.lucide) {
     display: block;
   }
+
+  @media (pointer: coarse) {
+    li {
+      height: 2.25rem;
+    }
+  }
 </style>

@@ -40,7 +40,7 @@
     max-width: calc(100vw - 2rem);
     max-height: calc(100dvh - 2rem);
     padding: 1rem 1.375rem 1.375rem;
-    border: 1px solid var(--line);
+    border: 1px solid light-dark(var(--line), var(--line-strong));
     border-radius: 1rem;
     background: var(--surface);
     color: inherit;
@@ -54,7 +54,7 @@
   }
 
   dialog::backdrop {
-    background: #06192b80;
+    background: light-dark(#06192b80, #01060cb3);
   }
 
   .title {

@@ -49,4 +49,10 @@
   button:focus-visible {
     outline-offset: 1px;
   }
+
+  @media (pointer: coarse) {
+    button {
+      height: 1.875rem;
+    }
+  }
 </style>

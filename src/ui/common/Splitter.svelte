@@ -83,4 +83,26 @@
   .splitter:is(:hover, :active, :focus-visible)::after {
     background: var(--accent);
   }
+
+  /* A finger has no hover to find it by, and is wider than the gap. */
+  @media (pointer: coarse) {
+    .splitter::before {
+      content: '';
+      z-index: 2;
+      grid-area: 1 / 1;
+      width: 4rem;
+      height: 1.5rem;
+      margin: -0.5rem;
+    }
+
+    .x::before {
+      width: 1.5rem;
+      height: 4rem;
+    }
+
+    .splitter::after {
+      grid-area: 1 / 1;
+      background: var(--line-strong);
+    }
+  }
 </style>

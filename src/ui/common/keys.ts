@@ -5,6 +5,12 @@ export function hasMod(event: KeyboardEvent): boolean {
   return event.ctrlKey || event.metaKey;
 }
 
+/** Whether a key is free to be a shortcut of the page: pressed once, alone, and not in a dialog or in one of `fields`. */
+export function isBareKey(event: KeyboardEvent, fields: string = 'input, textarea'): boolean {
+  const isTyping = event.target instanceof Element && event.target.closest(`${fields}, .cm-editor, dialog`);
+  return !isTyping && !event.repeat && !event.altKey && !hasMod(event);
+}
+
 /** Where an arrow key, Home or End leads in a line of `count` items. */
 export function stepIndex(key: string, index: number, count: number, axis: 'x' | 'y'): number | undefined {
   if (key === 'Home') return 0;

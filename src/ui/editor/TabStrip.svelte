@@ -107,4 +107,11 @@
   .close:hover {
     background: var(--selected);
   }
+
+  /* A finger would hit it unseen. */
+  @media (pointer: coarse) {
+    [aria-selected='false'] .close {
+      visibility: hidden;
+    }
+  }
 </style>

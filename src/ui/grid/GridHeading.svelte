@@ -64,4 +64,10 @@
   .handle:hover {
     border-right: 2px solid var(--accent);
   }
+
+  @media (pointer: coarse) {
+    .handle {
+      width: 1.25rem;
+    }
+  }
 </style>

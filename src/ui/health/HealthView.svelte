@@ -59,7 +59,7 @@
   </Loaded>
   {#key inspection.table}<Verify {bench} />{/key}
 </Report>
-{#if remedy}<RunDialog {bench} {...remedy} onclose={() => (remedy = undefined)} />{/if}
+{#if remedy}<RunDialog {bench} {...remedy} costly onclose={() => (remedy = undefined)} />{/if}
 
 <style>
   .parts,

@@ -4,7 +4,7 @@
   import { untrack } from 'svelte';
   import { COURSE } from '../../lessons/course';
   import type { Lesson } from '../../lessons/lesson';
-  import Lazy from '../common/Lazy.svelte';
+  import { isBareKey } from '../common/keys';
   import RaceScreen from '../race/RaceScreen.svelte';
   import ResultPane from '../results/ResultPane.svelte';
   import HostDialog from '../scratch/HostDialog.svelte';
@@ -14,6 +14,7 @@
   import { shareRoute } from '../share/route.svelte';
   import Script from '../share/Script.svelte';
   import ShareTools from '../share/ShareTools.svelte';
+  import Overlays from '../workbench/Overlays.svelte';
   import Masthead from './Masthead.svelte';
   import { Drawing } from './picture/drawing.svelte';
   import PicturePane from './picture/PicturePane.svelte';
@@ -56,10 +57,7 @@
 
   /** A presenter's clicker sends Page Down and Page Up, which are left alone where the page needs them to scroll. */
   function onkeydown(event: KeyboardEvent): void {
-    const isTyping =
-      event.target instanceof Element && event.target.closest('input, select, textarea, .cm-editor, dialog');
-    if (isTyping || event.defaultPrevented || event.repeat) return;
-    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!isBareKey(event, 'input, select, textarea') || event.defaultPrevented || event.shiftKey) return;
     const fits = document.documentElement.scrollHeight <= innerHeight;
     if (event.key === 'ArrowRight' || (fits && event.key === 'PageDown')) card.advance();
     else if (event.key === 'ArrowLeft' || (fits && event.key === 'PageUp')) card.back();
@@ -91,7 +89,7 @@
         <ResultPane {bench} tab={bench.tabs.active} bind:enlarged onlocate={(offset) => card.focusEditor(offset)}>
           {#snippet empty()}
             <p class="soft">Run the statement, or change it first. Nothing here touches your own tables.</p>
-            <p class="soft">The <kbd>→</kbd> key runs it, and then goes on to the next step.</p>
+            <p class="soft for-keys">The <kbd>→</kbd> key runs it, and then goes on to the next step.</p>
             <p class="soft">Where SQL needs a snapshot's id, you can write <code>{'{{S1}}'}</code>.</p>
           {/snippet}
         </ResultPane>
@@ -107,9 +105,7 @@
 <HostDialog {scratch}>
   {#if shared}<Script script={scriptOf(shared)} />{/if}
 </HostDialog>
-{#if bench.inspection.trail.length > 0}
-  <Lazy load={() => import('../viewer/FileViewer.svelte')} props={{ bench }} />
-{/if}
+<Overlays {bench} />
 
 <style>
   .screen {
@@ -211,6 +207,12 @@
 
     .racing {
       grid-template: 'step' auto 'race' auto / minmax(0, 1fr);
+    }
+  }
+
+  @media (max-width: 560px) {
+    .trail {
+      flex: 1 0 calc(100% - 3rem);
     }
   }
 </style>

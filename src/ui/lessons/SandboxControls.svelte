@@ -51,4 +51,13 @@
   strong {
     font-weight: inherit;
   }
+
+  @media (max-width: 560px) {
+    div {
+      flex: 1;
+      justify-content: space-evenly;
+      order: 1;
+      min-width: 100%;
+    }
+  }
 </style>

@@ -68,4 +68,17 @@
     background: var(--accent);
     color: var(--on-accent);
   }
+
+  @media (pointer: coarse) {
+    button {
+      width: 1.875rem;
+      height: 1.875rem;
+    }
+  }
+
+  @media (max-width: 560px) {
+    nav {
+      flex-basis: 8rem;
+    }
+  }
 </style>

@@ -3,6 +3,7 @@ import type { Move, ScratchFile } from '../../session/scratch-api';
 import { toBergyError, type ErrorData } from '../../spec/errors';
 import { sameName } from '../catalog/names';
 import { tokenize } from '../common/sql-tokens';
+import { Turns } from '../common/turns.svelte';
 import type { Run } from '../results/run.svelte';
 import { Scratch } from '../scratch/scratch.svelte';
 import type { SharedLesson } from '../share/link';
@@ -40,11 +41,10 @@ export class Playing {
   /** What just happened to the warehouse that was no statement. */
   notice = $state<string>();
   readonly #play: LessonPlay;
-  #pending = $state(0);
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
   #looks = 0;
 
-  readonly busy = $derived(this.#pending > 0);
+  readonly busy = $derived(this.#turns.busy);
   /** What the student changed in this step. */
   readonly moves: readonly Move[] = $derived.by(() => this.scratch.state?.moves.slice(this.attempt?.start.moves) ?? []);
   readonly canUndo = $derived.by(
@@ -197,17 +197,13 @@ export class Playing {
   }
 
   #inTurn(work: () => Promise<unknown>): Promise<void> {
-    this.#pending++;
-    const turn = this.#queue.then(async () => {
+    return this.#turns.take(async () => {
       this.error = this.notice = undefined;
       try {
         await work();
       } catch (error) {
         this.error = toBergyError(error);
       }
-      this.#pending--;
     });
-    this.#queue = turn;
-    return turn;
   }
 }

@@ -16,7 +16,7 @@
           {name}
           {#if doc}<p class="soft">{doc}</p>{/if}
         </td>
-        <td class="soft">{type}{required ? ' · required' : ''}{identifier ? ' · identifier' : ''}</td>
+        <td class="soft type">{type}{required ? ' · required' : ''}{identifier ? ' · identifier' : ''}</td>
       </tr>
     {/each}
   </tbody>
@@ -26,5 +26,9 @@
 <style>
   .id {
     width: 4rem;
+  }
+
+  .type {
+    min-width: 7rem;
   }
 </style>

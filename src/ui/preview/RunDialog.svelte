@@ -1,4 +1,4 @@
-<!-- Shows statements, and what a dry run says they would do, and then runs them. -->
+<!-- Shows the statements behind a button, and then runs them. -->
 <script lang="ts">
   import { onDestroy } from 'svelte';
   import { splitStatements } from '../../sql/split';
@@ -13,19 +13,25 @@
   interface Props {
     bench: Workbench;
     title: string;
-    /** If it starts with a `CALL`, that procedure must take `dry_run`. */
-    sql: string;
+    /** A function gets the name that the user gave. */
+    sql: string | ((name: string) => string);
     effect: string;
+    /** What the user must name first. */
+    asks?: string;
+    /** It may rewrite or delete files: Cancel has the focus, and a first `CALL` is tried with `dry_run`. */
+    costly?: boolean;
     onclose: () => void;
   }
 
-  const { bench, title, sql, effect, onclose }: Props = $props();
+  const { bench, title, sql: given, effect, asks, costly = false, onclose }: Props = $props();
 
+  let name = $state('');
+  const sql = $derived(typeof given === 'string' ? given : given(name.trim() || 'name'));
   const statements = $derived(splitStatements(sql));
 
   /** A call that follows other statements cannot be tried before they have run. */
   function startDryRun(): Run | undefined {
-    if (!sql.startsWith('CALL ')) return undefined;
+    if (!costly || !sql.startsWith('CALL ')) return undefined;
     const script = sql.slice(0, statements[0].end).replace(/\)[\s;]*$/, ', dry_run => true)');
     bench.makeWay();
     const started = new Run(bench.session, { script, start: 0, end: script.length });
@@ -46,7 +52,7 @@
     const started = (run = bench.execute(sql));
     await started.ended;
     if (started.error) return;
-    bench.inspection.select(undefined);
+    if (!asks) bench.inspection.select(undefined);
     await bench.catalog.refresh();
     onclose();
   }
@@ -59,6 +65,9 @@
 
 <Dialog {title} width={dryRun ? 56 : 42} onclose={close}>
   <form {onsubmit}>
+    {#if asks}
+      <label>{asks}<input bind:value={name} required pattern=".*\S.*" spellcheck="false" data-first-focus /></label>
+    {/if}
     <pre>{sql}</pre>
     {#if dryRun?.result?.preview}
       <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -77,8 +86,8 @@
         {#if waiting?.meter?.work}<WorkText work={waiting.meter.work} />
         {:else if waiting}{running ? 'Running…' : 'Trying it without changing anything…'}{/if}
       </p>
-      <button type="button" class="button push" onclick={close} data-first-focus>Cancel</button>
-      <button class="button primary" disabled={waiting !== undefined}>
+      <button type="button" class="button push" onclick={close} data-first-focus={costly || undefined}>Cancel</button>
+      <button class="button primary" disabled={waiting !== undefined} data-first-focus>
         Run {statements.length > 1 ? 'statements' : 'statement'}
       </button>
     </div>
@@ -90,6 +99,12 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.75rem;
+  }
+
+  label {
+    display: grid;
+    gap: 0.25rem;
+    font-weight: 550;
   }
 
   pre {

@@ -3,6 +3,7 @@
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import { untrack } from 'svelte';
   import ErrorNotice from '../common/ErrorNotice.svelte';
+  import { isBareKey } from '../common/keys';
   import Scroller from '../common/Scroller.svelte';
   import Segments from '../common/Segments.svelte';
   import { tableNamed } from '../lessons/play';
@@ -38,8 +39,7 @@
   });
 
   function onkeydown(event: KeyboardEvent): void {
-    const isTyping = event.target instanceof Element && event.target.closest('input, textarea, .cm-editor, dialog');
-    if (isTyping || event.repeat || event.altKey || event.ctrlKey || event.metaKey || playing.busy) return;
+    if (!isBareKey(event) || playing.busy) return;
     const key = event.key.toUpperCase();
     if (key === 'A' || key === 'B') racing?.step(key);
     else if (key === 'R') racing?.stepReader();
@@ -147,7 +147,7 @@
 
   @media (max-width: 700px) {
     .race {
-      grid-template: auto 10rem 10rem repeat(3, 24rem) / minmax(0, 1fr);
+      grid-template: auto 10rem 10rem repeat(3, 20rem) / minmax(0, 1fr);
     }
   }
 </style>

@@ -2,6 +2,7 @@ import type { TableRef } from '../../inspect/api/common';
 import type { Race } from '../../lessons/lesson';
 import type { ScratchSession } from '../../session/scratch-api';
 import { toBergyError, type ErrorData } from '../../spec/errors';
+import { Turns } from '../common/turns.svelte';
 import type { RaceState, Rules, WriterName } from './model';
 import { CommitRace, rulesStatement } from './race';
 
@@ -12,12 +13,11 @@ export class Racing {
   sql = $state({ A: '', B: '', reader: '' });
   /** The rules that the user chose over the table's own. */
   #chosen = $state.raw<Partial<Rules>>({});
-  #pending = $state(0);
-  #queue: Promise<void> = Promise.resolve();
+  readonly #turns = new Turns();
   #race?: CommitRace;
   #closed = false;
 
-  readonly busy = $derived(this.#pending > 0);
+  readonly busy = $derived(this.#turns.busy);
   readonly setup = $derived.by(() => rulesStatement(this.table, this.#chosen));
 
   constructor(
@@ -81,8 +81,7 @@ export class Racing {
   }
 
   #inTurn(work: () => Promise<void> | undefined): void {
-    this.#pending++;
-    this.#queue = this.#queue.then(async () => {
+    void this.#turns.take(async () => {
       this.error = undefined;
       try {
         if (!this.#closed) await work();
@@ -90,7 +89,6 @@ export class Racing {
         this.error = toBergyError(error);
       }
       this.state = structuredClone(this.#race?.state);
-      this.#pending--;
     });
   }
 }

@@ -2,11 +2,11 @@
 <script lang="ts">
   import ExternalLink from '@lucide/svelte/icons/external-link';
   import Lazy from '../common/Lazy.svelte';
-  import Segments from '../common/Segments.svelte';
   import EditorPane from '../editor/EditorPane.svelte';
   import { sessionKnowledge } from '../editor/knowledge';
-  import { handoff } from '../handoff/handoff.svelte';
   import ResultPane from '../results/ResultPane.svelte';
+  import ModeSwitch from '../workbench/ModeSwitch.svelte';
+  import Overlays from '../workbench/Overlays.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
   import { addressOf, shareRoute } from './route.svelte';
 
@@ -20,12 +20,7 @@
 <div class="embed">
   <header>
     <h1><img src="./logo.svg" alt="" />Bergy</h1>
-    <Segments
-      label="Mode"
-      names={['Query', 'Inspect']}
-      chosen={inspection.view ? 'Inspect' : 'Query'}
-      onchoose={(mode) => (mode === 'Query' ? inspection.close() : inspection.openView())}
-    />
+    <ModeSwitch {inspection} />
     <p class="soft clip" role="status">{notice ?? 'A scratch copy. Change anything.'}</p>
     <a class="button quiet push" href={addressOf(shareRoute.link)} target="_blank" rel="noopener">
       Open the full page<ExternalLink />
@@ -52,20 +47,7 @@
   </main>
 </div>
 
-{#if inspection.trail.length > 0}
-  <Lazy load={() => import('../viewer/FileViewer.svelte')} props={{ bench }} />
-{/if}
-{#if handoff.asking?.meter?.overrun && !handoff.asking.cancelling}
-  <Lazy
-    load={() => import('../handoff/BudgetQuestion.svelte')}
-    props={{ run: handoff.asking, overrun: handoff.asking.meter.overrun }}
-  />
-{:else if handoff.sql}
-  <Lazy
-    load={() => import('../handoff/SparkDialog.svelte')}
-    props={{ bench, sql: handoff.sql, onclose: () => (handoff.sql = undefined) }}
-  />
-{/if}
+<Overlays {bench} />
 
 <style>
   .embed {

@@ -11,7 +11,7 @@
 </script>
 
 <button
-  class="button icon"
+  class="button icon present"
   aria-label="Presenter mode"
   aria-pressed={presenter.on}
   title={presenter.on ? 'Leave presenter mode' : 'Presenter mode: larger type, and no side panels'}
@@ -32,5 +32,11 @@
 
   .share {
     font-size: var(--text);
+  }
+
+  @media (max-width: 560px) {
+    .present[aria-pressed='false'] {
+      display: none;
+    }
   }
 </style>

@@ -2,9 +2,9 @@
   import { tick } from 'svelte';
   import type { SnapshotNode } from '../../inspect/api/history';
   import { arrowKeys } from '../common/keys';
+  import Lazy from '../common/Lazy.svelte';
   import { clamp } from '../common/numbers';
   import type { Workbench } from '../workbench/workbench.svelte';
-  import ActionDialog from './ActionDialog.svelte';
   import { snapshotActions, type Action } from './actions';
 
   const { bench }: { bench: Workbench } = $props();
@@ -87,7 +87,12 @@
     {#if bench.inspection.overview?.readOnly}<p class="soft" aria-hidden="true">This table is read-only.</p>{/if}
   </div>
 {/if}
-{#if action}<ActionDialog {bench} {action} onclose={() => (action = undefined)} />{/if}
+{#if action}
+  <Lazy
+    load={() => import('../preview/RunDialog.svelte')}
+    props={{ bench, ...action, onclose: () => (action = undefined) }}
+  />
+{/if}
 
 <style>
   div {

@@ -20,6 +20,7 @@
   import { warehouse } from '../warehouse/warehouse.svelte';
   import { rememberedLayout } from './layout.svelte';
   import FileDrop from '../viewer/FileDrop.svelte';
+  import Overlays from './Overlays.svelte';
   import TopBar from './TopBar.svelte';
   import type { Workbench } from './workbench.svelte';
 
@@ -115,7 +116,7 @@
     </div>
     {#if tableShown && !inspecting}
       <Splitter label="Width of the table panel" axis="x" min={16} max={45} reverse bind:size={layout.tableWidth} />
-      <div class="column side" style:--size="{layout.tableWidth}vw">
+      <div class="column side table" style:--size="{layout.tableWidth}vw">
         <TablePanel {bench} />
       </div>
     {/if}
@@ -132,21 +133,7 @@
 </div>
 
 <FileDrop bind:this={drop} {bench} />
-{#if bench.inspection.trail.length > 0}
-  <Lazy load={() => import('../viewer/FileViewer.svelte')} props={{ bench }} />
-{/if}
-
-{#if handoff.asking?.meter?.overrun && !handoff.asking.cancelling}
-  <Lazy
-    load={() => import('../handoff/BudgetQuestion.svelte')}
-    props={{ run: handoff.asking, overrun: handoff.asking.meter.overrun }}
-  />
-{:else if handoff.sql}
-  <Lazy
-    load={() => import('../handoff/SparkDialog.svelte')}
-    props={{ bench, sql: handoff.sql, onclose: () => (handoff.sql = undefined) }}
-  />
-{/if}
+<Overlays {bench} />
 
 {#if bench.openRequest}
   <OpenTableDialog {bench} request={bench.openRequest} onclose={() => (bench.openRequest = undefined)} />
@@ -218,13 +205,16 @@
     white-space: pre-wrap;
   }
 
+  /* An upright tablet keeps the catalog beside the editor, and the table panel goes below both. */
   @media (max-width: 860px) {
     .workbench {
       height: auto;
+      min-height: calc(100dvh - var(--banner, 0px));
     }
 
     main {
-      flex-direction: column;
+      flex: none;
+      flex-wrap: wrap;
       gap: var(--gap);
     }
 
@@ -233,13 +223,28 @@
     }
 
     .column {
-      flex: none;
+      height: max(26rem, 100dvh - 11.5rem - var(--banner, 0px));
+    }
+
+    .side {
+      flex-basis: 11.5rem;
+    }
+
+    .table {
+      flex-basis: 100%;
+      order: 1;
+      height: auto;
       max-height: 90dvh;
+    }
+  }
+
+  @media (max-width: 600px) {
+    .column {
+      flex-basis: 100%;
     }
 
     .centre {
       order: -1;
-      height: 85dvh;
     }
   }
 </style>

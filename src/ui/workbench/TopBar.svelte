@@ -8,7 +8,6 @@
   import PanelRight from '@lucide/svelte/icons/panel-right';
   import type { StarterQuery } from '../../lessons/starter';
   import Dialog from '../common/Dialog.svelte';
-  import Segments from '../common/Segments.svelte';
   import ExampleList from '../examples/ExampleList.svelte';
   import { importing } from '../import/importing.svelte';
   import { lessonRoute } from '../lessons/route.svelte';
@@ -18,6 +17,7 @@
   import ThemeToggle from '../theme/ThemeToggle.svelte';
   import StorageButton from '../warehouse/StorageButton.svelte';
   import { warehouse } from '../warehouse/warehouse.svelte';
+  import ModeSwitch from './ModeSwitch.svelte';
   import ShortcutsDialog from './ShortcutsDialog.svelte';
   import type { Workbench } from './workbench.svelte';
 
@@ -48,12 +48,7 @@
   </svg>
   <h1><img src="./logo.svg" alt="" />Bergy</h1>
   <div class="mode">
-    <Segments
-      label="Mode"
-      names={['Query', 'Inspect']}
-      chosen={bench.inspection.view ? 'Inspect' : 'Query'}
-      onchoose={(mode) => (mode === 'Query' ? bench.inspection.close() : bench.inspection.openView())}
-    />
+    <ModeSwitch inspection={bench.inspection} />
   </div>
   <button class="button" onclick={() => (bench.openRequest = { url: '' })}><Link />Open table…</button>
   <button class="button" onclick={() => (importing.request = {})}><FileUp />Import…</button>
@@ -72,7 +67,7 @@
         <FileSearch />
       </button>
       <button
-        class="button icon"
+        class="button icon for-keys"
         aria-label="Keyboard shortcuts"
         title="Keyboard shortcuts"
         onclick={() => (dialog = 'shortcuts')}
@@ -163,7 +158,7 @@
     }
   }
 
-  @media (max-width: 1020px) {
+  @media (max-width: 1020px), (pointer: coarse) {
     header {
       flex-wrap: wrap;
       height: auto;

@@ -1,18 +1,13 @@
 // The arithmetic operators: which types they take, and their kernels for integral and floating types.
 import { decimalOperand, isAnsiInterval, isString, widerType } from '../../coercion';
 import { absolute } from '../../decimal';
-import { divisionByZero } from '../../errors';
+import { nonZero } from '../../errors';
 import { checkInt, checkLong, narrowCheck } from '../../integers';
 import { DOUBLE, LONG, isIntegral, isNumeric, type DataType } from '../../types';
 import type { Kernel, Overload, ScalarFunction } from '../define';
 import { rule, type Call } from '../signature';
 import { decimalOperation, type Operator } from './decimal-arithmetic';
 import { negateCalendar, temporalOperation } from './temporal-arithmetic';
-
-function nonZero<T extends number | bigint>(divisor: T): T {
-  if (divisor === 0 || divisor === 0n) throw divisionByZero();
-  return divisor;
-}
 
 function positiveRemainder(a: number, b: number): number {
   const rest = a % nonZero(b);

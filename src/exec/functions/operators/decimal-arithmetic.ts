@@ -1,7 +1,7 @@
 // Decimal arithmetic: exact, and then rounded half up to Spark's result type.
 import type { DecimalType } from '../../../spec/types';
 import { adjustedDecimal, checkPrecision, divideHalfUp, pow10, rescale } from '../../decimal';
-import { divisionByZero } from '../../errors';
+import { nonZero } from '../../errors';
 import { checkLong } from '../../integers';
 import { LONG } from '../../types';
 import type { Overload } from '../define';
@@ -15,11 +15,6 @@ interface ExactOperation {
   readonly precision: number;
   readonly scale: number;
   readonly apply: Operation;
-}
-
-function nonZero(divisor: bigint): bigint {
-  if (divisor === 0n) throw divisionByZero();
-  return divisor;
 }
 
 function exactOperation(
