@@ -4,8 +4,10 @@ import { aggregate, deletes, scale } from './scenarios/aggregate';
 import { append, commit, merge } from './scenarios/change';
 import { commits } from './scenarios/commits';
 import { formats } from './scenarios/formats';
+import { growth } from './scenarios/growth';
 import { importCsv } from './scenarios/import';
 import { inspect } from './scenarios/inspect';
+import { cancel, limits, sizes } from './scenarios/limits';
 import { maintenance } from './scenarios/maintenance';
 import { operators } from './scenarios/operators';
 import { plan } from './scenarios/plan';
@@ -38,6 +40,10 @@ const SCENARIOS: Record<string, Scenario> = {
   operators,
   inspect,
   'round-trips': roundTrips,
+  limits,
+  cancel,
+  sizes,
+  growth,
   soak,
 };
 

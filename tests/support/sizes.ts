@@ -79,3 +79,23 @@ export const GROWTHS: Record<string, Growth> = {
     }),
   },
 };
+
+/** Each would fill the tab's memory if nothing stopped it. */
+export const GLUTTONS: Record<string, string> = {
+  'a result': 'SELECT id, repeat(string(id), 500) FROM range(100000000)',
+  'a sort': 'SELECT max(n) FROM (SELECT row_number() OVER (ORDER BY -id) AS n FROM range(2000000000))',
+  'a join': 'SELECT count(*) FROM range(3000000000) a JOIN range(2000000000) b ON a.id = -b.id',
+  groups: 'SELECT count(*) FROM (SELECT count(*) FROM range(2000000000) GROUP BY id)',
+  'a list': 'SELECT size(collect_list(repeat(string(id), 100))) FROM range(1000000000)',
+  'an array of arrays': 'SELECT size(transform(sequence(1, 100000), n -> sequence(n, 1000000)))',
+};
+
+/** Each keeps another part of the engine busy for many seconds. */
+export const SLOW: Record<string, string> = {
+  parsing: `SELECT count(*) FROM VALUES ${each(200_000, (i) => `(${i}+1)`, ',')}`,
+  'a regular expression': `SELECT '${'a'.repeat(60)}!' RLIKE '(a+)+$'`,
+  'a pattern of SHOW': `SHOW FUNCTIONS LIKE '${'(.?){0,9}'.repeat(30)}!'`,
+  'a join': 'SELECT sum(hash(a.id, b.id)) FROM range(1000000) a CROSS JOIN range(1000000) b',
+  'a write':
+    'CREATE TABLE endless PARTITIONED BY (bucket(8, id)) AS SELECT id, sha2(string(id), 256) FROM range(10000000000)',
+};

@@ -69,6 +69,12 @@ async function encodePages(fields: readonly NestedField[], batch: Batch, options
   try {
     return await withParquetWasm((wasm) => writeWith(wasm, stream, batch.length, options));
   } catch (cause) {
+    if (String(cause).includes('DepthLimitReached')) {
+      throw new BergyError('LIMIT', 'The Parquet codec cannot write a type that is nested more than 60 levels deep.', {
+        hint: "Set the table's write.format.default to 'orc' or 'avro'.",
+        cause,
+      });
+    }
     if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
     throw new BergyError('LIMIT', `The Parquet codec failed on a row group of ${stream.length} bytes.`, {
       hint: 'Set a smaller write.parquet.row-group-size-bytes, or write smaller values.',

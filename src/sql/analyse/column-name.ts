@@ -32,6 +32,8 @@ function spellBinary({ op, left, right }: ExprOf<'binary'>, { types }: Surroundi
   return `${a} ${op} ${b}`;
 }
 
+const LONGEST_REPEATED = 10_000;
+
 /** Spark makes a balanced tree of a chain of `AND` or `OR`. */
 function spellChain(operator: string, operands: readonly string[]): string {
   if (operands.length === 1) return operands[0];
@@ -83,7 +85,9 @@ function spellExpr(expr: Expr, env: Surroundings): string {
     case 'subquery':
       return `scalarsubquery(${resolved})`;
     case 'case': {
-      const test = (when: Expr): string => (expr.operand ? `(${spell(expr.operand)} = ${spell(when)})` : spell(when));
+      // Each branch repeats the operand, so a name would double with each level of nesting.
+      const operand = expr.operand && spell(expr.operand).slice(0, LONGEST_REPEATED);
+      const test = (when: Expr): string => (operand ? `(${operand} = ${spell(when)})` : spell(when));
       const whens = expr.whens.map(({ when, then }) => ` WHEN ${test(when)} THEN ${spell(then)}`).join('');
       return `CASE${whens}${expr.otherwise ? ` ELSE ${spell(expr.otherwise)}` : ''} END`;
     }

@@ -57,17 +57,19 @@ function namedFiles({ conditions }: Fragment, source: Source): ReadonlySet<unkno
 
 /** `log` is for the requests of a scan that is going to be read, and `joined` is what joins ask of its keys. */
 export async function planFragment(
-  { conditions, scan }: Fragment,
+  fragment: Fragment,
   source: Source,
   { job, onScan }: StatementContext,
   log?: RequestLog,
   joined: readonly Scalar[] = [],
 ): Promise<ScanPlan> {
+  const { conditions, scan } = fragment;
   const { catalog, table, snapshot, schema, appends } = source.target;
+  const metricsOf = simpleAggregates(fragment, source)?.flatMap(({ term }) => term?.fieldId ?? []);
   const { filter } = scanFilter([...conditions, ...joined], source);
   const plan = await (isHiveTable(table)
     ? planHiveScan(table, filter, job)
-    : planScan(table, { snapshot, schema, appends, filter }, job));
+    : planScan(table, { snapshot, schema, appends, filter, metricsOf }, job));
   source.plans.push(plan);
   const columns = scan.output.map(({ id }) => source.fields.get(id)!.name);
   onScan?.({

@@ -67,6 +67,26 @@ export class Workbench {
     return this.page.evaluate(async (text) => (await (window as any).bergy.sql(text)).rows, text);
   }
 
+  /** The code of the error that a statement fails with, if it does. */
+  codeOf(text: string): Promise<string | undefined> {
+    return this.page.evaluate(
+      (text) =>
+        (window as any).bergy.sql(text).then(
+          () => undefined,
+          ({ code }: any) => code,
+        ),
+      text,
+    );
+  }
+
+  /** Restores a backup through the Storage dialog, which stays open. */
+  async restore(zip: Parameters<Locator['setInputFiles']>[0]) {
+    await this.button('Storage').click();
+    await this.page.getByLabel('Backup to restore').setInputFiles(zip);
+    await this.button('Restore').click();
+    await expect(this.dialog.getByRole('status')).toContainText(/^Restored/);
+  }
+
   activeCell() {
     return this.grid.evaluate(
       (grid) => document.getElementById(grid.getAttribute('aria-activedescendant')!)?.innerText,

@@ -163,4 +163,22 @@ describe('the store', () => {
     store.values.set('w/directory', '{"layoutVersion":2}');
     await expectError(new Tab(undefined, store).catalog.listNamespaces(), 'UNSUPPORTED', 'layout 2');
   });
+
+  it('commits nothing once a newer layout has appeared under it', async () => {
+    const store = new MemoryPointerStore();
+    const tab = new Tab(undefined, store);
+    await create(tab);
+    const before = new Map<string, string>();
+    const upgrade = async (table: any) => {
+      const action = await insert('1a')(table);
+      store.values.set(
+        'w/directory',
+        store.values.get('w/directory')!.replace('"layoutVersion":1', '"layoutVersion":2'),
+      );
+      for (const [key, value] of store.values) before.set(key, value);
+      return action;
+    };
+    await expectError(tab.commit(upgrade), 'UNSUPPORTED', 'layout 2');
+    expect(store.values).toEqual(before);
+  });
 });

@@ -152,6 +152,12 @@ describe('a zip', () => {
     await expect(read(as64(zipSync({ a: TEXT }), 100_001))).rejects.toMatchObject({ code: 'LIMIT' });
   });
 
+  it('is refused, unopened, if it unpacks to more than the quota', async () => {
+    const zip = blobSource(blob(zipSync({ a: TEXT, b: TEXT })));
+    expect(await readZip(zip, 'z.zip', 600)).toHaveLength(2);
+    await expect(readZip(zip, 'z.zip', 599)).rejects.toMatchObject({ code: 'LIMIT' });
+  });
+
   it.each([0, 6] as const)(
     'at level %d gives its bytes or a typed error, wherever it is damaged or cut',
     async (level) => {

@@ -95,7 +95,7 @@ describe('the Parquet file', () => {
   it('ends at the target size, and records where its row groups start', async () => {
     const properties = {
       'write.parquet.row-group-size-bytes': '1',
-      'write.target-file-size-bytes': '1000',
+      'write.target-file-size-bytes': '800',
       'write.parquet.compression-codec': 'uncompressed',
     };
     const table = memoryTable([ID], { properties });
@@ -234,7 +234,7 @@ describe('layout', () => {
     function* batches() {
       const columns = [
         { values: Int32Array.from(range(1000), ([i]) => i % 10), nulls: null },
-        constantColumn('x'.repeat(10_000), 1000),
+        { values: range(1000).map(([i]) => `${i}`.padEnd(15_000, 'x')), nulls: null },
       ];
       for (let i = 0; i < 6; i++) yield { length: 1000, columns };
       expect(encodes).toHaveBeenCalled();
