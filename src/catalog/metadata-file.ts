@@ -1,6 +1,6 @@
 // Metadata files as bytes, plain or gzip.
-import { concatBytes } from '../formats/bytes/writer';
 import type { FileIO, IoContext } from '../io/file-io';
+import { concatBytes } from '../spec/bytes';
 import { BergyError } from '../spec/errors';
 import { checkMetadataSize } from '../spec/limits';
 import { snapshotById } from '../spec/metadata';

@@ -65,5 +65,5 @@ export async function sendFile(
     ...(range && { 'Content-Range': `bytes ${range.start}-${range.end}/${size}` }),
   });
   if (request.method === 'HEAD') response.end();
-  else await pipeline(createReadStream(file, range), response);
+  else await pipeline(createReadStream(file, { ...range, highWaterMark: 2 ** 20 }), response);
 }

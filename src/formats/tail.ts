@@ -1,6 +1,6 @@
 // Ranged reads of a file that describes itself at its end.
 import type { FileIO, IoContext, Tail } from '../io/file-io';
-import { concatBytes } from './bytes/writer';
+import { concatBytes } from '../spec/bytes';
 import type { FileRef } from './format';
 
 /** Up to this size, a second round trip costs more than the bytes that it saves. */

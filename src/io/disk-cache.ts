@@ -42,10 +42,11 @@ export class DiskCache {
   #slots = new Map<string, Slot>();
   readonly #waiting = new Map<string, Uint8Array>();
   #waitingBytes = 0;
+  #asked = 0;
   #opened: Promise<unknown> | undefined;
   #work: Promise<unknown> = Promise.resolve();
 
-  /** Entries wait for `pause`, so that they are stored in batches. */
+  /** Entries wait for a `pause` in which none is asked for, so that storing them slows no scan. */
   constructor(
     private readonly shelf: Shelf,
     private readonly capacity: () => Promise<number>,
@@ -53,6 +54,7 @@ export class DiskCache {
   ) {}
 
   async get(key: string): Promise<Uint8Array | undefined> {
+    this.#asked++;
     await (this.#opened ??= this.#inTurn(() => this.#survey()));
     const slot = this.#slots.get(key);
     return this.#waiting.get(key) ?? (slot && this.shelf.get(slot.name).catch(() => undefined));
@@ -60,7 +62,7 @@ export class DiskCache {
 
   set(key: string, bytes: Uint8Array): void {
     if (this.#waiting.has(key) || this.#waitingBytes + bytes.length > MOST_WAITING_BYTES) return;
-    if (this.#waiting.size === 0) void this.pause().then(() => this.#inTurn(() => this.#store()));
+    if (this.#waiting.size === 0) void this.#quiet().then(() => this.#inTurn(() => this.#store()));
     this.#waiting.set(key, bytes);
     this.#waitingBytes += bytes.length;
   }
@@ -73,6 +75,13 @@ export class DiskCache {
   async size(): Promise<number> {
     const names = await this.shelf.names().catch(() => []);
     return names.reduce((sum, name) => sum + slotOf(name).size, 0);
+  }
+
+  async #quiet(): Promise<void> {
+    for (let seen = -1; seen !== this.#asked;) {
+      seen = this.#asked;
+      await this.pause();
+    }
   }
 
   #inTurn(work: () => Promise<unknown>): Promise<unknown> {

@@ -64,6 +64,8 @@ export function cached(io: FileIO, publicName?: string): FileIO {
     const bytes = known ?? (await read());
     // A sign-in page in a file's place is a passing fault.
     if (bytes.length > LARGEST_ENTRY || (part === 'all' && isWebPage(bytes))) return bytes;
+    // A scan that does not fit would push out everything, its own start included.
+    if (!known && (context?.scanBytes ?? 0) > MEMORY_BYTES) return bytes;
     memory.set(inMemory, bytes);
     if (!known) shared?.set(onDisk, bytes);
     return bytes.slice();

@@ -5,6 +5,8 @@ export interface IoContext extends Partial<Pick<Job, 'signal' | 'meter' | 'log' 
   readonly identity?: string;
   /** Asks the store itself, whatever is cached. */
   readonly uncached?: boolean;
+  /** Roughly all the bytes of the scan that this read is part of. */
+  readonly scanBytes?: number;
 }
 
 /** The names directly in a folder, as literal text. */

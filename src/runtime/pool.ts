@@ -50,7 +50,8 @@ export class WorkerPool implements TaskRunner {
     try {
       const host = options.host as HostFunctions | undefined;
       const callHost: HostCall | undefined = host && proxy((key: string, ...args: unknown[]) => host[key](...args));
-      const sent = options.transfer?.length ? transfer(input, options.transfer) : input;
+      const moved = options.transfer ?? [];
+      const sent = transfer({ input, moved }, moved);
       const outcome = await worker.call<Outcome>((remote) =>
         remote.run(name, sent, host && Object.keys(host), callHost),
       );

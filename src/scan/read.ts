@@ -56,9 +56,11 @@ export async function* readScan<T>(
   // Stopping early ends the requests only. Ending a task would cost a worker.
   const stop = new AbortController();
   const signal = AbortSignal.any([job.signal, stop.signal]);
-  const context = { signal, meter: job.meter, log: job.log };
+  const context = { signal, meter: job.meter, log: job.log, scanBytes: 0 };
+  const rowCount = plan.tasks.reduce((sum, { file }) => sum + file.recordCount, 0);
   const reading = { plan, fields, context, deletes: new DeleteLoader(plan, job, context) };
   const read = async (pending: PendingSplit): Promise<T> => {
+    if (eager) context.scanBytes ||= (pending.storedSize * rowCount) / pending.rowCount;
     const split = await pending.fetch();
     signal.throwIfAborted();
     return consume(split, buffersOfBlock(split.block));

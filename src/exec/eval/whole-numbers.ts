@@ -1,6 +1,7 @@
 // Sums, differences and products of integers and decimals, in doubles for as long as those are exact.
 import type { Batch } from '../../formats/columns/batch';
 import { asDoubles, type Doubles } from '../../formats/columns/doubles';
+import { free } from '../../spec/bytes';
 import { asDecimalType } from '../decimal';
 import { bitsOf } from '../integers';
 import { fingerprint, type Attribute, type Scalar } from '../plan/scalar';
@@ -26,33 +27,45 @@ function eitherNull(a: Uint8Array | null, b: Uint8Array | null): Uint8Array | nu
   return nulls;
 }
 
-function product(a: Float64Array, b: Float64Array): Float64Array {
-  const values = new Float64Array(a.length);
+function product(a: Float64Array, b: Float64Array, values: Float64Array): Float64Array {
   for (let row = 0; row < values.length; row++) values[row] = a[row] * b[row];
   return values;
 }
 
-function weightedSum(a: Float64Array, x: number, b: Float64Array, y: number): Float64Array {
-  const values = new Float64Array(a.length);
+function weightedSum(a: Float64Array, x: number, b: Float64Array, y: number, values: Float64Array): Float64Array {
   for (let row = 0; row < values.length; row++) values[row] = a[row] * x + b[row] * y;
   return values;
 }
 
 /**
  * The result evaluates expressions over one batch, and each part that they share once. It gives undefined where a
- * value might be rounded or out of range, and the caller then computes with bigints.
+ * value might be rounded or out of range, and the caller then computes with bigints. The values lie in `arrays`, which
+ * the next batch may use again: fresh memory costs more than the arithmetic.
  */
-export function wholeNumbers(layout: readonly Attribute[], batch: Batch): (scalar: Scalar) => WholeNumbers | undefined {
+export function wholeNumbers(
+  layout: readonly Attribute[],
+  batch: Batch,
+  arrays: Float64Array[],
+): (scalar: Scalar) => WholeNumbers | undefined {
   const known = new Map<string, WholeNumbers | undefined>();
+  let used = 0;
+
+  function next(): Float64Array {
+    if (!(arrays[used]?.length >= batch.length)) {
+      if (arrays[used]) free(arrays[used].buffer);
+      arrays[used] = new Float64Array(2 ** Math.ceil(Math.log2(batch.length)));
+    }
+    return arrays[used++].subarray(0, batch.length);
+  }
 
   function compute(scalar: Scalar, scale: number): WholeNumbers | undefined {
     if (scalar.kind === 'column') {
       const column = batch.columns[positionsIn(layout).get(scalar.id)!];
-      return { ...asDoubles(column), nulls: column.nulls };
+      return { ...asDoubles(column, next()), nulls: column.nulls };
     }
     if (scalar.kind === 'literal' && scalar.value !== null) {
       const value = Number(scalar.value);
-      return { values: new Float64Array(batch.length).fill(value), bound: Math.abs(value), nulls: null };
+      return { values: next().fill(value), bound: Math.abs(value), nulls: null };
     }
     const operator = scalar.kind === 'call' ? scalar.signature.name : scalar.kind;
     if (!['cast', '+', '-', '*'].includes(operator)) return undefined;
@@ -63,12 +76,12 @@ export function wholeNumbers(layout: readonly Attribute[], batch: Batch): (scala
     const nulls = a === b ? a.nulls : eitherNull(a.nulls, b.nulls);
     if (operator === '*') {
       const isExact = scale === scales[0] + scales[1];
-      return isExact ? { values: product(a.values, b.values), bound: a.bound * b.bound, nulls } : undefined;
+      return isExact ? { values: product(a.values, b.values, next()), bound: a.bound * b.bound, nulls } : undefined;
     }
     if (scales.some((each) => each > scale)) return undefined;
     const [x, y = 0] = scales.map((each) => Number(`1e${scale - each}`));
     if (x === 1 && y === 0) return a;
-    const values = weightedSum(a.values, x, b.values, operator === '-' ? -y : y);
+    const values = weightedSum(a.values, x, b.values, operator === '-' ? -y : y, next());
     return { values, bound: a.bound * x + b.bound * y, nulls };
   }
 

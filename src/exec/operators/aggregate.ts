@@ -1,5 +1,6 @@
 import { columnOf, type Batch, type Column } from '../../formats/columns/batch';
 import { concat, take, takeColumn } from '../../formats/columns/select';
+import { free } from '../../spec/bytes';
 import type { Value } from '../../spec/values';
 import { LoopBuilder } from '../eval/codegen';
 import { evaluateAll, selectRows } from '../eval/evaluate';
@@ -90,6 +91,7 @@ export async function* aggregate(plan: PlanOf<'aggregate'>, run: Run, hold: Hold
   const grouper = new Grouper(keyExprs.map((expr) => expr.type));
   const aggregators = plan.aggregates.map((call) => new Aggregator(call));
   const keyBatches: Batch[] = [];
+  const doubles: Float64Array[] = [];
   for (const { accumulator } of aggregators) accumulator.grow(grouper.size);
 
   for await (const batch of run(plan.input)) {
@@ -102,14 +104,16 @@ export async function* aggregate(plan: PlanOf<'aggregate'>, run: Run, hold: Hold
     // A plain DISTINCT streams, so that a LIMIT above it ends the scan.
     if (aggregators.length === 0 && keyExprs.length > 0) yield fresh;
     else keyBatches.push(fresh);
-    const whole = wholeNumbers(layout, batch);
+    const whole = wholeNumbers(layout, batch, doubles);
     for (const aggregator of aggregators) {
       aggregator.accumulator.grow(grouper.size);
       if (plan.phase === 'final') aggregator.merge(layout, batch, groups);
       else aggregator.add(layout, batch, groups, whole);
     }
+    free(groups.buffer);
     hold(aggregators.reduce((sum, each) => sum + each.weight(grouper.size), grouper.weight));
   }
+  for (const { buffer } of doubles) free(buffer);
   if (aggregators.length === 0 && keyExprs.length > 0) return;
 
   const length = grouper.size;

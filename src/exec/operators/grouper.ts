@@ -1,6 +1,7 @@
 // Numbers the distinct keys of rows: the hash table behind grouping, joins and DISTINCT.
 import type { Batch, Column, Values } from '../../formats/columns/batch';
 import { encodingOf, type Encoding } from '../../formats/columns/dictionary';
+import { free } from '../../spec/bytes';
 import { BergyError } from '../../spec/errors';
 import type { Value } from '../../spec/values';
 import { keyFunction } from '../compare';
@@ -230,6 +231,7 @@ export class Grouper {
     this.pairs.forEach((table, i) => {
       const codes = this.encoders[i + 1].encode(columns[i + 1], length, add);
       table.findAll(groups, codes, add);
+      free(codes.buffer);
     });
     return groups;
   }

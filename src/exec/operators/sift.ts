@@ -2,6 +2,7 @@
 import type { Values } from '../../formats/columns/batch';
 import { decodeDictionary } from '../../formats/columns/dictionary';
 import { selected, type Morsel, type Selection } from '../../formats/columns/morsel';
+import { free } from '../../spec/bytes';
 import { positionsIn } from '../eval/codegen';
 import { selectRows } from '../eval/evaluate';
 import { and } from '../plan/build';
@@ -109,5 +110,10 @@ export function sifter(
         : conditionStage(keyCondition(filter, layout[index]), positions);
     }),
   ];
-  return (morsel, rows) => stages.reduce((left, stage) => (left?.length === 0 ? left : stage(morsel, left)), rows);
+  return (morsel, rows) =>
+    stages.reduce((left, stage) => {
+      const kept = left?.length === 0 ? left : stage(morsel, left);
+      if (left && left !== rows && left !== kept) free(left.buffer);
+      return kept;
+    }, rows);
 }

@@ -1,10 +1,11 @@
 // Compression of a container's blocks.
 import { deflateRaw, Inflate } from 'pako';
 import snappy from 'snappyjs';
+import { concatBytes } from '../../spec/bytes';
 import { BergyError } from '../../spec/errors';
 import { checkUnpacked, MAX_UNPACKED } from '../../spec/limits';
 import { ByteReader } from '../bytes/reader';
-import { ByteWriter, concatBytes } from '../bytes/writer';
+import { ByteWriter } from '../bytes/writer';
 import { crc32 } from '../compression/crc32';
 import { inflateBlock } from '../compression/inflate';
 import { decompressSnappyBlock } from '../compression/snappy';

@@ -1,6 +1,6 @@
 // Avro, as a format of data and delete files.
+import { concatBytes } from '../../spec/bytes';
 import { uuidToBytes } from '../../spec/text';
-import { concatBytes } from '../bytes/writer';
 import type { Format } from '../format';
 import type { DataCodec } from './codecs';
 import { writeHeader } from './container';

@@ -18,7 +18,8 @@ export function decodeDictionary(encoding: Encoding): Column {
   return column;
 }
 
-/** What a column of objects or strings was decoded from, if that was on this thread. */
+/** What a column of objects or strings was decoded from, if that was on this thread and its codes are not yet freed. */
 export function encodingOf({ values }: Column): Encoding | undefined {
-  return encodings.get(values);
+  const encoding = encodings.get(values);
+  return encoding?.codes.length === values.length ? encoding : undefined;
 }

@@ -6,8 +6,7 @@ export interface Doubles {
   readonly bound: number;
 }
 
-function fromWords(words: Int32Array): Doubles {
-  const values = new Float64Array(words.length / 2);
+function fromWords(words: Int32Array, values: Float64Array): Doubles {
   let bound = 0;
   for (let row = 0; row < values.length; row++) {
     const value = words[2 * row + 1] * 2 ** 32 + (words[2 * row] >>> 0);
@@ -17,15 +16,18 @@ function fromWords(words: Int32Array): Doubles {
   return { values, bound };
 }
 
-/** A column of whole numbers, as doubles. No bigint is made on the way. */
-export function asDoubles({ values, nulls }: Column): Doubles {
+/** A column of whole numbers, as doubles. No bigint is made on the way. `doubles` has the column's length. */
+export function asDoubles({ values, nulls }: Column, doubles: Float64Array = new Float64Array(values.length)): Doubles {
   if (values instanceof BigInt64Array)
-    return fromWords(new Int32Array(values.buffer, values.byteOffset, 2 * values.length));
-  if (values instanceof Int32Array) return { values: new Float64Array(values), bound: 2 ** 31 };
-  const doubles = new Float64Array(values.length);
+    return fromWords(new Int32Array(values.buffer, values.byteOffset, 2 * values.length), doubles);
+  if (values instanceof Int32Array) {
+    doubles.set(values);
+    return { values: doubles, bound: 2 ** 31 };
+  }
   let bound = 0;
   for (let row = 0; row < doubles.length; row++) {
-    if (!nulls?.[row]) bound = Math.max(bound, Math.abs((doubles[row] = Number(values[row]))));
+    doubles[row] = nulls?.[row] ? 0 : Number(values[row]);
+    bound = Math.max(bound, Math.abs(doubles[row]));
   }
   return { values: doubles, bound };
 }

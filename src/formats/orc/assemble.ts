@@ -1,8 +1,8 @@
 // Joins stripes into a file.
 import { version } from '../../../package.json';
+import { concatBytes } from '../../spec/bytes';
 import type { NestedField } from '../../spec/types';
 import { encodeUtf8 } from '../bytes/utf8';
-import { concatBytes } from '../bytes/writer';
 import type { AssembledFile } from '../format';
 import { packer } from './codecs';
 import { ROW_INDEX_STRIDE, type EncodedStripe, type OrcOptions } from './encode';

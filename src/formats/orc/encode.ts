@@ -1,6 +1,6 @@
 // Encodes a batch as one stripe.
+import { concatBytes } from '../../spec/bytes';
 import { isPrimitive, type NestedField, type PrimitiveType } from '../../spec/types';
-import { concatBytes } from '../bytes/writer';
 import type { Batch, Column, Values } from '../columns/batch';
 import { fieldColumn, flatten } from '../columns/nested';
 import { takeColumn } from '../columns/select';

@@ -1,5 +1,6 @@
 // One stream of a stripe, written a row group at a time so that the row index can point into it.
-import { ByteWriter, concatBytes } from '../bytes/writer';
+import { concatBytes } from '../../spec/bytes';
+import { ByteWriter } from '../bytes/writer';
 import { CHUNK_HEADER, type Pack } from './codecs';
 import type { StreamKind } from './messages';
 import { writeByteRuns } from './write-runs';

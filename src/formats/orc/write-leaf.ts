@@ -1,9 +1,9 @@
 // The streams of a primitive column, from its values without the nulls.
+import { concatBytes } from '../../spec/bytes';
 import { floorDiv, uuidToBytes } from '../../spec/text';
 import type { DecimalType, PrimitiveType } from '../../spec/types';
 import { compareStrings } from '../../spec/values';
 import { encodeUtf8Into } from '../bytes/utf8';
-import { concatBytes } from '../bytes/writer';
 import type { Values } from '../columns/batch';
 import type { Encoding, StreamKind } from './messages';
 import { bitStream, indexedStream, type PlainStream } from './output';

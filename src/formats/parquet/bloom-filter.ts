@@ -1,7 +1,7 @@
 // Writes Parquet's split-block bloom filters.
+import { concatBytes } from '../../spec/bytes';
 import type { PrimitiveType } from '../../spec/types';
 import type { Primitive } from '../../spec/values';
-import { concatBytes } from '../bytes/writer';
 import { xxHash64 } from '../bytes/xxhash';
 import type { Column } from '../columns/batch';
 import { plainBytes } from './statistics';

@@ -1,10 +1,10 @@
 // Encodes a batch as one row group, and joins row groups into a file.
 // parquet-wasm makes the pages that `write-chunk.ts` does not. The schema, the statistics and the footer are made here.
 import { version } from '../../../package.json';
+import { concatBytes } from '../../spec/bytes';
 import { BergyError } from '../../spec/errors';
 import { childFields, withChildFields } from '../../spec/schema';
 import { isPrimitive, type NestedField, type Type } from '../../spec/types';
-import { concatBytes } from '../bytes/writer';
 import type { Batch } from '../columns/batch';
 import { fieldColumn, flatten } from '../columns/nested';
 import { pack, unpack, unpackColumn, type Packed, type PackedColumn } from '../columns/packed';

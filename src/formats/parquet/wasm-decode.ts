@@ -1,8 +1,8 @@
 // Decodes one row group's bytes into a batch with parquet-wasm, whatever their nesting, encodings and codec.
+import { concatBytes } from '../../spec/bytes';
 import { BergyError } from '../../spec/errors';
 import { FfiArray } from '../arrow/ffi';
 import { damaged } from '../bytes/damage';
-import { concatBytes } from '../bytes/writer';
 import { constantColumn, type Batch, type Column } from '../columns/batch';
 import { listColumn, structColumn } from '../columns/nested';
 import type { BlockBytes } from '../format';

@@ -1,7 +1,7 @@
 // A file's bytes, a block at a time and out of any gzip.
 import type { FileIO, IoContext } from '../../io/file-io';
+import { concatBytes } from '../../spec/bytes';
 import { BergyError } from '../../spec/errors';
-import { concatBytes } from '../bytes/writer';
 
 /** Only a file's last block is smaller. */
 export const BLOCK_BYTES = 2 ** 20;

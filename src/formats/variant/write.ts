@@ -1,10 +1,10 @@
 // Encodes a tree as a variant.
+import { concatBytes } from '../../spec/bytes';
 import { BergyError } from '../../spec/errors';
 import { checkDepth } from '../../spec/limits';
 import { toBytes, unscaledToBytes } from '../../spec/single-value';
 import { compareStrings } from '../../spec/values';
 import { encodeUtf8 } from '../bytes/utf8';
-import { concatBytes } from '../bytes/writer';
 import {
   ARRAY,
   OBJECT,

@@ -4,6 +4,7 @@ import { systemClock } from '../../runtime/clock';
 import type { Clock } from '../../runtime/job';
 import { BergyError } from '../../spec/errors';
 import type { IoContext } from '../file-io';
+import { readBody } from './body';
 import type { ServerKind } from './cors';
 import { blockedError, brokenReplyError, checkUrl, statusError, unreachableError } from './errors';
 
@@ -197,27 +198,4 @@ function watchForStall(origin: Origin, stallMs: number, onStall: () => void): ()
   };
   let timer = setTimeout(check, stallMs);
   return () => clearTimeout(timer);
-}
-
-async function readBody(
-  response: Response,
-  onChunk: (bytes: number) => void,
-  limit: number = Infinity,
-): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  const reader = response.body?.getReader();
-  let length = 0;
-  for (let next = await reader?.read(); next?.value; next = await reader?.read()) {
-    chunks.push(next.value);
-    onChunk(next.value.length);
-    length += next.value.length;
-    if (length > limit) await reader?.cancel();
-  }
-  const body = new Uint8Array(length);
-  let at = 0;
-  for (const chunk of chunks) {
-    body.set(chunk, at);
-    at += chunk.length;
-  }
-  return body;
 }

@@ -1,6 +1,5 @@
 import { canCast, nullableCast } from '../../exec/cast/cast';
 import { typeName } from '../../exec/types';
-import { concatBytes } from '../../formats/bytes/writer';
 import { columnOf, valueAt } from '../../formats/columns/batch';
 import { openDataFile, rowCountOf } from '../../formats/data-file';
 import { readBlocks, type ByteSource } from '../../formats/text/blocks';
@@ -9,6 +8,7 @@ import { ownColumns } from '../../inspect/decode/stored';
 import { MemoryIO } from '../../io/memory';
 import { startWork, type Job } from '../../runtime/job';
 import { FileProjector } from '../../scan/project';
+import { concatBytes } from '../../spec/bytes';
 import { BergyError } from '../../spec/errors';
 import { checkUnpacked } from '../../spec/limits';
 import type { FileRequest, FileTable } from './file-table';

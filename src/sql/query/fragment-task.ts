@@ -10,6 +10,7 @@ import { buffersOf, type Batch } from '../../formats/columns/batch';
 import { MORSEL_ROWS, selected } from '../../formats/columns/morsel';
 import type { Task } from '../../runtime/task';
 import { splitMorsels, type Split } from '../../scan/split';
+import { free } from '../../spec/bytes';
 
 /** Filters, projects or aggregates rows that were made in the session worker, where no cancel could stop that. */
 export const batchFragmentTask: Task<{ readonly batch: Batch; readonly plan: Plan }, Batch> = {
@@ -25,13 +26,18 @@ export interface FragmentInput {
 }
 
 /** The rows of `bottom`, which is the fragment's slot or a filter of it. */
-async function* sifted(bottom: Plan, { split, keyFilters = [] }: FragmentInput): Stream {
+async function* sifted(bottom: Plan, { split, plan, keyFilters = [] }: FragmentInput): Stream {
   const layout = outputOf(bottom.kind === 'filter' ? bottom.input : bottom);
   const sift = sifter(layout, bottom.kind === 'filter' ? conjunctsOf(bottom.condition) : [], keyFilters);
   const wanted = outputOf(bottom).map(({ id }) => positionsIn(layout).get(id)!);
   for await (const { morsel, rows } of splitMorsels(split, MORSEL_ROWS)) {
     const kept = sift(morsel, rows);
-    if (kept?.length !== 0) yield selected(morsel, wanted, kept);
+    if (kept?.length === 0) continue;
+    const batch = selected(morsel, wanted, kept);
+    yield batch;
+    if (kept) free(kept.buffer);
+    // An aggregate keeps copies of what it needs.
+    if (plan.kind === 'aggregate') buffersOf(batch).forEach(free);
   }
 }
 

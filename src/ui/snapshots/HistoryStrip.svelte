@@ -16,6 +16,9 @@
   const nodes = $derived(history.value);
   const selected = $derived(nodes?.find(({ snapshotId }) => snapshotId === inspection.snapshotId));
   let menu: SnapshotMenu;
+  // A list that is resized as it is taken away reads its snapshots once more.
+  let last: NonNullable<typeof nodes> = [];
+  const listed = $derived((last = nodes?.length ? nodes : last));
 </script>
 
 <div class="strip">
@@ -28,7 +31,7 @@
   {:else if bench.selected?.kind === 'view'}
     <p class="soft">A view has no snapshots. Its versions are in the panel above.</p>
   {:else if nodes?.length}
-    <SnapshotList {bench} {nodes} axis="x" onmenu={(node, anchor) => menu.open(node, anchor)}>
+    <SnapshotList {bench} nodes={listed} axis="x" onmenu={(node, anchor) => menu.open(node, anchor)}>
       {#snippet children({ label, operation, refs, state, lane }, { lanePitch })}
         <span class="refs" style:top="{0.3125 + lane * lanePitch}rem">
           {#if refs.length > 0}

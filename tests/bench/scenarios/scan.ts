@@ -34,7 +34,7 @@ export const scan: Scenario = async function* () {
     atMost: 1,
   };
   yield {
-    label: '`LIMIT 100`: WebAssembly modules loaded, the Parquet codec included',
+    label: '`LIMIT 100`: WebAssembly modules loaded',
     value: runs[0].modules,
     unit: '',
     atMost: 1,

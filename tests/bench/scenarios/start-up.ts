@@ -34,13 +34,13 @@ export const startUp: Scenario = async function* () {
   };
   const { files } = runs[0];
   yield {
-    label: 'all downloads for the first result but the Parquet codec, gzipped',
+    label: 'all downloads for the first result but the codec, gzipped',
     value: gzippedKb(files.filter((file) => !file.endsWith('.wasm'))),
     unit: 'KB',
     atMost: 2000,
   };
   yield {
-    label: 'the Parquet codec, gzipped',
+    label: 'the codec that it needs, gzipped',
     value: gzippedKb(files.filter((file) => file.endsWith('.wasm'))),
     unit: 'KB',
   };

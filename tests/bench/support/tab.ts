@@ -1,23 +1,17 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { chromium } from 'playwright-core';
-import { BROWSER_ARGS, findBrowser } from '../../../scripts/browser';
 import { DIST, serve } from '../../e2e/support/servers';
 import { Workbench } from '../../e2e/support/workbench';
+import { launchInProfile } from './browser';
 import { peakMemory, processes, residentMemory } from './memory';
 
 /** A blank tab in a new persistent profile. A private one would keep its storage in memory. */
 export async function newTab() {
   const site = await serve(DIST);
   const profile = await mkdtemp(path.join(tmpdir(), 'bergy-bench-'));
-  const context = await chromium.launchPersistentContext(profile, {
-    executablePath: findBrowser(),
-    args: [...BROWSER_ARGS],
-    // The offline copy would be downloaded in the middle of a measurement.
-    serviceWorkers: 'block',
-  });
-  const bench = new Workbench(context.pages()[0], site.url);
+  const browser = await launchInProfile(profile);
+  const bench = new Workbench(browser.page, site.url);
 
   /** Runs statements through `window.bergy`, timed inside the page. */
   const sql = (text: string): Promise<{ ms: number; rows: any[][]; stats: any }> =>
@@ -54,9 +48,9 @@ export async function newTab() {
     },
 
     async close() {
-      await context.close();
+      await browser.close();
       site.close();
-      await rm(profile, { recursive: true, force: true });
+      await rm(profile, { recursive: true, force: true, maxRetries: 5 });
     },
   };
 }

@@ -1,6 +1,5 @@
 import { crc32 as zlibCrc32 } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { concatBytes } from '../../../src/formats/bytes/writer';
 import { crc32 } from '../../../src/formats/compression/crc32';
 import { checkPages } from '../../../src/formats/parquet/pages';
 import { footerSize } from '../../../src/formats/parquet/read-footer';
@@ -12,6 +11,7 @@ import { parseJson } from '../../../src/exec/functions/json/tree';
 import { nodeJson, nodeOfJson } from '../../../src/exec/variant/json';
 import { openLooseFile } from '../../../src/inspect/decode/open';
 import { encoderOf } from '../../../src/inspect/encode';
+import { concatBytes } from '../../../src/spec/bytes';
 import { BergyError } from '../../../src/spec/errors';
 import { addFile, field, fixture, list, map, memoryTable, readRows, struct, writeRows } from '../../support/data-files';
 import { seededRandom, type Random } from '../../support/random';

@@ -1,11 +1,11 @@
 import { describe, expect, it, vi } from 'vitest';
 import { writePositionDeletes } from '../../../src/commit/write/position-deletes';
-import { concatBytes } from '../../../src/formats/bytes/writer';
 import { rowsOf } from '../../../src/formats/columns/batch';
 import { readFooter } from '../../../src/formats/parquet/read-footer';
 import { writeFooter } from '../../../src/formats/parquet/write-footer';
 import { DELETED_COLUMN, POSITION_COLUMN } from '../../../src/scan/metadata-columns';
 import { readBatches } from '../../../src/scan/read';
+import { concatBytes } from '../../../src/spec/bytes';
 import type { DataFile } from '../../../src/spec/files';
 import type { NestedField } from '../../../src/spec/types';
 import type { Value } from '../../../src/spec/values';

@@ -1,5 +1,5 @@
 // Functions that cut, join and pad strings. Most take binaries too, and then count bytes.
-import { concatBytes } from '../../../formats/bytes/writer';
+import { concatBytes } from '../../../spec/bytes';
 import type { Value } from '../../../spec/values';
 import { isBinary } from '../../coercion';
 import { executionError } from '../../errors';

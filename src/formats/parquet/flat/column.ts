@@ -1,6 +1,7 @@
 // Reads rows of one column from a run of its pages. A page that holds no wanted row is never unpacked.
+import { free } from '../../../spec/bytes';
 import { BergyError } from '../../../spec/errors';
-import type { Column, Values } from '../../columns/batch';
+import { buffersOf, type Column, type Values } from '../../columns/batch';
 import { decodeDictionary, type Encoding } from '../../columns/dictionary';
 import type { Selection } from '../../columns/morsel';
 import { concatColumns } from '../../columns/select';
@@ -30,19 +31,14 @@ function sequence(from: number, to: number): Int32Array {
   return rows;
 }
 
-function joined(parts: readonly Int32Array[]): Int32Array {
-  if (parts.length === 1) return parts[0];
-  const all = new Int32Array(parts.reduce((sum, part) => sum + part.length, 0));
-  parts.reduce((at, part) => (all.set(part, at), at + part.length), 0);
-  return all;
-}
-
 /** The rows that are asked for only move forwards. */
 export class ColumnReader {
   private readonly pages: DataPage[] = [];
   private readonly dictionaryPage: Page | undefined;
   private values: Values | undefined;
   private first = 0;
+  /** Places and codes that were made for the current morsel. */
+  private readonly made: Int32Array[] = [];
 
   /** The data pages must hold the rows from `firstRow` up to `endRow`. */
   constructor(
@@ -69,7 +65,7 @@ export class ColumnReader {
   encoding(start: number, end: number): Encoding | undefined {
     const within = this.overlapping(start, end);
     if (!this.dictionaryPage || !within.every(({ page }) => isDictionaryCoded(page))) return undefined;
-    return { dictionary: this.dictionary(), codes: joined(within.map((page) => this.places(page, start, end)!)) };
+    return { dictionary: this.dictionary(), codes: this.joined(within.map((page) => this.places(page, start, end)!)) };
   }
 
   /** `rows` count from `start`. */
@@ -81,15 +77,40 @@ export class ColumnReader {
       else if (rows[from] < page.end - start) {
         let to = end <= page.end ? rows.length : from;
         while (to < rows.length && rows[to] < page.end - start) to++;
-        parts.push({ page, places: mapRows(rows.subarray(from, to), start - page.start, this.decoded(page).places) });
+        const places = mapRows(rows.subarray(from, to), start - page.start, this.decoded(page).places);
+        if (places.buffer !== rows.buffer) this.made.push(places);
+        parts.push({ page, places });
         from = to;
       }
     }
     const decode = (codes: Int32Array): Column => decodeDictionary({ dictionary: this.dictionary(), codes });
     if (parts.length > 0 && parts.every(({ page }) => !page.values!.pick))
-      return decode(joined(parts.map(({ places }) => places!)));
+      return decode(this.joined(parts.map(({ places }) => places!)));
     const columns = parts.map(({ page, places }) => page.values!.pick?.(places) ?? decode(places!));
-    return columns.length === 1 ? columns[0] : concatColumns(columns, rows?.length ?? end - start);
+    if (columns.length === 1) return columns[0];
+    const whole = concatColumns(columns, rows?.length ?? end - start);
+    // Without places, a column is its page's own.
+    buffersOf({ length: 0, columns: columns.filter((_, i) => parts[i].places) }).forEach(free);
+    return whole;
+  }
+
+  /** Frees what only the rows before `row` needed. */
+  release(row: number): void {
+    const { pages } = this;
+    for (const { buffer } of this.made.splice(0)) free(buffer);
+    for (; this.first < pages.length && pages[this.first].end <= row; this.first++) {
+      pages[this.first].values?.release();
+      pages[this.first].values = undefined;
+    }
+    if (this.first === pages.length && ArrayBuffer.isView(this.values)) free(this.values.buffer);
+  }
+
+  private joined(parts: readonly Int32Array[]): Int32Array {
+    if (parts.length === 1) return parts[0];
+    const all = new Int32Array(parts.reduce((sum, part) => sum + part.length, 0));
+    parts.reduce((at, part) => (all.set(part, at), at + part.length), 0);
+    this.made.push(all);
+    return all;
   }
 
   private dictionary(): Values {
@@ -110,7 +131,7 @@ export class ColumnReader {
 
   private overlapping(start: number, end: number): DataPage[] {
     const { pages } = this;
-    while (pages[this.first].end <= start) pages[this.first++].values = undefined;
+    while (pages[this.first].end <= start) this.first++;
     let last = this.first;
     while (pages[last].end < end) last++;
     return pages.slice(this.first, last + 1);

@@ -60,6 +60,7 @@ export async function flatMorsels(block: FlatBlock, size: number): Promise<Itera
       const end = start + size >= last ? last : lead.lastBreak(start, start + size);
       yield morselAt(start, end);
       start = end;
+      for (const reader of readers) reader?.release(end === last ? Infinity : end);
     }
   }
   return morsels();

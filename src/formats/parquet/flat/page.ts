@@ -1,4 +1,5 @@
 // Unpacks one page of a column that is in no list, map or struct.
+import { free } from '../../../spec/bytes';
 import { BergyError } from '../../../spec/errors';
 import { ByteReader } from '../../bytes/reader';
 import type { Values } from '../../columns/batch';
@@ -24,6 +25,8 @@ export interface PageValues {
   readonly places: Int32Array | undefined;
   /** Without it, the values are those of the chunk's dictionary. */
   readonly pick?: Picker;
+  /** Frees the places, and whatever else no column that was picked shares. */
+  release(): void;
 }
 
 export function isDictionaryCoded({ encoding }: Page): boolean {
@@ -73,11 +76,15 @@ function toPlaces(levels: Int32Array): number {
   return count;
 }
 
-export function decodeDataPage(page: Page, leaf: Leaf, dictionary: () => Values): PageValues {
-  verifyChecksum(page);
-  const { levels, bytes } = divide(page, leaf);
-  const count = levels ? toPlaces(levels) : page.valueCount;
-  const places = count < page.valueCount ? levels : undefined;
+/** `places` are those of `PageValues`, and may be changed. */
+function decodeValues(
+  page: Page,
+  leaf: Leaf,
+  bytes: Uint8Array,
+  count: number,
+  places: Int32Array | undefined,
+  dictionary: () => Values,
+): Omit<PageValues, 'release'> {
   const { encoding } = page;
   if (encoding === PLAIN || count === 0) return { places, pick: decodePlain(bytes, count, leaf.node, leaf.convert) };
   const reader = new ByteReader(bytes);
@@ -90,12 +97,38 @@ export function decodeDataPage(page: Page, leaf: Leaf, dictionary: () => Values)
   const codes = decodeHybrid(reader.take(reader.remaining), width, count, dictionary().length);
   if (!places) return { places: codes };
   for (let row = 0; row < places.length; row++) if (places[row] >= 0) places[row] = codes[places[row]];
+  free(codes.buffer);
   return { places };
+}
+
+export function decodeDataPage(page: Page, leaf: Leaf, dictionary: () => Values): PageValues {
+  verifyChecksum(page);
+  const { levels, bytes } = divide(page, leaf);
+  const count = levels ? toPlaces(levels) : page.valueCount;
+  const { places, pick } = decodeValues(
+    page,
+    leaf,
+    bytes,
+    count,
+    count < page.valueCount ? levels : undefined,
+    dictionary,
+  );
+  return {
+    places,
+    pick,
+    release() {
+      pick?.release?.();
+      for (const view of [levels, places, bytes]) if (view && view.buffer !== page.stored.buffer) free(view.buffer);
+    },
+  };
 }
 
 export function decodeDictionaryPage(page: Page | undefined, { node, convert, unpack }: Leaf): Values {
   if (!page) throw new BergyError('CORRUPT', 'a column chunk lacks its dictionary');
   if (page.encoding !== PLAIN && page.encoding !== PLAIN_DICTIONARY) throw unlistedEncoding();
   verifyChecksum(page);
-  return decodePlain(unpack(page.stored, page.uncompressedSize), page.valueCount, node, convert)(undefined).values;
+  const bytes = unpack(page.stored, page.uncompressedSize);
+  const { values } = decodePlain(bytes, page.valueCount, node, convert)(undefined);
+  if (bytes.buffer !== page.stored.buffer) free(bytes.buffer);
+  return values;
 }

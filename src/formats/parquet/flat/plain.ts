@@ -1,4 +1,5 @@
 // Parquet's PLAIN encoding.
+import { free } from '../../../spec/bytes';
 import { ByteReader } from '../../bytes/reader';
 import type { Column } from '../../columns/batch';
 import type { ByteArrays } from '../../columns/byte-arrays';
@@ -7,8 +8,12 @@ import { takeColumn } from '../../columns/select';
 import type { Converter, Physical } from '../convert';
 import type { Storage } from '../model';
 
-/** Gives some of a page's values, in any order. -1 gives null. */
-export type Picker = (indexes: Selection) => Column;
+export interface Picker {
+  /** Gives some of a page's values, in any order. -1 gives null. */
+  (indexes: Selection): Column;
+  /** For when nothing more will be picked. */
+  release?(): void;
+}
 
 const NUMBERS = { INT32: Int32Array, INT64: BigInt64Array, FLOAT: Float32Array, DOUBLE: Float64Array };
 /** Up to this many bytes, a loop is faster than a call. */
@@ -74,7 +79,10 @@ export function decodePlain(bytes: Uint8Array, count: number, storage: Storage, 
   const reader = new ByteReader(bytes);
   if (storage.physical !== 'BYTE_ARRAY') {
     const all = { values: convert(fixedWidth(reader, count, storage), null), nulls: null };
-    return (indexes) => (indexes ? takeColumn(all, indexes) : all);
+    let isShared = false;
+    const pick: Picker = (indexes) => (indexes ? takeColumn(all, indexes) : ((isShared = true), all));
+    pick.release = () => isShared || Array.isArray(all.values) || free(all.values.buffer);
+    return pick;
   }
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const starts = startsOf(reader, view, count);

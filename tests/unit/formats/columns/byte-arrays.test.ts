@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { concatBytes } from '../../../../src/formats/bytes/writer';
+import { concatBytes } from '../../../../src/spec/bytes';
 import { decodeStrings } from '../../../../src/formats/columns/byte-arrays';
 
 it.each([

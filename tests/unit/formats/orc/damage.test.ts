@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { concatBytes } from '../../../../src/formats/bytes/writer';
 import { decodeBlock, fetchBlocks } from '../../../../src/formats/data-file';
 import { Input } from '../../../../src/formats/orc/input';
 import { FOOTER, POSTSCRIPT } from '../../../../src/formats/orc/messages';
 import { decodeMessage, encodeMessage, type Decoded } from '../../../../src/formats/orc/protobuf';
 import { leavesOf } from '../../../../src/formats/stored';
+import { concatBytes } from '../../../../src/spec/bytes';
 import { BergyError } from '../../../../src/spec/errors';
 import { fixture } from '../../../support/data-files';
 import { openOrc, ORC_LOCATION, orcRows, ownProjections } from '../../../support/orc';

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { concatBytes } from '../../../../src/formats/bytes/writer';
 import { MAGIC } from '../../../../src/formats/parquet/model';
 import { readFooter } from '../../../../src/formats/parquet/read-footer';
 import {
@@ -13,6 +12,7 @@ import {
   type Thrift,
 } from '../../../../src/formats/parquet/thrift';
 import { withParquetWasm } from '../../../../src/formats/parquet/wasm';
+import { concatBytes } from '../../../../src/spec/bytes';
 import { formatTimestamp } from '../../../../src/spec/text';
 import type { Type } from '../../../../src/spec/types';
 import type { Value } from '../../../../src/spec/values';
