@@ -70,6 +70,10 @@ async function inspector(page: Page): Promise<void> {
   await view.getByRole('row', { name: 'deleted' }).getByRole('button').first().click();
   await dialog.getByText('Kept alive').waitFor();
   await save(page, 'file-viewer', dialog.getByText('Deleted by'));
+  await page.keyboard.press('Escape');
+  await button(page, 'Query').click();
+  await button(page, 'Storage').click();
+  await save(page, 'warehouse', dialog.getByRole('table'));
 }
 
 async function lesson(page: Page): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Batch, Column } from '../../formats/columns/batch';
+import { asDoubles } from '../../formats/columns/doubles';
 import { concat, take } from '../../formats/columns/select';
 import { comparator } from '../compare';
 import { evaluate, storageOf } from '../eval/evaluate';
@@ -8,19 +9,11 @@ import { allRows, BATCH_ROWS, type Run, type Stream } from './stream';
 
 export type RowOrder = (a: number, b: number) => number;
 
-/** Doubles compare much faster than bigints, and hold most of them exactly. */
-function asDoubles(values: Column['values']): Float64Array | undefined {
-  const doubles = new Float64Array(values.length);
-  for (let row = 0; row < values.length; row++) {
-    doubles[row] = Number(values[row]);
-    if (!Number.isSafeInteger(doubles[row])) return undefined;
-  }
-  return doubles;
-}
-
 function keyOrder({ expr, descending, nullsFirst }: SortKey, { values, nulls }: Column): RowOrder {
   const sign = descending ? -1 : 1;
-  const doubles = storageOf(expr.type).startsWith('int') ? asDoubles(values) : undefined;
+  // Doubles compare much faster than bigints, and hold most of them exactly.
+  const whole = storageOf(expr.type).startsWith('int') ? asDoubles({ values, nulls }) : undefined;
+  const doubles = Number.isSafeInteger(whole?.bound) ? whole!.values : undefined;
   const compare = comparator(expr.type);
   const present: RowOrder = doubles
     ? (a, b) => sign * (doubles[a] - doubles[b])

@@ -4,7 +4,7 @@ import type { Encoding } from './dictionary';
 import { takeColumn } from './select';
 
 /** Few enough for a column to stay in the processor's cache. */
-export const MORSEL_ROWS = 32_768;
+export const MORSEL_ROWS = 12_288;
 
 /** Ascending rows of a morsel. Undefined stands for all of them. */
 export type Selection = Int32Array | undefined;

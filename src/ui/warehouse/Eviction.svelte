@@ -28,7 +28,7 @@
       <strong>The browser may evict your tables</strong>
       {refused
         ? 'It declined for now. A bookmark, or installing Bergy as an app, may change that.'
-        : 'It can do so when the disk runs low, or after a long time without a visit.'}
+        : 'It can when the disk runs low, or after a long absence.'}
     {/if}
   </p>
   {#if !safe && !inMemory}<button class="button" onclick={ask}>Ask to keep them</button>{/if}
