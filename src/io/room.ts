@@ -21,7 +21,7 @@ function noise(): Uint8Array {
 /** What gives way when the storage is full: the cache for any write, and the reserve for one that frees space. */
 export class Room {
   #freeing = 0;
-  #reserved: Promise<void> | undefined;
+  #hasWritten = false;
 
   /** The reserve is laid after the first write and `pause`, so that it delays neither. */
   constructor(
@@ -38,7 +38,8 @@ export class Room {
     };
     const written = write().catch(after(clearDiskCache));
     const result = await (this.#freeing > 0 ? written.catch(after(() => this.#release())) : written);
-    this.#reserved ??= this.pause().then(() => this.#reserve());
+    if (!this.#hasWritten) void this.pause().then(() => this.#reserve());
+    this.#hasWritten = true;
     return result;
   }
 

@@ -18,7 +18,10 @@
   let menu: SnapshotMenu;
   // A list that is resized as it is taken away reads its snapshots once more.
   let last: NonNullable<typeof nodes> = [];
-  const listed = $derived((last = nodes?.length ? nodes : last));
+  const listed = $derived.by(() => {
+    if (nodes?.length) last = nodes;
+    return last;
+  });
 </script>
 
 <div class="strip">

@@ -3,8 +3,11 @@
   import { formatBytes } from '../../spec/amounts';
   import { tableBytes } from './usage';
 
-  const { usage, estimate, backend }: { usage: WarehouseUsage; estimate?: StorageEstimate; backend?: Backend } =
-    $props();
+  const {
+    usage,
+    estimate,
+    backend,
+  }: { usage: WarehouseUsage; estimate?: { usage?: number; quota?: number }; backend?: Backend } = $props();
   const PLACES = { opfs: "this site's private files", indexeddb: 'IndexedDB', memory: "this tab's memory" };
 
   const tables = $derived(tableBytes(usage));

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { writeDataFiles } from '../../../../src/commit/write/data-files';
 import { writePositionDeletes } from '../../../../src/commit/write/position-deletes';
-import { batchOfRows, constantColumn } from '../../../../src/formats/columns/batch';
+import { batchOfRows } from '../../../../src/formats/columns/batch';
 import { decodeUtf8 } from '../../../../src/formats/bytes/utf8';
 import { leavesOf } from '../../../../src/formats/stored';
 import { footerSize, readFooter } from '../../../../src/formats/parquet/read-footer';
