@@ -188,14 +188,9 @@ export class Transaction {
     const { clock, ids, signal } = context.job;
     const startedMs = clock.now();
     for (this.#attempt = 1; ; this.#attempt++) {
-      const commit = await this.#prepare(context);
-      const before = this.#base;
-      const outcome = commit.updates.length === 0 ? before : await this.#swap(commit, context);
-      if (!(outcome instanceof BergyError)) {
-        if (commit.updates.length === 0) await Promise.all(this.#statementFiles.map((files) => files.discard()));
-        return { before, table: outcome, updates: commit.updates, steps: this.#steps };
-      }
-      const policy = retryPolicyOf(before.metadata.properties, this.catalog.retryPolicy);
+      const outcome = await this.#attemptCommit(context);
+      if (!(outcome instanceof BergyError)) return outcome;
+      const policy = retryPolicyOf(this.#base.metadata.properties, this.catalog.retryPolicy);
       if (this.#attempt > policy.retries || clock.now() - startedMs > policy.totalTimeoutMs) {
         const attempts = this.#attempt === 1 ? 'its only attempt' : `all ${this.#attempt} attempts`;
         throw new BergyError('COMMIT_CONFLICT', `The commit lost ${attempts}. ${outcome.message}`, {
@@ -206,6 +201,25 @@ export class Transaction {
       await this.#step({ kind: 'retry', waitMs }, context);
       if (waitMs > 0) await clock.sleep(waitMs, signal);
     }
+  }
+
+  /** Resolves with the result, or with the reason that the race was lost. */
+  async #attemptCommit(context: CommitContext): Promise<CommitResult | BergyError> {
+    let commit: TableCommit;
+    try {
+      commit = await this.#prepare(context);
+    } catch (error) {
+      // Validation reads the snapshots of others, which a later commit may have expired.
+      if (this.#creates || !hasCode(error, 'NOT_FOUND') || error.location === undefined) throw error;
+      const latest = await this.catalog.loadTable(this.#base.identifier, context.job);
+      if (latest.metadataLocation === this.#base.metadataLocation) throw error;
+      return error;
+    }
+    const { updates } = commit;
+    const before = this.#base;
+    if (updates.length === 0) await Promise.all(this.#statementFiles.map((files) => files.discard()));
+    const table = updates.length === 0 ? before : await this.#swap(commit, context);
+    return table instanceof BergyError ? table : { before, table, updates, steps: this.#steps };
   }
 
   /** Brings the actions up to date with the table, and gathers their updates. */

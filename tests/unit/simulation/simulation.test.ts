@@ -13,6 +13,10 @@ describe('writers, readers and maintenance, with failures and crashes', () => {
     for (let seed = from; seed <= to; seed++) await simulate(seed);
   });
 
+  it.each([516, 1476])('retry or conflict when an expiry overtakes a validation: seed %i', async (seed) => {
+    expect((await simulate(seed)).join('\n')).not.toContain('NOT_FOUND');
+  });
+
   it('meet each kind of ending, and repeat exactly', { timeout: 600_000 }, async () => {
     const endings = new Set<string>();
     for (const seed of [10, 11, 12, 13, 14, 20]) {
