@@ -2,7 +2,7 @@
 import { BergyError } from '../spec/errors';
 import { currentSchema, currentSortOrder, currentSpec } from '../spec/metadata';
 import type { PartitionSpec, SortField, TableMetadata, Transform } from '../spec/model';
-import { childFields, findField, type HasFields, type IndexedField, indexSchema } from '../spec/schema';
+import { childFields, findField, type HasFields, type IndexedField, indexField, indexSchema } from '../spec/schema';
 import { didYouMean } from '../spec/suggest';
 import { canTransform, transformName } from '../spec/transforms';
 import { typeToString } from '../spec/type-json';
@@ -27,14 +27,19 @@ export function refuse(message: string, hint?: string): never {
 
 /** Finds a column without regard to case. The `element` or `value` that leads to a struct may be left out. */
 export function findColumn(schema: HasFields, path: ColumnPath): IndexedField | undefined {
-  let field: NestedField | undefined;
+  // No index is made, as one statement may ask of a thousand versions of a schema.
+  let column: IndexedField | undefined;
   for (const name of path) {
-    const fields: readonly NestedField[] = field ? childFields(field.type) : schema.fields;
-    const inner = field && field.type.kind !== 'struct' ? fields.at(-1)?.type : undefined;
-    field = findField({ fields }, [name]) ?? (inner?.kind === 'struct' ? findField(inner, [name]) : undefined);
+    const type = column?.field.type;
+    const fields = type ? childFields(type) : schema.fields;
+    const inner = type && type.kind !== 'struct' ? fields.at(-1) : undefined;
+    let field = findField({ fields }, [name]);
+    if (!field && inner?.type.kind === 'struct')
+      [column, field] = [indexField(inner, column), findField(inner.type, [name])];
     if (!field) return undefined;
+    column = indexField(field, column);
   }
-  return field && indexSchema(schema).byId.get(field.id);
+  return column;
 }
 
 export function columnAt(schema: HasFields, path: ColumnPath): IndexedField {

@@ -65,13 +65,17 @@ export function withChildFields(type: Type, fields: readonly NestedField[]): Typ
   }
 }
 
+export function indexField(field: NestedField, parent?: IndexedField): IndexedField {
+  const path = [...(parent?.path ?? []), field.name];
+  const repeated = parent !== undefined && (parent.repeated || parent.field.type.kind !== 'struct');
+  return { field, parent, path, name: path.join('.'), repeated };
+}
+
 export const indexSchema: (schema: HasFields) => SchemaIndex = memoize((schema) => {
   const byId = new Map<number, IndexedField>();
   const byName = new Map<string, IndexedField>();
   const visit = (field: NestedField, parent?: IndexedField): void => {
-    const path = [...(parent?.path ?? []), field.name];
-    const repeated = parent !== undefined && (parent.repeated || parent.field.type.kind !== 'struct');
-    const indexed = { field, parent, path, name: path.join('.'), repeated };
+    const indexed = indexField(field, parent);
     byId.set(field.id, indexed);
     byName.set(indexed.name, indexed);
     for (const child of childFields(field.type)) visit(child, indexed);
@@ -82,9 +86,11 @@ export const indexSchema: (schema: HasFields) => SchemaIndex = memoize((schema) 
 
 /** Finds a field at any depth by id, dotted name or path. A name's exact case wins over another case. */
 export function findField(schema: HasFields, key: number | string | readonly string[]): NestedField | undefined {
-  const { byId, byName } = indexSchema(schema);
-  if (typeof key === 'number') return byId.get(key)?.field;
-  if (typeof key === 'string') return (byName.get(key) ?? named([...byName.values()], key))?.field;
+  if (typeof key === 'number') return indexSchema(schema).byId.get(key)?.field;
+  if (typeof key === 'string') {
+    const { byName } = indexSchema(schema);
+    return (byName.get(key) ?? named([...byName.values()], key))?.field;
+  }
   let found: NestedField | undefined;
   for (const name of key) {
     found = named(found ? childFields(found.type) : schema.fields, name);
@@ -98,10 +104,9 @@ function named<T extends { readonly name: string }>(all: readonly T[], name: str
   return all.find((each) => each.name === name) ?? all.find((each) => each.name.toLowerCase() === lower);
 }
 
-export function highestFieldId(schema: HasFields): number {
-  let highest = 0;
-  for (const id of indexSchema(schema).byId.keys()) highest = Math.max(highest, id);
-  return highest;
+export function highestFieldId({ fields }: HasFields): number {
+  const within = (type: Type): number => (isPrimitive(type) ? 0 : highestFieldId({ fields: childFields(type) }));
+  return fields.reduce((highest, { id, type }) => Math.max(highest, id, within(type)), 0);
 }
 
 /**

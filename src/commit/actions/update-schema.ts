@@ -234,7 +234,7 @@ export function schemaChangeUpdates(metadata: TableMetadata, changes: readonly S
   let [schema, lastColumnId] = [before, metadata.lastColumnId];
   for (const change of changes) {
     schema = applyChange(schema, change, metadata, lastColumnId);
-    lastColumnId = Math.max(lastColumnId, highestFieldId(schema));
+    if (change.kind === 'add') lastColumnId = Math.max(lastColumnId, highestFieldId(schema));
   }
   checkNothingEmptied(before, schema);
   const properties = propertiesFollowing(metadata.properties, before, schema);

@@ -54,8 +54,8 @@ export const cancel: Scenario = async function* () {
       await sleep(1000);
       return timed(async () => {
         await bench.page.keyboard.press('Escape');
-        await bench.page.waitForFunction(
-          `document.querySelector('[aria-label="Status"]').innerText.includes('Cancelled')`,
+        await bench.page.waitForFunction(() =>
+          document.querySelector('[aria-label="Status"]')!.textContent.includes('Cancelled'),
         );
       });
     });
