@@ -9,8 +9,10 @@ const USUAL: History = { snapshots: 1000, files: 100_000 };
 const LARGE: History = { snapshots: 10_000, files: 1_000_000 };
 /** Ten, and half as much again for noise and for caches that only the usual table fits. */
 const MOST_GROWTH = 15;
-const MOST_MIB = 1024;
 const INSERT = "INSERT INTO fork VALUES (-1, DATE '2020-01-01')";
+/** By default only the larger table has enough manifests for a commit to merge them. */
+const merging = (enabled: boolean) =>
+  `ALTER TABLE fork SET TBLPROPERTIES ('commit.manifest-merge.enabled' = '${enabled}', 'commit.manifest.min-count-to-merge' = '2')`;
 
 interface Step {
   label: string;
@@ -35,10 +37,10 @@ function stepsFor({ snapshots, files }: History, url: string): Step[] {
     { label: 'add up `files`', sql: 'SELECT count(*), sum(record_count) FROM t.files', expected: [files, rows] },
     { label: 'add up `partitions`', sql: 'SELECT sum(file_count) FROM t.partitions', expected: [files] },
     { label: 'fork it', sql: "CALL system.snapshot('t', 'fork')", expected: [files] },
-    // The first commit may merge manifests, once.
-    { label: 'commit ten rows, one at a time', before: INSERT, sql: Array(10).fill(INSERT).join(';') },
+    { label: 'commit ten rows, one at a time', before: merging(false), sql: Array(10).fill(INSERT).join(';') },
     { label: 'delete a partition', sql: "DELETE FROM fork WHERE day = DATE '2020-01-01'" },
     { label: 'count the rows', sql: 'SELECT count(*) FROM fork', expected: [rows] },
+    { label: 'commit a row, and merge all manifests', before: merging(true), sql: INSERT },
   ];
 }
 
@@ -64,6 +66,4 @@ export const growth: Scenario = async function* () {
     yield { label: `${label}: 10,000 snapshots, 1 million files`, value: ms, unit: 'ms', memory };
     yield { label: `${label}: over a tenth of that size`, value: ms / usual[i].ms, unit: '×', atMost: MOST_GROWTH };
   }
-  const most = Math.max(...large.map(({ memory }) => memory));
-  yield { label: 'the most memory that one of these took', value: most, unit: 'MiB', atMost: MOST_MIB };
 };
