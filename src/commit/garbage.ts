@@ -6,6 +6,7 @@ import { displayName } from '../catalog/names';
 import { booleanProperty } from '../catalog/properties';
 import type { Table } from '../catalog/table';
 import { isHttp, schemeOf } from '../io/location';
+import { forgetDecoded } from '../manifest/read';
 import { type Job, startWork } from '../runtime/job';
 import { BergyError, hasCode } from '../spec/errors';
 import type { InUse } from './in-use';
@@ -78,6 +79,7 @@ export async function deleteFiles<File extends { readonly path: string }>(
   const failures = new Map<File, unknown>();
   await pLimit(atOnce).map(files, async (file) => {
     job.signal.throwIfAborted();
+    forgetDecoded(table, file.path);
     await table.io.delete(file.path).catch((error: unknown) => failures.set(file, error));
     advance();
   });

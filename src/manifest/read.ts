@@ -34,6 +34,11 @@ const BYTES_PER_MANIFEST = 1200;
 const lists = new BoundedCache<readonly ManifestFile[]>(16 * 2 ** 20);
 const manifests = new BoundedCache<{ stored: ManifestColumns; columns?: readonly number[] }>(96 * 2 ** 20);
 
+/** Drops what was decoded from a file that is gone. */
+export function forgetDecoded(table: TableFiles, path: string): void {
+  for (const cache of [lists, manifests]) cache.delete(fileKey(table, path));
+}
+
 /** A copy that turns out damaged is not kept. */
 async function checked<T>(table: TableFiles, path: string, work: () => Promise<T>): Promise<T> {
   try {
@@ -94,7 +99,7 @@ export async function readManifestList(
   if (snapshot.keyId !== undefined) {
     throw new BergyError('UNSUPPORTED', `Snapshot ${snapshot.snapshotId} is encrypted, which Bergy does not support.`);
   }
-  const key = `${snapshot.snapshotId} ${fileKey(table, path ?? table.metadataLocation)}`;
+  const key = path ? fileKey(table, path) : `${snapshot.snapshotId} ${fileKey(table, table.metadataLocation)}`;
   let list = lists.get(key);
   if (list) return list;
   if (path === undefined) {

@@ -51,18 +51,29 @@ async function runStretch(tab: Tab, from: number) {
 }
 
 export const soak: Scenario = async function* () {
-  const peaks = await inNewTab(async (tab) => {
+  const [early, late] = await inNewTab(async (tab) => {
     await tab.start();
     const idle = await tab.residentMemory();
     await tab.sql(SET_UP);
-    const all: number[] = [];
-    for (let from = 0; from < STATEMENTS; from += STRETCH) {
-      all.push(await tab.peakMemory(() => runStretch(tab, from), idle));
-    }
-    return all;
+    const measure = async (from: number) => ({
+      peak: await tab.peakMemory(() => runStretch(tab, from), idle),
+      level: await tab.settledMemory(),
+    });
+    const first = await measure(0);
+    for (let from = STRETCH; from < STATEMENTS - STRETCH; from += STRETCH) await runStretch(tab, from);
+    return [first, await measure(STATEMENTS - STRETCH)];
   });
-  const [early, late] = [peaks[0], peaks.at(-1)!];
-  yield { label: 'peak memory, statements 1–500', value: early, unit: 'MiB' };
-  yield { label: 'peak memory, statements 4,501–5,000', value: late, unit: 'MiB' };
-  yield { label: 'the later over the earlier', value: (100 * late) / early, unit: '%', atMost: 120 };
+  yield {
+    label: "the tab's size after 500 statements, and their peak",
+    value: early.level,
+    unit: 'MiB',
+    memory: early.peak,
+  };
+  yield {
+    label: "the tab's size after 5,000, and the peak of the last 500",
+    value: late.level,
+    unit: 'MiB',
+    memory: late.peak,
+  };
+  yield { label: 'the later size over the earlier', value: (100 * late.level) / early.level, unit: '%', atMost: 120 };
 };

@@ -40,6 +40,16 @@ export async function newTab() {
     peakMemory: rendererPeak,
     residentMemory: async () => residentMemory(await renderers()),
 
+    /** Their whole size once every thread has collected its garbage, which a deterministic memory dump makes them do. */
+    async settledMemory() {
+      const chromium = bench.page.context().browser()!;
+      const devTools = await chromium.newBrowserCDPSession();
+      await chromium.startTracing(bench.page, { categories: ['disabled-by-default-memory-infra'] });
+      await devTools.send('Tracing.requestMemoryDump', { levelOfDetail: 'detailed', deterministic: true });
+      await chromium.stopTracing();
+      return residentMemory(await renderers());
+    },
+
     /** The same as `sql`, with the memory that it took. */
     async measure(text: string) {
       let outcome!: Awaited<ReturnType<typeof sql>>;
