@@ -51,7 +51,9 @@ test('a table is opened, queried and travelled through by clicks, and nothing el
     ['9007199254740993', 'kept'],
   ]);
 
-  expect(requested.filter((url) => !url.startsWith(site.url) && !url.startsWith(remote.url))).toEqual([]);
+  // A blob of the page's own is how a busy worker looks for a cancel.
+  const expected = [site.url, remote.url, `blob:${new URL(site.url).origin}/`];
+  expect(requested.filter((url) => !expected.some((start) => url.startsWith(start)))).toEqual([]);
   // The list can be trusted for workers only if it has what they fetched: the table's files and the codec.
   const fetchedByWorkers = [...remote.requests, ...site.requests.filter((url) => url.endsWith('.wasm'))];
   expect(fetchedByWorkers.join()).toMatch(/\.parquet.*\.wasm/);
