@@ -10,7 +10,7 @@ export default defineConfig({
   plugins: [svelte({ configFile: false }), samples(), contentSecurityPolicy()],
   // avsc is written for Node.
   resolve: { alias: { util: fileURLToPath(new URL('src/formats/avro/util-shim.ts', import.meta.url)) } },
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions: { checks: { pluginTimings: false } } },
   build: { target: 'es2023', rolldownOptions: { checks: { pluginTimings: false } } },
   server: { host: '127.0.0.1' },
 });

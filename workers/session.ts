@@ -1,8 +1,7 @@
 import { expose } from 'comlink';
 import { hostSession } from '../src/session/browser';
 import { hostScratch } from '../src/session/scratch-host';
-
-const spawn = (): Worker => new Worker(new URL('./tasks.ts', import.meta.url), { type: 'module', name: 'bergy-tasks' });
+import tasksUrl from './tasks.ts?worker&url';
 
 // One script serves both, so that the engine is downloaded once.
-expose(self.name === 'bergy-scratch' ? hostScratch() : hostSession(spawn));
+expose(self.name === 'bergy-scratch' ? hostScratch() : hostSession(new URL(tasksUrl, location.href).href));

@@ -29,7 +29,8 @@ function exists(url: string): boolean {
 }
 
 export function isRaised(url: string): boolean {
-  if (exists(url)) return false;
+  // Only Chromium is tested with this. Elsewhere a cancel is heard at the next `await`.
+  if (!globalThis.navigator?.userAgent.includes('Chrome/') || exists(url)) return false;
   // A browser that cannot read any blob this way has not cancelled anything.
   const control = createFlag();
   const works = exists(control.url);

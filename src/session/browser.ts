@@ -6,6 +6,7 @@ import { relayingFetch } from '../io/http/relay';
 import { storageQuota } from '../io/quota';
 import { systemClock } from '../runtime/clock';
 import { WorkerPool } from '../runtime/pool';
+import { type Spawner, spawnThrough, startTaskWorker } from '../runtime/spawner';
 import type { WorkerHandle } from '../runtime/supervised';
 import { prepareGrammar } from '../sql/parser/grammar';
 import { browserWarehouse } from './browser-storage';
@@ -25,7 +26,9 @@ async function cacheCapacity(): Promise<number> {
   return Math.min(CACHE_BYTES, (await storageQuota()).quota / 10);
 }
 
-export function hostSession(spawn: () => WorkerHandle): SessionHost {
+export function hostSession(tasksUrl: string): SessionHost {
+  let spawner: Spawner | undefined;
+  const spawn = (): WorkerHandle => (spawner ? spawnThrough(spawner, tasksUrl) : startTaskWorker(tasksUrl));
   let start!: (siteUrl: string) => void;
   const site = new Promise<string>((resolve) => (start = resolve));
   const local = browserWarehouse(DEFAULT_WAREHOUSE);
@@ -50,7 +53,8 @@ export function hostSession(spawn: () => WorkerHandle): SessionHost {
         return transfer(bytes, [bytes.buffer as ArrayBuffer]);
       },
     },
-    async start(siteUrl, relay) {
+    async start(siteUrl, relay, given) {
+      spawner = given;
       // Every request for a table or a catalog is made in this worker, so this one place routes them all.
       if (relay)
         globalThis.fetch = relayingFetch({ url: new URL(relay.path, siteUrl).href, origins: relay.origins }, fetch);

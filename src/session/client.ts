@@ -1,6 +1,7 @@
 // The session as the main thread sees it. This is in the first download, so it imports none of the engine.
 import { proxy, type Remote } from 'comlink';
 import { createFlag, type Flag } from '../runtime/interrupt';
+import { createSpawner, type Spawner } from '../runtime/spawner';
 import { Supervised, type WorkerHandle } from '../runtime/supervised';
 import { BergyError } from '../spec/errors';
 import type { Session } from './api';
@@ -12,7 +13,7 @@ type RemoteCalls = Record<string, (...args: unknown[]) => Promise<unknown>>;
 /** What the session worker exposes. */
 export interface SessionHost extends Session {
   /** Tells the worker where the site is, since it serves the sample tables. It is the first call. */
-  start(siteUrl: string, relay?: Served['relay']): Promise<void>;
+  start(siteUrl: string, relay?: Served['relay'], spawner?: Spawner): Promise<void>;
 }
 
 /** How long the worker may stay deaf to a cancel, in one step that has no checkpoint, before it is ended. */
@@ -41,10 +42,17 @@ export function connect(
   const flags = new Map<number, Flag>();
   const notify = (): void => watchers.forEach((watcher) => watcher());
 
+  const isFirefox = globalThis.navigator?.userAgent.includes('Firefox/');
+  let children: ReturnType<typeof createSpawner> | undefined;
+
   const start = (): Supervised<SessionHost> => {
+    children?.endAll();
+    if (isFirefox) children = createSpawner();
     const started = new Supervised<SessionHost>(spawn());
     // If these fail, so does every later call, which reports it.
-    started.call((host) => Promise.all([host.start(siteUrl, relay), host.watch(proxy(notify))])).catch(() => {});
+    started
+      .call((host) => Promise.all([host.start(siteUrl, relay, children?.spawner), host.watch(proxy(notify))]))
+      .catch(() => {});
     return started;
   };
   let worker = start();

@@ -214,7 +214,7 @@ test('each graph is saved as plain SVG, and as a PNG of it', async ({ bench, pag
     const { width, texts, colours } = await page.evaluate(
       async ([svg, png]) => {
         const root = new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement;
-        const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${png}`)).blob());
+        const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (char) => char.charCodeAt(0))]));
         const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d')!;
         canvas.drawImage(image, 0, 0);
         return {
