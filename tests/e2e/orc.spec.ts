@@ -3,7 +3,7 @@ import { expect, test } from './support/test';
 
 test('workers write and read ORC with Zstandard, and the viewer shows its stripes', async ({ bench, site }) => {
   const codecs = () => site.requests.filter((url) => /zstd.*\.wasm$/.test(url));
-  await bench.open();
+  await bench.openBlank();
   await bench.sql("CREATE TABLE notes (id BIGINT, note STRING) STORED AS ORC; INSERT INTO notes VALUES (1, 'zlib')");
   expect(codecs()).toEqual([]);
   await bench.sql(`ALTER TABLE notes SET TBLPROPERTIES ('write.orc.compression-codec' = 'zstd');

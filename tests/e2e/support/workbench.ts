@@ -30,6 +30,13 @@ export class Workbench {
     await this.treeItem('db').waitFor();
   }
 
+  /** Opens with an empty editor. The starter query would run beside the test, and load codecs at a moment of its own. */
+  async openBlank() {
+    const tabs = { active: 0, tabs: [{ title: 'Query 1', text: '' }] };
+    await this.page.addInitScript((saved) => localStorage.setItem('bergy.ui.tabs.v1', saved), JSON.stringify(tabs));
+    await this.open();
+  }
+
   button(name: string) {
     return this.page.getByRole('button', { name, exact: true });
   }
