@@ -1,6 +1,15 @@
 // Manifest lists and manifests as bytes.
-import { writeAvro, type WriteOptions } from '../formats/avro/container';
+import { compress } from '../formats/avro/codecs';
+import {
+  assembleAvro,
+  type AvroBlock,
+  BLOCK_SIZE,
+  encodeBlocks,
+  writeAvro,
+  type WriteOptions,
+} from '../formats/avro/container';
 import type { AvroRecord } from '../formats/avro/schema';
+import type { Job } from '../runtime/job';
 import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
 import type { FormatVersion } from '../spec/model';
 import type { StructType } from '../spec/types';
@@ -14,6 +23,7 @@ import {
   manifestFileFields,
 } from './fields';
 import { partitionWriter } from './partition-values';
+import { compressBlockTask } from './tasks';
 
 /** An entry to write. An added one inherits the numbers that it leaves out, so a retried commit can reuse it. */
 export type NewEntry = Pick<ManifestEntry, 'status' | 'dataFile'> & Partial<ManifestEntry>;
@@ -25,7 +35,7 @@ interface Container {
 
 export interface ManifestContent extends Container {
   readonly partitionType: StructType;
-  readonly entries: readonly NewEntry[];
+  readonly entries: Iterable<NewEntry>;
 }
 
 export interface ManifestListContent extends Container {
@@ -33,7 +43,7 @@ export interface ManifestListContent extends Container {
 }
 
 /** Version 1 requires a block size, which no reader uses. */
-const BLOCK_SIZE = 64 * 1024 * 1024;
+const V1_BLOCK_SIZE = 64 * 1024 * 1024;
 
 function pairs(map: ReadonlyMap<number, unknown> | undefined): AvroRecord[] | undefined {
   return map && Array.from(map, ([key, value]) => ({ key, value }));
@@ -47,7 +57,7 @@ function fileRecord(file: DataFile, partition: AvroRecord): AvroRecord {
     partition,
     record_count: file.recordCount,
     file_size_in_bytes: file.fileSizeInBytes,
-    block_size_in_bytes: BLOCK_SIZE,
+    block_size_in_bytes: V1_BLOCK_SIZE,
     column_sizes: pairs(file.columnSizes),
     value_counts: pairs(file.valueCounts),
     null_value_counts: pairs(file.nullValueCounts),
@@ -65,17 +75,42 @@ function fileRecord(file: DataFile, partition: AvroRecord): AvroRecord {
   };
 }
 
-export function encodeManifest({ formatVersion, partitionType, entries, options }: ManifestContent): Uint8Array {
-  const fields = manifestEntryFields(formatVersion, dataFileFields(formatVersion, partitionType));
+function* entryRecords({ partitionType, entries }: ManifestContent): Generator<AvroRecord> {
   const toPartition = partitionWriter(partitionType);
-  const records = entries.map(({ status, snapshotId, sequenceNumber, fileSequenceNumber, dataFile }) => ({
-    status: ENTRY_STATUSES.indexOf(status),
-    snapshot_id: snapshotId,
-    sequence_number: sequenceNumber,
-    file_sequence_number: fileSequenceNumber,
-    data_file: fileRecord(dataFile, toPartition(dataFile.partition)),
-  }));
-  return writeAvro(avroRecordSchema('manifest_entry', fields), records, options);
+  for (const { status, snapshotId, sequenceNumber, fileSequenceNumber, dataFile } of entries) {
+    yield {
+      status: ENTRY_STATUSES.indexOf(status),
+      snapshot_id: snapshotId,
+      sequence_number: sequenceNumber,
+      file_sequence_number: fileSequenceNumber,
+      data_file: fileRecord(dataFile, toPartition(dataFile.partition)),
+    };
+  }
+}
+
+/** Takes the entries a block at a time, so that only their compressed bytes add up. */
+export async function encodeManifest(content: ManifestContent, { codecs, signal }: Job): Promise<Uint8Array> {
+  const { formatVersion, partitionType, options } = content;
+  const { codec = 'deflate' } = options;
+  const fields = manifestEntryFields(formatVersion, dataFileFields(formatVersion, partitionType));
+  const schema = avroRecordSchema('manifest_entry', fields);
+  const compressed = async ({ count, bytes }: AvroBlock): Promise<AvroBlock> => ({
+    count,
+    // The last block is short, and most manifests have no other. It is not worth a worker's start.
+    bytes:
+      bytes.length < BLOCK_SIZE
+        ? compress(codec, bytes)
+        : await codecs.run(compressBlockTask, { codec, bytes }, { signal }),
+  });
+  const blocks: Promise<AvroBlock>[] = [];
+  for (const block of encodeBlocks(schema, entryRecords(content))) {
+    const pending = compressed(block);
+    // Its failure is reported below, unless an earlier one ends the loop first.
+    pending.catch(() => {});
+    blocks.push(pending);
+    await blocks.at(-1 - 2 * codecs.parallelism);
+  }
+  return assembleAvro(schema, await Promise.all(blocks), options);
 }
 
 export function encodeManifestList({ formatVersion, manifests, options }: ManifestListContent): Uint8Array {

@@ -142,6 +142,11 @@ export class ManifestEntries {
     return Array.from({ length: this.length }, (_, row) => this.entry(row));
   }
 
+  /** The rows whose files are in the snapshot. */
+  liveRows(): number[] {
+    return Array.from({ length: this.length }, (_, row) => row).filter((row) => this.status(row) !== 'deleted');
+  }
+
   status(row: number): EntryStatus {
     return wordFor(required(this.columns.number(this.fields.status, row), 'status'), 'status', ENTRY_STATUSES);
   }

@@ -9,6 +9,7 @@ import { specById } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
 import { partitionType } from '../spec/partition';
 import type { Schema } from '../spec/types';
+import type { Value } from '../spec/values';
 import { BoundedCache, fileKey } from './cache';
 import { type EncodedFile, interpret } from './decode';
 import { type ManifestColumns, manifestColumns, ManifestEntries } from './entries';
@@ -174,6 +175,21 @@ export function readManifest(
   selection: ManifestSelection = {},
 ): Promise<readonly ManifestEntry[]> {
   return visitManifest(table, manifest, job, selection, (entries) => entries.all());
+}
+
+/** A manifest's live entries, each made only when it is asked for. A million objects would take gigabytes. */
+export interface LiveEntries {
+  readonly rows: readonly number[];
+  entry(row: number): ManifestEntry;
+  partition(row: number): readonly Value[];
+}
+
+export function readLiveEntries(table: TableFiles, manifest: ManifestFile, job: Job): Promise<LiveEntries> {
+  return visitManifest(table, manifest, job, {}, (entries) => ({
+    rows: entries.liveRows(),
+    entry: (row) => interpret('manifest', entries.stored.location, () => entries.entry(row)),
+    partition: (row) => interpret('manifest', entries.stored.location, () => entries.partition(row)),
+  }));
 }
 
 export function isLive(entry: ManifestEntry): boolean {

@@ -3,50 +3,71 @@ import { type Comparator, comparator, compareUuidsSigned } from '../spec/compare
 import type { EntryStatus, FieldSummary, ManifestFile } from '../spec/files';
 import { toBytes } from '../spec/single-value';
 import type { StructType, Type } from '../spec/types';
-import type { Primitive, Value } from '../spec/values';
+import type { Primitive } from '../spec/values';
 import type { NewEntry } from './encode';
 
-function summarizeField(type: Type, values: readonly Value[]): FieldSummary {
-  // Java would skip a manifest whose uuid bounds were not in its own order.
-  const compare = type.kind === 'uuid' ? (compareUuidsSigned as Comparator) : comparator(type);
-  let lower: Primitive | undefined;
-  let upper: Primitive | undefined;
-  for (const value of values as (Primitive | null)[]) {
-    if (value === null || Number.isNaN(value)) continue;
-    if (lower === undefined || compare(value, lower) < 0) lower = value;
-    if (upper === undefined || compare(value, upper) > 0) upper = value;
+class FieldRange {
+  private readonly compare: Comparator;
+  private containsNull = false;
+  private containsNan = false;
+  private lower: Primitive | undefined;
+  private upper: Primitive | undefined;
+
+  constructor(private readonly type: Type) {
+    // Java would skip a manifest whose uuid bounds were not in its own order.
+    this.compare = type.kind === 'uuid' ? (compareUuidsSigned as Comparator) : comparator(type);
   }
-  return {
-    containsNull: values.includes(null),
-    containsNan: values.includes(NaN),
-    lowerBound: lower === undefined ? undefined : toBytes(type, lower),
-    upperBound: upper === undefined ? undefined : toBytes(type, upper),
-  };
+
+  add(value: Primitive | null): void {
+    if (value === null) this.containsNull = true;
+    else if (Number.isNaN(value)) this.containsNan = true;
+    else {
+      if (this.lower === undefined || this.compare(value, this.lower) < 0) this.lower = value;
+      if (this.upper === undefined || this.compare(value, this.upper) > 0) this.upper = value;
+    }
+  }
+
+  summary(): FieldSummary {
+    const { type, containsNull, containsNan, lower, upper } = this;
+    return {
+      containsNull,
+      containsNan,
+      lowerBound: lower === undefined ? undefined : toBytes(type, lower),
+      upperBound: upper === undefined ? undefined : toBytes(type, upper),
+    };
+  }
 }
 
-export function summarizePartitions(type: StructType, entries: readonly NewEntry[]): FieldSummary[] {
-  return type.fields.map((field, i) =>
-    summarizeField(
-      field.type,
-      entries.map(({ dataFile }) => dataFile.partition[i]),
-    ),
-  );
-}
+export const NO_ENTRIES: Readonly<Record<`${EntryStatus}${'Files' | 'Rows'}Count`, number>> = {
+  addedFilesCount: 0,
+  existingFilesCount: 0,
+  deletedFilesCount: 0,
+  addedRowsCount: 0,
+  existingRowsCount: 0,
+  deletedRowsCount: 0,
+};
 
-type Counts = Required<Pick<ManifestFile, `${EntryStatus}${'Files' | 'Rows'}Count`>>;
+/** Sums entries up as they pass, and keeps none. */
+export class ManifestSummary {
+  readonly counts: Record<keyof typeof NO_ENTRIES, number> = { ...NO_ENTRIES };
+  /** The least that a live entry states. */
+  minSequenceNumber: bigint | undefined;
+  private readonly ranges: readonly FieldRange[];
 
-export function countEntries(entries: readonly NewEntry[]): Counts {
-  const counts = {
-    addedFilesCount: 0,
-    existingFilesCount: 0,
-    deletedFilesCount: 0,
-    addedRowsCount: 0,
-    existingRowsCount: 0,
-    deletedRowsCount: 0,
-  };
-  for (const { status, dataFile } of entries) {
-    counts[`${status}FilesCount`]++;
-    counts[`${status}RowsCount`] += dataFile.recordCount;
+  constructor(partitionType: StructType) {
+    this.ranges = partitionType.fields.map(({ type }) => new FieldRange(type));
   }
-  return counts;
+
+  add({ status, sequenceNumber, dataFile }: NewEntry): void {
+    this.counts[`${status}FilesCount`]++;
+    this.counts[`${status}RowsCount`] += dataFile.recordCount;
+    this.ranges.forEach((range, i) => range.add(dataFile.partition[i] as Primitive | null));
+    if (status === 'deleted' || sequenceNumber === undefined) return;
+    if (this.minSequenceNumber === undefined || sequenceNumber < this.minSequenceNumber)
+      this.minSequenceNumber = sequenceNumber;
+  }
+
+  partitions(): NonNullable<ManifestFile['partitions']> {
+    return this.ranges.map((range) => range.summary());
+  }
 }

@@ -1,7 +1,6 @@
 // Writing manifests and manifest lists.
 import type { WriteOptions } from '../formats/avro/container';
 import type { Job } from '../runtime/job';
-import { inlineRunner } from '../runtime/task';
 import { BergyError } from '../spec/errors';
 import type { ManifestFile } from '../spec/files';
 import { stringifyJson } from '../spec/json';
@@ -13,10 +12,9 @@ import { findField } from '../spec/schema';
 import { uuidToBytes } from '../spec/text';
 import { schemaToJson } from '../spec/type-json';
 import type { Schema } from '../spec/types';
-import { encodeManifestList, type NewEntry } from './encode';
+import { encodeManifest, encodeManifestList, type NewEntry } from './encode';
 import { mapFiles, readManifest } from './read';
-import { countEntries, summarizePartitions } from './summarize';
-import { encodeManifestTask } from './tasks';
+import { ManifestSummary, NO_ENTRIES } from './summarize';
 import type { TableFiles } from './table-files';
 
 export type { NewEntry };
@@ -24,15 +22,13 @@ export type { NewEntry };
 /** Stands for the commit's sequence number in a new manifest, until a manifest list takes it in. */
 const UNASSIGNED_SEQUENCE_NUMBER = -1n;
 
-const ENCODE_IN_PLACE_ENTRIES = 200;
-
 export interface NewManifest {
   readonly location: string;
   readonly specId: number;
   readonly content: ManifestFile['content'];
   /** The snapshot that adds the manifest. It is also that of the entries that give none. */
   readonly snapshotId: bigint;
-  readonly entries: readonly NewEntry[];
+  readonly entries: Iterable<NewEntry>;
 }
 
 export interface NewManifestList extends Pick<Snapshot, 'snapshotId' | 'parentSnapshotId' | 'sequenceNumber'> {
@@ -69,6 +65,14 @@ function checkEntry({ status, sequenceNumber, dataFile }: NewEntry, { specId, co
   }
 }
 
+function* summarized(manifest: NewManifest, summary: ManifestSummary): Generator<NewEntry> {
+  for (const entry of manifest.entries) {
+    checkEntry(entry, manifest);
+    summary.add(entry);
+    yield entry.snapshotId === undefined ? { ...entry, snapshotId: manifest.snapshotId } : entry;
+  }
+}
+
 /** Writes a manifest, and gives its row for `writeManifestList`. */
 export async function writeManifest(table: TableFiles, manifest: NewManifest, job: Job): Promise<ManifestFile> {
   const { metadata } = table;
@@ -80,8 +84,6 @@ export async function writeManifest(table: TableFiles, manifest: NewManifest, jo
   if (content === 'deletes' && metadata.formatVersion === 1) {
     throw new BergyError('UNSUPPORTED', 'A table of format version 1 cannot have delete files.');
   }
-  const entries = manifest.entries.map((entry) => ({ ...entry, snapshotId: entry.snapshotId ?? snapshotId }));
-  for (const entry of entries) checkEntry(entry, manifest);
 
   const schema = schemaForSpec(metadata, spec);
   const header = {
@@ -93,23 +95,25 @@ export async function writeManifest(table: TableFiles, manifest: NewManifest, jo
   };
   const type = partitionType(spec, metadata);
   const options = containerOptions(metadata, header, job);
-  const runner = entries.length <= ENCODE_IN_PLACE_ENTRIES ? inlineRunner : job.codecs;
-  const input = { formatVersion: metadata.formatVersion, partitionType: type, entries, options };
-  const bytes = await runner.run(encodeManifestTask, input, { signal: job.signal });
+  const summary = new ManifestSummary(type);
+  const entries = summarized(manifest, summary);
+  const bytes = await encodeManifest(
+    { formatVersion: metadata.formatVersion, partitionType: type, entries, options },
+    job,
+  );
   const manifestLength = bytes.length;
   await table.io.write(location, bytes, job);
 
-  const numbers = entries.flatMap((entry) => (entry.status === 'deleted' ? [] : (entry.sequenceNumber ?? [])));
   return {
     manifestPath: location,
     manifestLength,
     partitionSpecId: specId,
     content,
     sequenceNumber: UNASSIGNED_SEQUENCE_NUMBER,
-    minSequenceNumber: numbers.length > 0 ? numbers.reduce((a, b) => (a < b ? a : b)) : UNASSIGNED_SEQUENCE_NUMBER,
+    minSequenceNumber: summary.minSequenceNumber ?? UNASSIGNED_SEQUENCE_NUMBER,
     addedSnapshotId: snapshotId,
-    ...countEntries(entries),
-    partitions: summarizePartitions(type, entries),
+    ...summary.counts,
+    partitions: summary.partitions(),
   };
 }
 
@@ -127,16 +131,19 @@ async function withCounts(
   snapshotId: bigint,
   job: Job,
 ): Promise<ManifestFile> {
-  const counts = Object.keys(countEntries([])) as (keyof ManifestFile)[];
+  const counts = Object.keys(NO_ENTRIES) as (keyof ManifestFile)[];
   if (manifest.addedSnapshotId !== undefined && counts.every((key) => manifest[key] !== undefined)) return manifest;
   const entries = await readManifest(table, manifest, job, { columns: [] });
   const changed = entries.find((entry) => entry.status !== 'existing');
-  const type = partitionType(specById(table.metadata, manifest.partitionSpecId), table.metadata);
+  const summary = new ManifestSummary(
+    partitionType(specById(table.metadata, manifest.partitionSpecId), table.metadata),
+  );
+  for (const entry of entries) summary.add(entry);
   return {
     ...manifest,
-    ...countEntries(entries),
+    ...summary.counts,
     addedSnapshotId: changed?.snapshotId ?? manifest.addedSnapshotId ?? snapshotId,
-    partitions: manifest.partitions ?? summarizePartitions(type, entries),
+    partitions: manifest.partitions ?? summary.partitions(),
   };
 }
 

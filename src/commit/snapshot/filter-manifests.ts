@@ -3,8 +3,7 @@ import { type Expression, FALSE } from '../../expr/expression';
 import { manifestEvaluator } from '../../expr/partitions';
 import { referencesOf } from '../../expr/rewrite';
 import { describeFilter } from '../../expr/wording';
-import { isLive, liveFileCount, mapFiles, readManifest } from '../../manifest/read';
-import type { NewEntry } from '../../manifest/write';
+import { type LiveEntries, liveFileCount, mapFiles, readLiveEntries, visitManifest } from '../../manifest/read';
 import { BergyError } from '../../spec/errors';
 import type { DataFile, ManifestEntry, ManifestFile } from '../../spec/files';
 import { ancestorsOf } from '../../spec/metadata';
@@ -24,9 +23,16 @@ export interface Removal {
 
 export interface Filtered {
   readonly manifests: readonly ManifestFile[];
+  /** Without their metrics. */
   readonly removed: readonly DataFile[];
   /** How many manifests were rewritten. */
   readonly replaced: number;
+}
+
+interface Loss {
+  readonly live: LiveEntries;
+  /** By row. */
+  readonly removed: ReadonlyMap<number, DataFile>;
 }
 
 /** The least data sequence numbers of the data files that a snapshot keeps, and of those that it adds. */
@@ -101,30 +107,43 @@ export class ManifestFilter {
     mayHold: (manifest: ManifestFile) => boolean,
     removes: (entry: ManifestEntry) => boolean,
   ): Promise<Filtered> {
-    const { table, snapshotId, job } = this.#context;
+    const { snapshotId, job } = this.#context;
     const withLiveFiles = all.filter((manifest) => liveFileCount(manifest) !== 0);
-    // Only a manifest that loses a file is worth decoding with all its metrics.
-    const entriesIfChanged = async (manifest: ManifestFile): Promise<readonly ManifestEntry[]> => {
-      const judged = mayHold(manifest) ? await readManifest(table, manifest, job, { columns: this.#columns }) : [];
-      return judged.some((entry) => isLive(entry) && removes(entry)) ? readManifest(table, manifest, job) : [];
-    };
     let earlier: Promise<unknown> | undefined;
     const results = await mapFiles(withLiveFiles, job, async (manifest) => {
       // Reads may end in any order. Writes start in the list's, so that the new names never depend on timing.
-      const turn = Promise.all([entriesIfChanged(manifest), earlier]).then(([read]) => read);
+      const turn = Promise.all([mayHold(manifest) ? this.#lossOf(manifest, removes) : undefined, earlier]);
       earlier = turn;
-      const live = (await turn).filter(isLive);
-      const entries = live.map((entry): NewEntry =>
-        removes(entry) ? { ...entry, status: 'deleted', snapshotId } : { ...entry, status: 'existing' },
-      );
-      const removed = entries.filter((entry) => entry.status === 'deleted').map((entry) => entry.dataFile);
-      return { manifest: removed.length > 0 ? await this.#writer.write(manifest, entries) : manifest, removed };
+      const [loss] = await turn;
+      if (!loss) return { manifest, removed: [] };
+      const { live, removed } = loss;
+      const rewritten = await this.#writer.write(manifest, function* () {
+        for (const row of live.rows)
+          yield {
+            ...live.entry(row),
+            ...(removed.has(row) ? { status: 'deleted', snapshotId } : { status: 'existing' }),
+          };
+      });
+      return { manifest: rewritten, removed: [...removed.values()] };
     });
     return {
       manifests: results.map((result) => result.manifest),
       removed: results.flatMap((result) => result.removed),
       replaced: results.filter((result) => result.removed.length > 0).length,
     };
+  }
+
+  /** Only a manifest that loses a file is worth decoding with all its metrics. */
+  async #lossOf(manifest: ManifestFile, removes: (entry: ManifestEntry) => boolean): Promise<Loss | undefined> {
+    const { table, job } = this.#context;
+    const removed = new Map<number, DataFile>();
+    await visitManifest(table, manifest, job, { columns: this.#columns }, (entries) => {
+      for (const row of entries.liveRows()) {
+        const entry = entries.entry(row);
+        if (removes(entry)) removed.set(row, entry.dataFile);
+      }
+    });
+    return removed.size > 0 ? { live: await readLiveEntries(table, manifest, job), removed } : undefined;
   }
 }
 

@@ -1,8 +1,9 @@
 // What snapshots did, as their manifests record it.
 import type { Table } from '../../catalog/table';
-import { mapFiles, readManifest, readManifestList } from '../../manifest/read';
+import type { ManifestEntries } from '../../manifest/entries';
+import { mapFiles, readManifestList, visitManifest } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
-import type { DataFile, EntryStatus } from '../../spec/files';
+import type { DataFile, EntryStatus, ManifestEntry } from '../../spec/files';
 import { ancestorsOf, currentSnapshot, snapshotOfRef } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
 
@@ -34,11 +35,14 @@ export async function changesOf(table: Table, snapshot: Snapshot, job: Job): Pro
   const { snapshotId } = snapshot;
   const manifests = await readManifestList(table, snapshot, job);
   const own = manifests.filter((manifest) => (manifest.addedSnapshotId ?? snapshotId) === snapshotId);
-  const entries = (await mapFiles(own, job, (manifest) => readManifest(table, manifest, job))).flat();
+  // A merged manifest is mostly files that stay as they were, which are not worth making.
+  const changed = (entries: ManifestEntries): ManifestEntry[] =>
+    Array.from({ length: entries.length }, (_, row) => row)
+      .filter((row) => entries.status(row) !== 'existing' && entries.snapshotId(row) === snapshotId)
+      .map((row) => entries.entry(row));
+  const entries = (await mapFiles(own, job, (manifest) => visitManifest(table, manifest, job, {}, changed))).flat();
   const files = (status: EntryStatus): DataFile[] =>
-    entries
-      .filter((entry) => entry.snapshotId === snapshotId && entry.status === status)
-      .map((entry) => entry.dataFile);
+    entries.filter((entry) => entry.status === status).map((entry) => entry.dataFile);
   return { snapshot, added: files('added'), removed: files('deleted') };
 }
 

@@ -1,17 +1,20 @@
 import { metadataFileLocation } from '../../catalog/properties';
-import { readManifest } from '../../manifest/read';
+import { readLiveEntries } from '../../manifest/read';
 import { assignSequenceNumber, type NewEntry, writeManifest } from '../../manifest/write';
 import type { ManifestFile } from '../../spec/files';
 import type { ActionContext } from '../action';
 
 export type ManifestKind = Pick<ManifestFile, 'partitionSpecId' | 'content'>;
 
+/** Makes a manifest's entries one at a time. It is called again if the manifest is merged into another. */
+export type EntrySource = () => Iterable<NewEntry>;
+
 /** Writes the manifests of one attempt at one snapshot. */
 export class ManifestWriter {
   readonly sequenceNumber: bigint;
   readonly #context: ActionContext;
   readonly #uuid: string;
-  readonly #written = new Map<ManifestFile, readonly NewEntry[]>();
+  readonly #written = new Map<ManifestFile, EntrySource>();
   #count = 0;
 
   constructor(context: ActionContext) {
@@ -26,12 +29,12 @@ export class ManifestWriter {
     return metadataFileLocation(table.metadata, `snap-${snapshotId}-${attempt}-${this.#uuid}.avro`);
   }
 
-  async write({ partitionSpecId: specId, content }: ManifestKind, entries: readonly NewEntry[]): Promise<ManifestFile> {
+  async write({ partitionSpecId: specId, content }: ManifestKind, source: EntrySource): Promise<ManifestFile> {
     const { table, snapshotId, job } = this.#context;
     const location = metadataFileLocation(table.metadata, `${this.#uuid}-m${this.#count++}.avro`);
-    const written = await writeManifest(table, { location, specId, content, snapshotId, entries }, job);
+    const written = await writeManifest(table, { location, specId, content, snapshotId, entries: source() }, job);
     const manifest = assignSequenceNumber(written, this.sequenceNumber);
-    this.#written.set(manifest, entries);
+    this.#written.set(manifest, source);
     return manifest;
   }
 
@@ -40,11 +43,13 @@ export class ManifestWriter {
   }
 
   /** The entries that a successor of the manifest takes over. Old ones keep their sequence numbers. */
-  async carriedEntries(manifest: ManifestFile): Promise<readonly NewEntry[]> {
+  async carriedEntries(manifest: ManifestFile): Promise<EntrySource> {
     const own = this.#written.get(manifest);
     if (own) return own;
-    const entries = await readManifest(this.#context.table, manifest, this.#context.job);
-    return entries.filter((entry) => entry.status !== 'deleted').map((entry) => ({ ...entry, status: 'existing' }));
+    const { rows, entry } = await readLiveEntries(this.#context.table, manifest, this.#context.job);
+    return function* () {
+      for (const row of rows) yield { ...entry(row), status: 'existing' };
+    };
   }
 
   /** Deletes the new manifests that were merged into others. */

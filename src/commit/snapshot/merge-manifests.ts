@@ -41,8 +41,12 @@ export async function mergeManifests(
       merged.push(...bin);
       continue;
     }
-    const entries = await mapFiles(bin, job, (manifest) => writer.carriedEntries(manifest));
-    merged.push(await writer.write(bin[0], entries.flat()));
+    const sources = await mapFiles(bin, job, (manifest) => writer.carriedEntries(manifest));
+    merged.push(
+      await writer.write(bin[0], function* () {
+        for (const source of sources) yield* source();
+      }),
+    );
     replaced += bin.filter((manifest) => !writer.isNew(manifest)).length;
   }
   return { manifests: merged, replaced };

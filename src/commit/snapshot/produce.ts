@@ -53,7 +53,7 @@ async function writeAdded(entries: readonly NewEntry[], writer: ManifestWriter):
     const content = isData(group[0].dataFile) ? 'data' : 'deletes';
     for (let start = 0; start < group.length; start += ENTRIES_PER_MANIFEST) {
       manifests.push(
-        await writer.write({ partitionSpecId, content }, group.slice(start, start + ENTRIES_PER_MANIFEST)),
+        await writer.write({ partitionSpecId, content }, () => group.slice(start, start + ENTRIES_PER_MANIFEST)),
       );
     }
   }

@@ -110,26 +110,44 @@ export function writeHeader(
   return header.finish();
 }
 
-export function writeAvro(schema: AvroSchema, records: Iterable<AvroRecord>, options: WriteOptions = {}): Uint8Array {
-  const { codec = 'deflate', sync = crypto.getRandomValues(new Uint8Array(SYNC_SIZE)) } = options;
-  const schemaText = JSON.stringify(schema);
-  const file = new WriteTap();
-  file.put(writeHeader(schemaText, codec, options.metadata ?? [], sync));
+/** Records as one block holds them, before or after compression. */
+export interface AvroBlock {
+  readonly count: number;
+  readonly bytes: Uint8Array;
+}
 
-  const datum = datumCodec(schemaText);
+/** Takes no more records than the next block needs. The blocks are not compressed. */
+export function* encodeBlocks(schema: AvroSchema, records: Iterable<AvroRecord>): Generator<AvroBlock> {
+  const datum = datumCodec(JSON.stringify(schema));
   const block = new WriteTap();
   let count = 0;
-  const flush = (): void => {
-    file.writeLong(count);
-    file.writeBytes(compress(codec, block.finish()));
-    file.put(sync);
-    count = 0;
-  };
   for (const record of records) {
     datum._write(block, record);
     count++;
-    if (block.length >= BLOCK_SIZE) flush();
+    if (block.length < BLOCK_SIZE) continue;
+    yield { count, bytes: block.finish() };
+    count = 0;
   }
-  if (count > 0) flush();
+  if (count > 0) yield { count, bytes: block.finish() };
+}
+
+/** A file of blocks that `options.codec` has compressed. */
+export function assembleAvro(schema: AvroSchema, blocks: readonly AvroBlock[], options: WriteOptions): Uint8Array {
+  const { codec = 'deflate', sync = crypto.getRandomValues(new Uint8Array(SYNC_SIZE)) } = options;
+  const file = new WriteTap();
+  file.put(writeHeader(JSON.stringify(schema), codec, options.metadata ?? [], sync));
+  for (const { count, bytes } of blocks) {
+    file.writeLong(count);
+    file.writeBytes(bytes);
+    file.put(sync);
+  }
   return file.finish();
+}
+
+export function writeAvro(schema: AvroSchema, records: Iterable<AvroRecord>, options: WriteOptions = {}): Uint8Array {
+  const blocks = Array.from(encodeBlocks(schema, records), ({ count, bytes }) => ({
+    count,
+    bytes: compress(options.codec ?? 'deflate', bytes),
+  }));
+  return assembleAvro(schema, blocks, options);
 }

@@ -8,16 +8,17 @@ import { ManifestWriter } from '../../commit/snapshot/manifest-writer';
 import { timestampFor } from '../../commit/snapshot/produce';
 import { summarize } from '../../commit/snapshot/summary';
 import type { Preview } from '../../inspect/api/preview';
-import { isLive, mapFiles, readManifest, readManifestList } from '../../manifest/read';
+import { type LiveEntries, mapFiles, readLiveEntries, readManifestList } from '../../manifest/read';
 import { rowIdRange, writeManifestList } from '../../manifest/write';
 import { type Job, startWork } from '../../runtime/job';
 import { plural } from '../../spec/amounts';
 import { sumOf } from '../../spec/collections';
 import { tupleComparator } from '../../spec/compare';
-import type { ManifestEntry, ManifestFile } from '../../spec/files';
+import type { ManifestFile } from '../../spec/files';
 import { currentSnapshot, MAIN_BRANCH, specById } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
 import { partitionType } from '../../spec/partition';
+import type { Value } from '../../spec/values';
 import { buildPreview, type PreviewFile } from '../preview';
 import { FREES_NOTHING } from './data-preview';
 
@@ -27,13 +28,20 @@ export interface ManifestRewrite {
   readonly sortBy?: readonly string[];
 }
 
+/** Where an entry is, and what it sorts by. */
+interface EntryPlace {
+  readonly source: LiveEntries;
+  readonly row: number;
+  readonly partition: readonly Value[];
+}
+
 export interface ManifestPlan {
   readonly kept: readonly ManifestFile[];
   readonly removed: readonly ManifestFile[];
-  readonly added: readonly { readonly content: ManifestFile['content']; readonly entries: readonly ManifestEntry[] }[];
+  readonly added: readonly { readonly content: ManifestFile['content']; readonly entries: readonly EntryPlace[] }[];
 }
 
-type Compare = (a: ManifestEntry, b: ManifestEntry) => number;
+type Compare = (a: EntryPlace, b: EntryPlace) => number;
 
 function partitionOrder(metadata: TableMetadata, { specId, sortBy }: ManifestRewrite): Compare | undefined {
   const specIds = metadata.partitionSpecs.map((spec) => spec.specId);
@@ -50,15 +58,15 @@ function partitionOrder(metadata: TableMetadata, { specId, sortBy }: ManifestRew
   const compare = tupleComparator(keys.map((index) => fields[index].type));
   return (a, b) =>
     compare(
-      keys.map((index) => a.dataFile.partition[index]),
-      keys.map((index) => b.dataFile.partition[index]),
+      keys.map((index) => a.partition[index]),
+      keys.map((index) => b.partition[index]),
     );
 }
 
 /** At most `count` runs of about equal length. Entries that tie stay together. */
-function divide(entries: ManifestEntry[], count: number, compare: Compare | undefined): ManifestEntry[][] {
+function divide(entries: EntryPlace[], count: number, compare: Compare | undefined): EntryPlace[][] {
   if (compare) entries.sort(compare);
-  const runs: ManifestEntry[][] = [];
+  const runs: EntryPlace[][] = [];
   for (let start = 0; start < entries.length;) {
     let end = start + Math.max(1, Math.floor((entries.length - start) / (count - runs.length)));
     while (end < entries.length && compare?.(entries[end - 1], entries[end]) === 0) end++;
@@ -81,10 +89,12 @@ export async function planManifestRewrite(table: Table, rewrite: ManifestRewrite
     const count = Math.ceil(sumOf(own, ({ manifestLength }) => manifestLength) / targetBytes);
     if (own.length <= 1 && count <= 1) continue;
     const advance = startWork(job, `Reading ${plural(own.length, 'manifest')}`, own.length);
-    const lists = await mapFiles(own, job, (each) => readManifest(table, each, job).finally(advance));
+    const lists = await mapFiles(own, job, (each) => readLiveEntries(table, each, job).finally(advance));
+    const places = lists.flatMap((source) =>
+      source.rows.map((row) => ({ source, row, partition: source.partition(row) })),
+    );
     for (const manifest of own) removed.add(manifest);
-    for (const entries of divide(lists.flat().filter(isLive), Math.max(1, count), compare))
-      added.push({ content, entries });
+    for (const entries of divide(places, Math.max(1, count), compare)) added.push({ content, entries });
   }
   return { kept: all.filter((each) => !removed.has(each)), removed: [...removed], added };
 }
@@ -103,8 +113,11 @@ export function rewriteManifests(rewrite: ManifestRewrite, onPlan: (plan: Manife
       const advance = startWork(job, `Writing ${plural(plan.added.length, 'manifest')}`, plan.added.length);
       const manifests: ManifestFile[] = [];
       for (const { content, entries } of plan.added) {
-        const existing = entries.map((entry) => ({ ...entry, status: 'existing' as const }));
-        manifests.push(await writer.write({ content, partitionSpecId: rewrite.specId }, existing));
+        manifests.push(
+          await writer.write({ content, partitionSpecId: rewrite.specId }, function* () {
+            for (const { source, row } of entries) yield { ...source.entry(row), status: 'existing' };
+          }),
+        );
         advance();
       }
       const all = [...manifests, ...plan.kept];

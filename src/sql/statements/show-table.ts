@@ -108,7 +108,7 @@ export async function showPartitions(
     const spec = specById(metadata, manifest.partitionSpecId);
     if (manifest.content !== 'data' || isUnpartitioned(spec)) continue;
     const { fields } = partitionType(spec, metadata);
-    for (const { dataFile } of (await readManifest(table, manifest, context.job)).filter(isLive)) {
+    for (const { dataFile } of (await readManifest(table, manifest, context.job, { columns: [] })).filter(isLive)) {
       const values = spec.fields.flatMap(({ name: field, transform }, i) =>
         transform.kind === 'void' ? [] : `${field}=${humanString(transform, fields[i].type, dataFile.partition[i])}`,
       );

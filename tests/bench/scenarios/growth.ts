@@ -41,6 +41,8 @@ function stepsFor({ snapshots, files }: History, url: string): Step[] {
     { label: 'delete a partition', sql: "DELETE FROM fork WHERE day = DATE '2020-01-01'" },
     { label: 'count the rows', sql: 'SELECT count(*) FROM fork', expected: [rows] },
     { label: 'commit a row, and merge all manifests', before: merging(true), sql: INSERT },
+    { label: 'delete a partition from the merged manifests', sql: "DELETE FROM fork WHERE day = DATE '2020-01-01'" },
+    { label: 'count the rows again', sql: 'SELECT count(*) FROM fork', expected: [rows] },
   ];
 }
 
