@@ -1,5 +1,5 @@
 // Applying updates is pure: the base stays as it was.
-import { BergyError } from '../spec/errors';
+import { BergyError, refuse } from '../spec/errors';
 import type { Snapshot, SnapshotRef, TableMetadata } from '../spec/model';
 import { highestFieldId } from '../spec/schema';
 import { checkLayout } from './layout';
@@ -41,10 +41,6 @@ interface Added {
 }
 
 type Edit = Partial<TableMetadata>;
-
-function refuse(message: string): never {
-  throw new BergyError('ANALYSIS', message);
-}
 
 function chosenId(what: string, id: number, lastAdded: number | undefined, known: readonly number[]): number {
   if (id === LAST_ADDED) return lastAdded ?? refuse(`The commit selects the ${what} that it added, but it added none.`);

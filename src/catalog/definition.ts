@@ -1,4 +1,5 @@
 // From a table's definition to its first metadata.
+import { refuse } from '../spec/errors';
 import { currentSchema, currentSortOrder, currentSpec } from '../spec/metadata';
 import type { PartitionField, Properties, SortField, TableMetadata, Transform } from '../spec/model';
 import { FIRST_PARTITION_FIELD_ID } from '../spec/partition';
@@ -6,7 +7,7 @@ import { assignFreshIds } from '../spec/schema';
 import type { Schema } from '../spec/types';
 import { applyUpdates, NO_TABLE } from './apply';
 import type { TableDefinition } from './catalog';
-import { checkDistinctNames, columnAt, columnNames, isTimeTransform, refuse, sortFieldsOf } from './layout';
+import { checkDistinctNames, columnAt, columnNames, isTimeTransform, sortFieldsOf } from './layout';
 import { checkProperties, requestedFormatVersion, storedProperties } from './properties';
 import { sameData, schemaUpdates, sortOrderUpdates, specUpdates } from './reuse';
 import type { TableUpdate } from './updates';

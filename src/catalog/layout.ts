@@ -1,12 +1,12 @@
 // The rules that tie a table's schema, partition spec and sort order together.
-import { BergyError } from '../spec/errors';
+import { refuse } from '../spec/errors';
 import { currentSchema, currentSortOrder, currentSpec } from '../spec/metadata';
 import type { PartitionSpec, SortField, TableMetadata, Transform } from '../spec/model';
 import { childFields, findField, type HasFields, type IndexedField, indexField, indexSchema } from '../spec/schema';
 import { didYouMean } from '../spec/suggest';
 import { canTransform, transformName } from '../spec/transforms';
 import { typeToString } from '../spec/type-json';
-import { isPrimitive, type NestedField, type Schema, type Type } from '../spec/types';
+import { isFloating, isPrimitive, type NestedField, type Schema, type Type } from '../spec/types';
 import type { ColumnPath, SortTerm } from './catalog';
 import { dottedName } from './names';
 
@@ -20,10 +20,6 @@ const VERSION_3_TYPES: readonly Type['kind'][] = [
 ];
 
 const SET_VERSION_3 = "set the table property 'format-version' to 3.";
-
-export function refuse(message: string, hint?: string): never {
-  throw new BergyError('ANALYSIS', message, { hint });
-}
 
 /** Finds a column without regard to case. The `element` or `value` that leads to a struct may be left out. */
 export function findColumn(schema: HasFields, path: ColumnPath): IndexedField | undefined {
@@ -110,7 +106,7 @@ function checkIdentifierField(column: IndexedField | undefined): void {
   if (!column) refuse('An identifier field would name a column that the table does not have.');
   const because = (reason: string): never => refuse(`Column ${column.name} cannot be an identifier field: ${reason}.`);
   const { type } = column.field;
-  if (!isPrimitive(type) || type.kind === 'float' || type.kind === 'double') because(`it is a ${type.kind}`);
+  if (!isPrimitive(type) || isFloating(type)) because(`it is a ${type.kind}`);
   if (column.repeated) because('it lies inside a list or a map');
   for (let at: IndexedField | undefined = column; at; at = at.parent) {
     if (!at.field.required) because(`${at === column ? 'it' : at.name} must then be NOT NULL`);

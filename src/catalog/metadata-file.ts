@@ -1,6 +1,6 @@
 // Metadata files as bytes, plain or gzip.
 import type { FileIO, IoContext } from '../io/file-io';
-import { concatBytes } from '../spec/bytes';
+import { deflate, inflate } from '../spec/bytes';
 import { BergyError } from '../spec/errors';
 import { checkMetadataSize } from '../spec/limits';
 import { snapshotById } from '../spec/metadata';
@@ -9,43 +9,21 @@ import type { TableMetadata } from '../spec/model';
 import { booleanProperty } from './properties';
 import type { Table } from './table';
 
-const PIECE_BYTES = 16 * 1024;
-
 /** The name says nothing: a server may have inflated the body already. */
 export function isGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
-async function through(stream: GenericTransformStream, bytes: Uint8Array): Promise<Uint8Array> {
-  const piped = new Blob([bytes as Uint8Array<ArrayBuffer>]).stream().pipeThrough(stream);
-  return new Uint8Array(await new Response(piped).arrayBuffer());
-}
-
-/** Stops at the limit, however much more the data would unpack to. */
-async function inflate(bytes: Uint8Array, location: string): Promise<Uint8Array> {
-  let [at, size] = [0, 0];
-  // A browser unpacks each piece that it is given whole.
-  const pieces = new ReadableStream<BufferSource>({
-    pull: (sink) => (at < bytes.length ? sink.enqueue(bytes.slice(at, (at += PIECE_BYTES))) : sink.close()),
-  });
-  const reader = pieces.pipeThrough(new DecompressionStream('gzip')).getReader();
-  const parts: Uint8Array[] = [];
-  try {
-    for (let part = await reader.read(); !part.done; part = await reader.read()) {
-      checkMetadataSize((size += part.value.length), location);
-      parts.push(part.value);
-    }
-  } catch (cause) {
-    reader.cancel().catch(() => {});
+function gunzip(bytes: Uint8Array, location: string): Promise<Uint8Array> {
+  return inflate(bytes, 'gzip', (size) => checkMetadataSize(size, location)).catch((cause: unknown) => {
     if (cause instanceof BergyError) throw cause;
     throw new BergyError('CORRUPT', `The metadata file ${location} holds damaged gzip data.`, { location, cause });
-  }
-  return concatBytes(parts);
+  });
 }
 
 export async function metadataText(bytes: Uint8Array, location: string): Promise<string> {
   checkMetadataSize(bytes.length, location);
-  return new TextDecoder().decode(isGzip(bytes) ? await inflate(bytes, location) : bytes);
+  return new TextDecoder().decode(isGzip(bytes) ? await gunzip(bytes, location) : bytes);
 }
 
 async function decodeMetadata(bytes: Uint8Array, location: string): Promise<TableMetadata> {
@@ -77,7 +55,7 @@ export async function encodeMetadata(
   // A version that could not be read again would lose the table.
   checkMetadataSize(bytes.length);
   return gzip
-    ? { bytes: await through(new CompressionStream('gzip'), bytes), extension: '.gz.metadata.json' }
+    ? { bytes: await deflate(bytes, 'gzip'), extension: '.gz.metadata.json' }
     : { bytes, extension: '.metadata.json' };
 }
 

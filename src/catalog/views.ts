@@ -1,12 +1,11 @@
 // What a catalog does with views, and how a change makes the next metadata, by Java's rules.
 import type { Job } from '../runtime/job';
-import { BergyError } from '../spec/errors';
+import { BergyError, refuse } from '../spec/errors';
 import type { Properties } from '../spec/model';
 import { assignFreshIds } from '../spec/schema';
 import type { NestedField } from '../spec/types';
 import { currentVersion, type ViewMetadata, type ViewVersion } from '../spec/view';
 import type { PropertyChanges } from './catalog';
-import { refuse } from './layout';
 import { booleanProperty } from './properties';
 import { nextId, sameData } from './reuse';
 import type { Namespace, TableIdentifier } from './table';

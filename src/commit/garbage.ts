@@ -8,7 +8,7 @@ import type { Table } from '../catalog/table';
 import { isHttp, schemeOf } from '../io/location';
 import { forgetDecoded } from '../manifest/read';
 import { type Job, startWork } from '../runtime/job';
-import { BergyError, hasCode } from '../spec/errors';
+import { BergyError, unlessNotFound } from '../spec/errors';
 import type { InUse } from './in-use';
 import { filesOfSnapshots, filesOfTable, type WalkOptions } from './reachable';
 
@@ -45,9 +45,8 @@ export async function neededByWork(
   opens?: WalkOptions['opens'],
 ): Promise<string[]> {
   // A claim can come just after another expiry has deleted the files.
-  const attempt: WalkOptions['attempt'] = (reading) =>
-    reading.catch((error: unknown) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error)));
-  return [...(await filesOfSnapshots(table, used.snapshotsOf(table) ?? [], job, { opens, attempt })).keys()];
+  const options = { opens, attempt: unlessNotFound };
+  return [...(await filesOfSnapshots(table, used.snapshotsOf(table) ?? [], job, options)).keys()];
 }
 
 /** The locations that a table's forks need. Take `used` first: a fork in the making is claimed until it is listed. */

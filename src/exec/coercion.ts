@@ -1,23 +1,22 @@
 // Spark's ANSI rules for which types meet in which, and which casts it adds unasked.
-import type { DecimalType } from '../spec/types';
+import { type DecimalType, isFloating, isNanos, isTimestamp, isZoned } from '../spec/types';
 import { asDecimalType, digitCount, widerDecimal } from './decimal';
 import type { Argument } from './functions/define';
 import {
   BINARY,
-  DOUBLE,
-  LONG,
-  STRING,
-  VOID,
+  type DataType,
   decimal,
-  isFloating,
+  DOUBLE,
+  type Field,
   isIntegral,
   isNumeric,
   listOf,
+  LONG,
   mapOf,
   sameType,
+  STRING,
   structOf,
-  type DataType,
-  type Field,
+  VOID,
 } from './types';
 
 const INTEGRAL_ORDER = ['byte', 'short', 'int', 'long'];
@@ -29,18 +28,6 @@ export function isString(type: DataType): boolean {
 
 export function isBinary(type: DataType): boolean {
   return type.kind === 'binary' || type.kind === 'fixed';
-}
-
-export function isNanos(type: DataType): boolean {
-  return type.kind === 'timestamp_ns' || type.kind === 'timestamptz_ns';
-}
-
-export function isZoned(type: DataType): boolean {
-  return type.kind === 'timestamptz' || type.kind === 'timestamptz_ns';
-}
-
-export function isTimestamp(type: DataType): boolean {
-  return type.kind === 'timestamp' || type.kind === 'timestamptz' || isNanos(type);
 }
 
 export function isDatetime(type: DataType): boolean {

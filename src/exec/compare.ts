@@ -1,7 +1,7 @@
 // Spark's order and equality of values.
 import { comparator as icebergComparator } from '../spec/compare';
 import { toHex } from '../spec/text';
-import type { Type } from '../spec/types';
+import { isFloating, type Type } from '../spec/types';
 import { compareStrings, type Value } from '../spec/values';
 import type { DataType } from './types';
 
@@ -115,7 +115,7 @@ function nestedKey(type: DataType): ((value: Value) => string) | undefined {
 
 /** Gives keys that are the same, to `===` and to a `Map`, exactly when the values group together. Takes nulls. */
 export function keyFunction(type: DataType): (value: Value) => Key {
-  if (type.kind === 'float' || type.kind === 'double') {
+  if (isFloating(type)) {
     return (value) => (Number.isNaN(value) ? 'NaN' : value === 0 ? 0 : (value as Key));
   }
   const key = nestedKey(type);

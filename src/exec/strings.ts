@@ -1,16 +1,6 @@
-// Spark counts a string in code points and stores it as UTF-8, while JavaScript counts UTF-16 units.
+// Spark counts a string in code points, while JavaScript counts UTF-16 units.
 
-const ENCODER = new TextEncoder();
-const DECODER = new TextDecoder('utf-8', { ignoreBOM: true });
 const SURROGATE = /[\ud800-\udfff]/;
-
-export function toUtf8(text: string): Uint8Array {
-  return ENCODER.encode(text);
-}
-
-export function fromUtf8(bytes: Uint8Array): string {
-  return DECODER.decode(bytes);
-}
 
 /** Whether units and code points differ in this text. */
 export function hasSurrogates(text: string): boolean {

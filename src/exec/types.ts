@@ -1,5 +1,5 @@
 // Spark's types. Every Iceberg type is one as it stands, so a table's column keeps its type up to the result.
-import type { DecimalType, PrimitiveType } from '../spec/types';
+import { type DecimalType, isFloating, type PrimitiveType } from '../spec/types';
 
 export type YearMonthUnit = 'year' | 'month';
 export type DayTimeUnit = 'day' | 'hour' | 'minute' | 'second';
@@ -57,10 +57,6 @@ export function structOf(fields: readonly Field[]): DataType {
 
 export function isIntegral(type: DataType): boolean {
   return type.kind === 'int' || type.kind === 'long' || type.kind === 'short' || type.kind === 'byte';
-}
-
-export function isFloating(type: DataType): boolean {
-  return type.kind === 'double' || type.kind === 'float';
 }
 
 export function isNumeric(type: DataType): boolean {

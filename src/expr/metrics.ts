@@ -1,11 +1,11 @@
 // Judging files and row groups by their column statistics.
 import type { DataFile, Metrics } from '../spec/files';
-import type { PrimitiveType } from '../spec/types';
+import { isFloating, type PrimitiveType } from '../spec/types';
 import type { Primitive } from '../spec/values';
 import { decodeBounds } from './bounds';
 import { createEvaluator, type Evaluator } from './evaluator';
 import type { Expression, Reference } from './expression';
-import { isFloating, plausibleBounds, type Range } from './range';
+import { plausibleBounds, type Range } from './range';
 
 /** Statistics of one column, decoded. Whatever is left out is unknown. */
 export interface ColumnStats {

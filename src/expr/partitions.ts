@@ -2,14 +2,14 @@
 import type { FieldSummary, ManifestFile } from '../spec/files';
 import { specById } from '../spec/metadata';
 import type { PartitionSpec, TableMetadata } from '../spec/model';
-import type { PrimitiveType } from '../spec/types';
+import { isFloating, type PrimitiveType } from '../spec/types';
 import type { Value } from '../spec/values';
 import { decodeBounds } from './bounds';
 import { createEvaluator, type Evaluator } from './evaluator';
 import { and, type Expression, type Reference } from './expression';
 import { type JudgedFile, rangeOfMetrics } from './metrics';
 import { isPartitionReference, type PartitionReference, projectPredicate } from './project';
-import { isFloating, type Range, rangeOfValue } from './range';
+import { type Range, rangeOfValue } from './range';
 
 /** Judges a partition tuple of one spec by a filter on rows. */
 export function tupleEvaluator(filter: Expression, spec: PartitionSpec): Evaluator<readonly Value[]> {

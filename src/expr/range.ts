@@ -1,6 +1,6 @@
 // What is known of a column in a set of rows, and whether a predicate can hold for one of them.
 import { type Comparator, comparator } from '../spec/compare';
-import type { PrimitiveType } from '../spec/types';
+import { isFloating, type PrimitiveType } from '../spec/types';
 import type { Primitive, Value } from '../spec/values';
 import type { Predicate } from './expression';
 
@@ -12,10 +12,6 @@ export interface Range {
   readonly values: boolean;
   readonly lower?: Primitive;
   readonly upper?: Primitive;
-}
-
-export function isFloating(type: PrimitiveType): boolean {
-  return type.kind === 'float' || type.kind === 'double';
 }
 
 /** The range of one value, for which "might match" is exact. */

@@ -1,5 +1,5 @@
 // Keeps what was read of remote tables' immutable files: in memory, and for public files across reloads too.
-import { ByteCache } from './byte-cache';
+import { ByteCache } from './bounded-cache';
 import { delegatingIO } from './delegate';
 import type { DiskCache } from './disk-cache';
 import type { FileIO, IoContext } from './file-io';

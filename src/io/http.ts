@@ -1,7 +1,7 @@
 import { systemClock } from '../runtime/clock';
 import { BergyError } from '../spec/errors';
 import { memoize } from '../spec/memo';
-import { ByteCache } from './byte-cache';
+import { ByteCache } from './bounded-cache';
 import { checkRange } from './errors';
 import type { FileIO, IoContext, Tail } from './file-io';
 import { statusError } from './http/errors';

@@ -74,7 +74,10 @@ export function storedIO(store: FileStore): FileIO {
       if (context?.clock && context.clock !== systemClock) times.set(location, context.clock.now());
       return guarded(location, context, () => store.put(location, bytes));
     },
-    delete: (location) => guarded(location, undefined, () => store.remove(location)),
+    delete(location) {
+      times.delete(location);
+      return guarded(location, undefined, () => store.remove(location));
+    },
     list: (folder, context) => guarded(folder, context, () => list(folder)),
     inventory: (folder, context) =>
       guarded(folder, context, async () =>

@@ -3,7 +3,7 @@ import type { AvroField, AvroRecord, AvroSchema } from '../formats/avro/schema';
 import { BergyError } from '../spec/errors';
 import { decimalByteLength, fromBytes, unscaledToBytes } from '../spec/single-value';
 import { MICROS_PER_DAY, toHex, uuidToBytes } from '../spec/text';
-import type { NestedField, StructType, Type } from '../spec/types';
+import { isNanos, type NestedField, type StructType, type Type } from '../spec/types';
 import type { Value } from '../spec/values';
 import { avroName } from '../formats/avro/write-schema';
 import { definitionOf, fieldIdOf } from './layout';
@@ -41,7 +41,7 @@ function convert(type: Type, stored: unknown, logicalType: string | undefined): 
     case 'timestamptz':
     case 'timestamp_ns':
     case 'timestamptz_ns': {
-      const wanted = type.kind.endsWith('_ns') ? 1n : 1000n;
+      const wanted = isNanos(type) ? 1n : 1000n;
       return isInteger
         ? (BigInt(stored as number) * (NANOS_PER_UNIT.get(logicalType ?? '') ?? wanted)) / wanted
         : undefined;

@@ -1,5 +1,6 @@
 // Reading a table's manifest lists and manifests.
 import { readAvroHeader } from '../formats/avro/container';
+import { BoundedCache } from '../io/bounded-cache';
 import { forgetDamaged } from '../io/file-cache';
 import type { Job } from '../runtime/job';
 import { inlineRunner, type Task } from '../runtime/task';
@@ -10,9 +11,9 @@ import type { Snapshot } from '../spec/model';
 import { partitionType } from '../spec/partition';
 import type { Schema } from '../spec/types';
 import type { Value } from '../spec/values';
-import { BoundedCache, fileKey } from './cache';
 import { type EncodedFile, interpret } from './decode';
 import { type ManifestColumns, manifestColumns, ManifestEntries } from './entries';
+import { fileKey } from './file-key';
 import { decodeManifestListTask, decodeManifestTask } from './tasks';
 import type { TableFiles } from './table-files';
 
@@ -32,6 +33,7 @@ export const FILES_AT_ONCE = 12;
 const BYTES_PER_LIST_ROW = 1100;
 const BYTES_PER_MANIFEST = 1200;
 
+// These files never change, so an item is never stale.
 const lists = new BoundedCache<readonly ManifestFile[]>(16 * 2 ** 20);
 const manifests = new BoundedCache<{ stored: ManifestColumns; columns?: readonly number[] }>(96 * 2 ** 20);
 

@@ -1,10 +1,10 @@
 // The keys by which equality deletes match rows. Null matches null.
 import { Grouper } from '../exec/operators/grouper';
-import { isFloating, STRING, type DataType } from '../exec/types';
+import { type DataType, STRING } from '../exec/types';
 import { valueAt, type Batch, type Column } from '../formats/columns/batch';
 import { fieldColumn } from '../formats/columns/nested';
 import { partitionKey } from '../spec/partition';
-import type { NestedField } from '../spec/types';
+import { isFloating, type NestedField } from '../spec/types';
 import type { Value } from '../spec/values';
 
 /** Two rows match exactly when a Set takes their keys to be the same. */

@@ -1,10 +1,10 @@
 // What a manifest entry proves of one top-level column. Each answer is exact, or undefined.
 import { decodeBounds } from '../expr/bounds';
 import type { Reference } from '../expr/expression';
-import { isFloating } from '../expr/range';
 import type { DataFile } from '../spec/files';
 import { specById } from '../spec/metadata';
 import type { TableMetadata } from '../spec/model';
+import { isFloating } from '../spec/types';
 import type { Value } from '../spec/values';
 
 /** Bounds of text and bytes may be cut short, and writers disagree on the order of uuids. */

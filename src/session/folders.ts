@@ -1,5 +1,5 @@
 // From the files of a folder or a zip to the tables among them.
-import { ByteCache } from '../io/byte-cache';
+import { ByteCache } from '../io/bounded-cache';
 import { addDropped, isDropped, type DroppedFile } from '../io/dropped';
 import { storageQuota } from '../io/quota';
 import type { OpenedFolder, PickedFile } from '../inspect/api/sources';

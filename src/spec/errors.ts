@@ -92,6 +92,15 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is BergyEr
   return error instanceof BergyError && codes.includes(error.code);
 }
 
+/** For a statement that is wrong before any row is read. */
+export function refuse(message: string, hint?: string): never {
+  throw new BergyError('ANALYSIS', message, { hint });
+}
+
+export function unlessNotFound<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: unknown) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error)));
+}
+
 /** How Chromium and Firefox say that the stack, the heap, or the room in one object has run out. */
 const EXHAUSTED = /allocation|call stack|recursion|out of memory|(array|string) length|maximum size/i;
 

@@ -14,7 +14,7 @@ import {
   toBase64,
 } from './text';
 import { typeToString } from './type-json';
-import { isPrimitive, type PrimitiveType, type Type } from './types';
+import { isNanos, isPrimitive, type PrimitiveType, type Type } from './types';
 import type { Primitive, Value } from './values';
 
 const PLAIN_KINDS = ['identity', 'year', 'month', 'day', 'hour', 'void'] as const;
@@ -107,12 +107,8 @@ export function bindTransform(transform: Transform, source: Type): (value: Value
 export function bucketHash(type: Type, value: Primitive): number {
   let bytes: Uint8Array;
   if (type.kind === 'int' || type.kind === 'date') bytes = toBytes({ kind: 'long' }, BigInt(value as number));
-  else bytes = toBytes(type, inNanos(type) ? floorDiv(value as bigint, 1000n) : value);
+  else bytes = toBytes(type, isNanos(type) ? floorDiv(value as bigint, 1000n) : value);
   return murmur.x86.hash32(bytes) | 0;
-}
-
-function inNanos(type: Type): boolean {
-  return type.kind === 'timestamp_ns' || type.kind === 'timestamptz_ns';
 }
 
 /** Integers wrap at the bottom of their range, as Java's do, so that both put a row in one partition. */
@@ -141,7 +137,7 @@ export function truncateString(text: string, width: number): string {
 }
 
 function bindTemporal(unit: Transform['kind'], source: Type): (value: Primitive) => number {
-  const perDay = MICROS_PER_DAY * (inNanos(source) ? 1000n : 1n);
+  const perDay = MICROS_PER_DAY * (isNanos(source) ? 1000n : 1n);
   const perHour = perDay / 24n;
   if (unit === 'hour') return (value) => Number(floorDiv(value as bigint, perHour)) | 0;
   const days = (value: Primitive): number =>
@@ -206,7 +202,7 @@ function humanValue(type: Type, value: Primitive): string {
     case 'timestamp_ns':
     case 'timestamptz':
     case 'timestamptz_ns': {
-      const local = formatTimestamp(value as bigint, inNanos(type) ? 9 : 6).replace(/\.?0*$/, '');
+      const local = formatTimestamp(value as bigint, isNanos(type) ? 9 : 6).replace(/\.?0*$/, '');
       return type.kind.startsWith('timestamptz') ? `${local}+00:00` : local;
     }
     default:

@@ -73,3 +73,24 @@ export interface Schema {
 export function isPrimitive(type: Type): type is PrimitiveType {
   return type.kind !== 'struct' && type.kind !== 'list' && type.kind !== 'map';
 }
+
+/** Of Iceberg's or of Spark's. */
+interface AnyType {
+  readonly kind: string;
+}
+
+export function isFloating({ kind }: AnyType): boolean {
+  return kind === 'float' || kind === 'double';
+}
+
+export function isNanos({ kind }: AnyType): boolean {
+  return kind === 'timestamp_ns' || kind === 'timestamptz_ns';
+}
+
+export function isZoned({ kind }: AnyType): boolean {
+  return kind === 'timestamptz' || kind === 'timestamptz_ns';
+}
+
+export function isTimestamp(type: AnyType): boolean {
+  return type.kind === 'timestamp' || type.kind === 'timestamptz' || isNanos(type);
+}

@@ -1,7 +1,7 @@
 // The local catalog's views. As for a table, each change is a new metadata file and a swap of the pointer.
 import type { FileIO } from '../../io/file-io';
 import type { Job } from '../../runtime/job';
-import { BergyError, hasCode } from '../../spec/errors';
+import { BergyError, hasCode, unlessNotFound } from '../../spec/errors';
 import { parseJson, stringifyJson } from '../../spec/json';
 import { type ViewMetadata, viewMetadataFromJson, viewMetadataToJson } from '../../spec/view';
 import { metadataText } from '../metadata-file';
@@ -25,9 +25,7 @@ export class LocalViews implements ViewCatalog {
   }
 
   async find(identifier: TableIdentifier, job: Job): Promise<StoredView | undefined> {
-    const found = await this.entries
-      .lookUp(identifier, 'view')
-      .catch((error: unknown) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error)));
+    const found = await unlessNotFound(this.entries.lookUp(identifier, 'view'));
     if (!found) return undefined;
     const [record, metadataLocation] = found;
     return { identifier: record.identifier, metadataLocation, metadata: await this.#read(metadataLocation, job) };

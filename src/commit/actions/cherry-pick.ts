@@ -1,6 +1,5 @@
-import { refuse } from '../../catalog/layout';
 import type { TableUpdate } from '../../catalog/updates';
-import { BergyError } from '../../spec/errors';
+import { BergyError, refuse } from '../../spec/errors';
 import { ancestorsOf, currentSnapshot, MAIN_BRANCH, schemaOfSnapshot } from '../../spec/metadata';
 import type { Snapshot } from '../../spec/model';
 import { didYouMean } from '../../spec/suggest';

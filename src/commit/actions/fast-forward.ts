@@ -1,4 +1,4 @@
-import { refuse } from '../../catalog/layout';
+import { refuse } from '../../spec/errors';
 import type { Action } from '../action';
 import { checkNotTag, isAncestor, moveBranch, refIn } from '../refs';
 

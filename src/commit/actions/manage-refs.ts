@@ -1,6 +1,5 @@
-import { refuse } from '../../catalog/layout';
 import { sameData } from '../../catalog/reuse';
-import { BergyError } from '../../spec/errors';
+import { BergyError, refuse } from '../../spec/errors';
 import { currentSnapshot, MAIN_BRANCH } from '../../spec/metadata';
 import type { SnapshotRef } from '../../spec/model';
 import type { Action } from '../action';

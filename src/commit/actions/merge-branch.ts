@@ -1,9 +1,8 @@
 // A three-way merge of sets of files. Each side is what its branch has done since the snapshot that they share.
-import { refuse } from '../../catalog/layout';
 import type { Table } from '../../catalog/table';
 import { isLive, mapFiles, readManifest, readManifestList } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
-import { BergyError } from '../../spec/errors';
+import { BergyError, refuse } from '../../spec/errors';
 import type { DataFile, ManifestEntry } from '../../spec/files';
 import { ancestorsOf, MAIN_BRANCH, schemaOfSnapshot, snapshotById, snapshotOfRef } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';

@@ -1,4 +1,4 @@
-import { refuse } from '../../catalog/layout';
+import { refuse } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { MAIN_BRANCH, specById } from '../../spec/metadata';
 import { isUnpartitioned } from '../../spec/partition';

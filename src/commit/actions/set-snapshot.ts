@@ -1,6 +1,5 @@
 // Moving main to a snapshot that exists. No snapshot is made, and the schema stays as it is.
-import { refuse } from '../../catalog/layout';
-import { BergyError } from '../../spec/errors';
+import { BergyError, refuse } from '../../spec/errors';
 import { ancestorsOf, currentSnapshot, MAIN_BRANCH } from '../../spec/metadata';
 import type { Action } from '../action';
 import { isAncestor, moveBranch, refIn, snapshotIn } from '../refs';

@@ -1,8 +1,9 @@
 import type { ColumnPath } from '../../catalog/catalog';
-import { checkDefaults, checkDistinctNames, columnAt, findColumn, refuse } from '../../catalog/layout';
+import { checkDefaults, checkDistinctNames, columnAt, findColumn } from '../../catalog/layout';
 import { dottedName } from '../../catalog/names';
 import { schemaUpdates } from '../../catalog/reuse';
 import type { TableUpdate } from '../../catalog/updates';
+import { refuse } from '../../spec/errors';
 import { currentSchema, currentSortOrder, currentSpec } from '../../spec/metadata';
 import type { TableMetadata } from '../../spec/model';
 import {

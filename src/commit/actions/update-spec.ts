@@ -1,8 +1,8 @@
 import type { PartitionTerm, Term } from '../../catalog/catalog';
 import { partitionFieldName } from '../../catalog/definition';
-import { columnAt, isTimeTransform, refuse } from '../../catalog/layout';
+import { columnAt, isTimeTransform } from '../../catalog/layout';
 import { sameData, specUpdates } from '../../catalog/reuse';
-import { BergyError } from '../../spec/errors';
+import { BergyError, refuse } from '../../spec/errors';
 import { currentSchema, currentSpec } from '../../spec/metadata';
 import type { PartitionField, TableMetadata } from '../../spec/model';
 import { findField } from '../../spec/schema';

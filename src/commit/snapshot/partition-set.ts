@@ -4,7 +4,7 @@ import type { DataFile, FieldSummary, ManifestFile } from '../../spec/files';
 import { specById } from '../../spec/metadata';
 import type { TableMetadata } from '../../spec/model';
 import { partitionKey, partitionType } from '../../spec/partition';
-import { isPrimitive, type Type } from '../../spec/types';
+import { isFloating, isPrimitive, type Type } from '../../spec/types';
 import type { Primitive, Value } from '../../spec/values';
 import { promoteValue } from '../promote';
 
@@ -15,7 +15,7 @@ function keyOf({ specId, partition }: Partitioned): string {
 }
 
 function summaryTest(summary: FieldSummary, type: Type): (value: Value) => boolean {
-  if (!isPrimitive(type) || type.kind === 'float' || type.kind === 'double') return () => true;
+  if (!isPrimitive(type) || isFloating(type)) return () => true;
   const { lower, upper } = decodeBounds(type, summary.lowerBound, summary.upperBound);
   const compare = comparator(type);
   return (value) => {

@@ -1,4 +1,5 @@
 // Carries rows from old data files to a writer. A worker decodes, drops and packs them, and this thread never looks at one.
+import { wordsOf } from '../../formats/columns/words';
 import type { Job } from '../../runtime/job';
 import type { Task } from '../../runtime/task';
 import { POSITION_COLUMN } from '../../scan/metadata-columns';
@@ -16,7 +17,7 @@ interface CopyInput {
 }
 
 function keptRows(positions: BigInt64Array, firstPosition: number, dropped: Uint8Array): Int32Array {
-  const words = new Int32Array(positions.buffer, positions.byteOffset, 2 * positions.length);
+  const words = wordsOf(positions);
   const kept = new Int32Array(positions.length);
   let count = 0;
   // A split is short, so the low words tell the distance.

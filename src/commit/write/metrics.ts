@@ -7,7 +7,7 @@ import type { Metrics } from '../../spec/files';
 import type { Properties, SortOrder } from '../../spec/model';
 import { childFields, indexSchema, type HasFields } from '../../spec/schema';
 import { toBytes } from '../../spec/single-value';
-import { isPrimitive, type NestedField } from '../../spec/types';
+import { isFloating, isPrimitive, type NestedField } from '../../spec/types';
 
 /** A number is the length to which bounds are truncated, and `full` is Infinity. */
 export type MetricsMode = 'none' | 'counts' | number;
@@ -73,8 +73,7 @@ export function fileMetrics(schema: HasFields, blocks: readonly BlockMetrics[], 
     const { nullCount, nanCount, lower, upper } = mergeSummaries(summaries, type);
     metrics.valueCounts.set(id, recordCount);
     if (!Number.isNaN(nullCount)) metrics.nullValueCounts.set(id, nullCount);
-    if ((type.kind === 'float' || type.kind === 'double') && !Number.isNaN(nanCount))
-      metrics.nanValueCounts.set(id, nanCount);
+    if (isFloating(type) && !Number.isNaN(nanCount)) metrics.nanValueCounts.set(id, nanCount);
     if (mode === 'counts' || lower === undefined) continue;
     metrics.lowerBounds.set(id, toBytes(type, truncateLower(lower, type, mode)));
     const ceiling = truncateUpper(upper!, type, mode);

@@ -1,13 +1,12 @@
 // Writes rows as a streaming writer does in upsert mode, without reading the table: each key gets an equality delete,
 // which reaches only older commits, and a row whose key comes again in this commit gets a position delete.
-import { refuse } from '../../catalog/layout';
 import type { Table } from '../../catalog/table';
 import type { Batch } from '../../formats/columns/batch';
 import { take } from '../../formats/columns/select';
 import { liveFileCount, readManifestList } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
 import { equalityKey, type EqualityKey } from '../../scan/equality-keys';
-import { BergyError } from '../../spec/errors';
+import { BergyError, refuse } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { currentSchema, currentSpec, findFieldInHistory, specById } from '../../spec/metadata';
 import type { PartitionSpec, Snapshot, TableMetadata } from '../../spec/model';

@@ -1,13 +1,14 @@
 // `CAST(string AS type)`.
+import { encodeUtf8 } from '../../formats/bytes/utf8';
 import { wktToWkb } from '../../formats/geo/from-wkt';
 import { isUuid } from '../../spec/text';
+import { isNanos, isZoned } from '../../spec/types';
 import type { Value } from '../../spec/values';
-import { isNanos, isZoned } from '../coercion';
 import { parseCalendarInterval, parseInterval } from '../datetime/intervals';
 import { parseDate, parseTime, parseTimestamp } from '../datetime/parse';
 import { fitExact, parseExact } from '../decimal';
 import { bitsOf } from '../integers';
-import { toUtf8, trimBlanks } from '../strings';
+import { trimBlanks } from '../strings';
 import type { DataType } from '../types';
 import { parseDouble } from '../../spec/float-text';
 
@@ -35,9 +36,9 @@ export function textParser(type: DataType): TextParser | undefined {
     case 'uuid':
       return (text) => (isUuid(text) ? text.toLowerCase() : undefined);
     case 'binary':
-      return toUtf8;
+      return encodeUtf8;
     case 'fixed':
-      return (text) => [toUtf8(text)].find((bytes) => bytes.length === type.length);
+      return (text) => [encodeUtf8(text)].find((bytes) => bytes.length === type.length);
     case 'boolean':
       return parseBoolean;
     case 'byte':

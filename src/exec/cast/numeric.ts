@@ -1,9 +1,9 @@
 // Casts among the numeric types.
-import type { DecimalType } from '../../spec/types';
+import { type DecimalType, isFloating } from '../../spec/types';
 import type { Value } from '../../spec/values';
 import { asDecimalType, decimalToDouble, exactOfDouble, fitExact, fitsPrecision, pow10, rescale } from '../decimal';
 import { bitsOf } from '../integers';
-import { isFloating, type DataType } from '../types';
+import type { DataType } from '../types';
 
 /** Gives undefined for a value that the new type cannot hold. Each one declares its own narrower parameter. */
 export type Conversion = (value: never) => Value | undefined;

@@ -1,10 +1,11 @@
 // Casts among dates, timestamps and intervals, and between those and numbers.
 import { MICROS_PER_DAY, floorDiv } from '../../spec/text';
-import { isDatetime, isNanos, isZoned } from '../coercion';
+import { isFloating, isNanos, isZoned } from '../../spec/types';
+import { isDatetime } from '../coercion';
 import { MICROS_PER_SECOND } from '../datetime/calendar';
 import { UNIT_SIZES, intervalValue, type IntervalType } from '../datetime/intervals';
 import { asDecimalType, divideHalfUp, pow10 } from '../decimal';
-import { DOUBLE, LONG, decimal, isFloating, isIntegral, isNumeric, type DataType } from '../types';
+import { type DataType, decimal, DOUBLE, isIntegral, isNumeric, LONG } from '../types';
 import { doubleToLong, numericConversion, unchanged, type Conversion } from './numeric';
 
 const MAX_LONG = 2n ** 63n - 1n;

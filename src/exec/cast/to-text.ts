@@ -1,13 +1,13 @@
 // The text of `CAST(x AS STRING)`.
+import { decodeUtf8 } from '../../formats/bytes/utf8';
 import { wkbToWkt } from '../../formats/geo/to-wkt';
 import type { Variant } from '../../formats/variant/model';
 import { decodeVariant } from '../../formats/variant/read';
 import { BergyError } from '../../spec/errors';
 import { formatDate, formatDecimal, formatTime, formatTimestamp } from '../../spec/text';
+import { isNanos } from '../../spec/types';
 import type { Value } from '../../spec/values';
-import { isNanos } from '../coercion';
 import { calendarIntervalText, intervalText } from '../datetime/intervals';
-import { fromUtf8 } from '../strings';
 import type { DataType } from '../types';
 import { doubleText, floatText } from '../../spec/float-text';
 import { nodeJson } from '../variant/json';
@@ -41,7 +41,7 @@ function writerOf(type: DataType): (value: never) => string {
       return (value: bigint) => formatDecimal(value, type.scale);
     case 'binary':
     case 'fixed':
-      return fromUtf8;
+      return decodeUtf8;
     case 'date':
       return formatDate;
     case 'time':

@@ -2,13 +2,15 @@
 // they are passed in, so nothing that a user wrote is ever parsed as code.
 import type { Batch } from '../../formats/columns/batch';
 import { BergyError } from '../../spec/errors';
+import { memoize } from '../../spec/memo';
+import { isFloating } from '../../spec/types';
 import type { Value } from '../../spec/values';
 import { castKernel } from '../cast/cast';
 import { comparator, keyFunction } from '../compare';
 import { orNull } from '../errors';
 import type { Attribute, CompareOp, Scalar, ScalarOf } from '../plan/scalar';
 import { scalarOverload } from '../plan/signature';
-import { isFloating, typeName, type DataType } from '../types';
+import { type DataType, typeName } from '../types';
 
 /** An expression's text, and whether it can give null. */
 interface Code {
@@ -34,27 +36,19 @@ const LOCAL_CONSTANTS = 200;
 const CACHED_LOOPS = 500;
 
 const loops = new Map<string, Loop>();
-const memberships = new WeakMap<Scalar, (value: Value) => boolean | null>();
-const layouts = new WeakMap<readonly Attribute[], Map<number, number>>();
 let compiled = 0;
 
-function membership(scalar: ScalarOf<'in-set'>): (value: Value) => boolean | null {
-  let test = memberships.get(scalar);
-  if (!test) {
-    const key = keyFunction(scalar.args[0].type);
-    const keys = new Set(scalar.values.filter((value) => value !== null).map((value) => key(value)));
-    const miss = scalar.values.includes(null) ? null : false;
-    memberships.set(scalar, (test = (value) => keys.has(key(value)) || miss));
-  }
-  return test;
-}
+const membership = memoize((scalar: ScalarOf<'in-set'>) => {
+  const key = keyFunction(scalar.args[0].type);
+  const keys = new Set(scalar.values.filter((value) => value !== null).map((value) => key(value)));
+  const miss = scalar.values.includes(null) ? null : false;
+  return (value: Value): boolean | null => keys.has(key(value)) || miss;
+});
 
 /** Where each column lies, by id. A wide projection asks once for each of its expressions. */
-export function positionsIn(layout: readonly Attribute[]): Map<number, number> {
-  let positions = layouts.get(layout);
-  if (!positions) layouts.set(layout, (positions = new Map(layout.map(({ id }, position) => [id, position]))));
-  return positions;
-}
+export const positionsIn: (layout: readonly Attribute[]) => Map<number, number> = memoize(
+  (layout) => new Map(layout.map(({ id }, position) => [id, position])),
+);
 
 /** Collects the text of one loop over one batch, in which `i` is the row and `n` the number of rows. */
 export class LoopBuilder {

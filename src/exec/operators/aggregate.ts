@@ -1,6 +1,7 @@
 import { columnOf, type Batch, type Column } from '../../formats/columns/batch';
 import { concat, take, takeColumn } from '../../formats/columns/select';
 import { free } from '../../spec/bytes';
+import { isFloating } from '../../spec/types';
 import type { Value } from '../../spec/values';
 import { LoopBuilder } from '../eval/codegen';
 import { evaluateAll, selectRows } from '../eval/evaluate';
@@ -9,7 +10,7 @@ import { ENTRY_WEIGHT, type Hold } from '../memory';
 import { outputOf, type Aggregate, type PlanOf } from '../plan/plan';
 import { column, type Attribute } from '../plan/scalar';
 import { aggregateOverload } from '../plan/signature';
-import { INT, isFloating, type DataType } from '../types';
+import { type DataType, INT } from '../types';
 import { Grouper } from './grouper';
 import { pick, sideBySide, type Run, type Stream } from './stream';
 

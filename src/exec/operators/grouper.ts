@@ -1,6 +1,7 @@
 // Numbers the distinct keys of rows: the hash table behind grouping, joins and DISTINCT.
 import type { Batch, Column, Values } from '../../formats/columns/batch';
 import { encodingOf, type Encoding } from '../../formats/columns/dictionary';
+import { wordsOf } from '../../formats/columns/words';
 import { free } from '../../spec/bytes';
 import { BergyError } from '../../spec/errors';
 import type { Value } from '../../spec/values';
@@ -124,7 +125,7 @@ class IntegerEncoder implements Encoder {
       values instanceof BigInt64Array
         ? values
         : BigInt64Array.from(values as bigint[], (value, row) => (nulls?.[row] ? 0n : value));
-    return new Int32Array(longs.buffer, longs.byteOffset, longs.length * 2);
+    return wordsOf(longs);
   }
 }
 

@@ -1,6 +1,7 @@
 // What a join learns from the side that it holds, and tells the scan of its other side: the keys that can match.
 import type { Column } from '../../formats/columns/batch';
 import { asDoubles } from '../../formats/columns/doubles';
+import { wordsOf } from '../../formats/columns/words';
 import type { Value } from '../../spec/values';
 import { storageOf } from '../eval/evaluate';
 import { and, cast, compare, inSet, literal } from '../plan/build';
@@ -31,7 +32,7 @@ export interface KeyFilter {
 /** Each row's bit. An int and a long of one value get the same. */
 function eachBit({ values }: Column, mask: number): Int32Array | undefined {
   if (!(values instanceof Int32Array || values instanceof BigInt64Array)) return undefined;
-  const words = new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
+  const words = wordsOf(values);
   const bits = new Int32Array(values.length);
   const wide = values instanceof BigInt64Array;
   // Neighbouring keys get neighbouring bits, so a dense range has no false hits and stays in the cache.

@@ -3,6 +3,7 @@ import type { Value } from '../../spec/values';
 import { castKernel } from '../cast/cast';
 import { comparator } from '../compare';
 import { asDecimalType } from '../decimal';
+import { bitsOf } from '../integers';
 import { and, compare, fold, inSet, literal, or } from '../plan/build';
 import {
   conjunctsOf,
@@ -16,14 +17,12 @@ import {
 import { isIntegral, type DataType } from '../types';
 
 const MIRRORED: Record<CompareOp, CompareOp> = { '=': '=', '<=>': '<=>', '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
-const INTEGRALS = ['byte', 'short', 'int', 'long'];
-
 /** Whether a cast keeps different values different, and in their order. */
 function isLossless(from: DataType, to: DataType): boolean {
   const isMicros = (type: DataType): boolean => type.kind === 'timestamp' || type.kind === 'timestamptz';
   if (isMicros(to)) return isMicros(from) || from.kind === 'date';
   if (to.kind === 'double') return from.kind === 'float' || (isIntegral(from) && from.kind !== 'long');
-  if (isIntegral(from) && isIntegral(to)) return INTEGRALS.indexOf(from.kind) < INTEGRALS.indexOf(to.kind);
+  if (isIntegral(from) && isIntegral(to)) return bitsOf(from) < bitsOf(to);
   const source = asDecimalType(from);
   return (
     !!source &&

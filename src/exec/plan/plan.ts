@@ -1,5 +1,6 @@
 // The logical plan. Like its expressions it is plain data, and it is also what runs.
 import type { Batch } from '../../formats/columns/batch';
+import { memoize } from '../../spec/memo';
 import { attribute, column, type Attribute, type Scalar, type Signature } from './scalar';
 
 export interface Item {
@@ -136,13 +137,7 @@ export type Plan =
 
 export type PlanOf<Kind extends Plan['kind']> = Extract<Plan, { readonly kind: Kind }>;
 
-const outputs = new WeakMap<Plan, readonly Attribute[]>();
-
-export function outputOf(plan: Plan): readonly Attribute[] {
-  let output = outputs.get(plan);
-  if (!output) outputs.set(plan, (output = deriveOutput(plan)));
-  return output;
-}
+export const outputOf: (plan: Plan) => readonly Attribute[] = memoize(deriveOutput);
 
 function deriveOutput(plan: Plan): readonly Attribute[] {
   const attributes = (items: readonly { attribute: Attribute }[]): Attribute[] => items.map((item) => item.attribute);

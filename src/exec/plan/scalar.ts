@@ -1,5 +1,6 @@
 // Typed expressions. They are plain data, so that any worker can evaluate them.
 import { checkpoint } from '../../runtime/interrupt';
+import { memoize } from '../../spec/memo';
 import type { Value } from '../../spec/values';
 import type { Argument } from '../functions/define';
 import { typeName, type DataType } from '../types';
@@ -153,11 +154,5 @@ function canonical(scalar: Scalar): string {
   return `${scalar.kind} ${own} ${typeName(scalar.type)}(${args.join()})`;
 }
 
-const fingerprints = new WeakMap<Scalar, string>();
-
 /** Equal for two expressions that compute the same thing in the same way, up to the order of operands. */
-export function fingerprint(scalar: Scalar): string {
-  let text = fingerprints.get(scalar);
-  if (text === undefined) fingerprints.set(scalar, (text = canonical(scalar)));
-  return text;
-}
+export const fingerprint: (scalar: Scalar) => string = memoize(canonical);

@@ -1,5 +1,6 @@
 // Finds again, from a plan's plain data, the overload that the analyser chose.
 import { BergyError } from '../../spec/errors';
+import { memoize } from '../../spec/memo';
 import { findAggregate } from '../functions/aggregate/registry';
 import type { AggregateOverload, Argument, GeneratorFunction, Overload } from '../functions/define';
 import { findGenerator } from '../functions/generator/registry';
@@ -15,16 +16,11 @@ function replay({ lambda, ...rest }: RecordedArgument): Argument {
 function resolver<T>(
   find: (name: string) => { resolve(args: readonly Argument[], name: string, seed?: bigint): T } | undefined,
 ): (signature: Signature) => T {
-  const known = new WeakMap<Signature, T>();
-  return (signature) => {
-    let overload = known.get(signature);
-    if (overload === undefined) {
-      const definition = find(signature.name);
-      if (!definition) throw new BergyError('INTERNAL', `A plan names the unknown function ${signature.name}.`);
-      known.set(signature, (overload = definition.resolve(signature.args.map(replay), signature.name, signature.seed)));
-    }
-    return overload;
-  };
+  return memoize(({ name, args, seed }) => {
+    const definition = find(name);
+    if (!definition) throw new BergyError('INTERNAL', `A plan names the unknown function ${name}.`);
+    return definition.resolve(args.map(replay), name, seed);
+  });
 }
 
 export const scalarOverload = resolver<Overload>((name) => findFunction(name));

@@ -2,6 +2,7 @@
 import { scalar, type VariantNode, type VariantScalar } from '../../formats/variant/model';
 import { doubleText, floatText } from '../../spec/float-text';
 import { formatDate, formatDecimal, formatTime, formatTimestamp, toBase64 } from '../../spec/text';
+import { isNanos } from '../../spec/types';
 import { digitCount, MAX_PRECISION } from '../decimal';
 import { floatingJson, quoteJson, type Json, type JsonNumber } from '../functions/json/tree';
 import { decimal } from '../types';
@@ -59,10 +60,7 @@ function scalarJson({ type, value }: VariantScalar): string {
     case 'date':
       return `"${formatDate(value as number)}"`;
     default: {
-      const text = (type.kind === 'time' ? formatTime : formatTimestamp)(
-        value as bigint,
-        type.kind.endsWith('_ns') ? 9 : 6,
-      );
+      const text = (type.kind === 'time' ? formatTime : formatTimestamp)(value as bigint, isNanos(type) ? 9 : 6);
       return `"${text.replace('T', ' ').replace(/\.?0*$/, '')}${type.kind.includes('tz') ? '+00:00' : ''}"`;
     }
   }

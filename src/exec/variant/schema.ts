@@ -1,20 +1,20 @@
 // The type that Spark infers for what a variant holds.
 import type { VariantNode } from '../../formats/variant/model';
+import { isFloating } from '../../spec/types';
 import { compareStrings } from '../../spec/values';
 import { isDatetime, widerType } from '../coercion';
 import { asDecimalType, MAX_PRECISION } from '../decimal';
 import {
+  type DataType,
   decimal,
   DOUBLE,
-  isFloating,
+  type Field,
   isNumeric,
   listOf,
   structOf,
   typeName,
   VARIANT,
   VOID,
-  type DataType,
-  type Field,
 } from '../types';
 import { normalized } from './json';
 

@@ -38,6 +38,10 @@ export class ByteReader {
     return decodeUtf8(this.take(count));
   }
 
+  uint32(littleEndian = true): number {
+    return this.view.getUint32(this.advance(4), littleEndian);
+  }
+
   float(): number {
     return this.view.getFloat32(this.advance(4), true);
   }

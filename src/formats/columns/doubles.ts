@@ -1,4 +1,5 @@
 import type { Column } from './batch';
+import { wordsOf } from './words';
 
 export interface Doubles {
   readonly values: Float64Array;
@@ -18,8 +19,7 @@ function fromWords(words: Int32Array, values: Float64Array): Doubles {
 
 /** A column of whole numbers, as doubles. No bigint is made on the way. `doubles` has the column's length. */
 export function asDoubles({ values, nulls }: Column, doubles: Float64Array = new Float64Array(values.length)): Doubles {
-  if (values instanceof BigInt64Array)
-    return fromWords(new Int32Array(values.buffer, values.byteOffset, 2 * values.length), doubles);
+  if (values instanceof BigInt64Array) return fromWords(wordsOf(values), doubles);
   if (values instanceof Int32Array) {
     doubles.set(values);
     return { values: doubles, bound: 2 ** 31 };

@@ -4,6 +4,7 @@ import { decodeUtf8 } from '../bytes/utf8';
 import type { ByteArrays } from './byte-arrays';
 import { isText, type PackedColumn, type TextColumn } from './packed';
 import { summarize, type ColumnSummary } from './summary';
+import { wordsOf } from './words';
 
 type Bounds = Partial<Omit<ColumnSummary, 'nullCount'>>;
 type Nulls = Uint8Array | null;
@@ -34,7 +35,7 @@ function floatBounds(values: Float32Array | Float64Array, nulls: Nulls): Bounds 
 }
 
 function longBounds(values: BigInt64Array, nulls: Nulls, first: number): Bounds {
-  const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const words = wordsOf(values);
   const isBelow = (a: number, b: number): boolean =>
     words[2 * a + 1] === words[2 * b + 1]
       ? words[2 * a] >>> 0 < words[2 * b] >>> 0

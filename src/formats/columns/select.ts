@@ -1,6 +1,7 @@
 // Picking and joining rows of batches.
 import type { Value } from '../../spec/values';
 import type { Batch, Column, Values } from './batch';
+import { wordsOf } from './words';
 
 type TypedValues = Exclude<Values, Value[]>;
 
@@ -8,15 +9,11 @@ function allocateLike(values: TypedValues, length: number): TypedValues {
   return new (values.constructor as new (length: number) => TypedValues)(length);
 }
 
-function words(values: TypedValues): Int32Array {
-  return new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
-}
-
 /** Copies 32-bit words, so that one loop serves every typed array and no bigint is made. */
 function takeTyped(values: TypedValues, rows: Int32Array): TypedValues {
   const taken = allocateLike(values, rows.length);
-  const from = words(values);
-  const to = words(taken);
+  const from = wordsOf(values);
+  const to = wordsOf(taken);
   const { length } = rows;
   if (values.BYTES_PER_ELEMENT === 4) {
     for (let i = 0; i < length; i++) if (rows[i] >= 0) to[i] = from[rows[i]];

@@ -13,9 +13,9 @@ function littleEndian(bytes: Uint8Array): number {
 
 /** Decoders allocate what a frame's header claims, so the claim is held against the blocks that follow. */
 function checkFrame(reader: ByteReader, unsaid = 0): number {
-  const magic = littleEndian(reader.take(4));
+  const magic = reader.uint32();
   if (magic >>> 4 === 0x184d2a5) {
-    reader.advance(littleEndian(reader.take(4)));
+    reader.advance(reader.uint32());
     return 0;
   }
   if (magic !== 0xfd2fb528) throw new BergyError('CORRUPT', 'a block is not Zstandard');

@@ -1,12 +1,11 @@
 // Bloom filters, one for each row group, with which ORC's own readers skip row groups.
 import { floorDiv, formatDecimal } from '../../spec/text';
-import type { PrimitiveType } from '../../spec/types';
+import { isNanos, isTimestamp, type PrimitiveType } from '../../spec/types';
 import type { Primitive } from '../../spec/values';
 import { encodeUtf8 } from '../bytes/utf8';
 import type { Values } from '../columns/batch';
 import { BLOOM_FILTER_INDEX } from './messages';
 import { encodeMessage } from './protobuf';
-import { isTimestamp } from './read-schema';
 
 const MURMUR_SEED = 104_729n;
 
@@ -44,8 +43,7 @@ function hashDouble(value: number): bigint {
 
 /** Undefined for a type that no reader looks up. */
 function hasher(type: PrimitiveType): ((value: Primitive) => bigint[]) | undefined {
-  if (isTimestamp(type))
-    return (ticks) => [hashLong(floorDiv(ticks as bigint, type.kind.endsWith('_ns') ? 1_000_000n : 1000n))];
+  if (isTimestamp(type)) return (ticks) => [hashLong(floorDiv(ticks as bigint, isNanos(type) ? 1_000_000n : 1000n))];
   switch (type.kind) {
     case 'int':
     case 'long':

@@ -3,6 +3,7 @@ import { checkUnpacked } from '../../spec/limits';
 import type { Value } from '../../spec/values';
 import { damaged } from '../bytes/damage';
 import { constantColumn, valueAt, type Batch, type Column, type Values } from '../columns/batch';
+import { listColumn } from '../columns/nested';
 import { takeColumn } from '../columns/select';
 import type { BlockBytes } from '../format';
 import type { Projection } from '../stored';
@@ -80,14 +81,7 @@ class StripeReader {
     const read = entries ? (count: number) => ({ values: entries(count), nulls: null }) : this.column(element);
     return (count): Values => {
       const offsets = readOffsets(lengths, count);
-      const elements = read(offsets[count]);
-      const values = new Array<Value>(count);
-      for (let row = 0; row < count; row++) {
-        const list = new Array<Value>(offsets[row + 1] - offsets[row]);
-        for (let i = 0; i < list.length; i++) list[i] = valueAt(elements, offsets[row] + i);
-        values[row] = list;
-      }
-      return values;
+      return listColumn(read(offsets[count]), offsets, null).values;
     };
   }
 }

@@ -1,6 +1,7 @@
 // Reads and writes protobuf messages by a table of their fields.
 import { PbfReader, PbfWriter } from 'pbf';
 import { BergyError } from '../../spec/errors';
+import { memoize } from '../../spec/memo';
 import { ByteReader } from '../bytes/reader';
 import { decodeUtf8 } from '../bytes/utf8';
 
@@ -28,7 +29,7 @@ export type Decoded<M extends Message> = {
 
 const [VARINT, FIXED64, BYTES] = [0, 1, 2];
 const WIRE_TYPES = { uint: VARINT, sint: VARINT, bool: VARINT, double: FIXED64, string: BYTES, bytes: BYTES };
-const namesByTag = new WeakMap<Message, Map<number, string>>();
+const namesByTag = memoize((message: Message) => new Map(Object.entries(message).map(([name, [tag]]) => [tag, name])));
 
 function malformed(): BergyError {
   return new BergyError('CORRUPT', 'its metadata is not valid protobuf');
@@ -52,8 +53,7 @@ function readValue(pbf: PbfReader, kind: Kind): unknown {
 }
 
 export function decodeMessage<M extends Message>(message: M, bytes: Uint8Array): Decoded<M> {
-  let names = namesByTag.get(message);
-  if (!names) namesByTag.set(message, (names = new Map(Object.entries(message).map(([name, [tag]]) => [tag, name]))));
+  const names = namesByTag(message);
   const pbf = new PbfReader(bytes);
   const decoded: Record<string, unknown> = {};
   for (let tag; (tag = pbf.nextField());) {

@@ -2,9 +2,9 @@
 import { BergyError } from '../../spec/errors';
 import type { DecimalType } from '../../spec/types';
 import type { Values } from '../columns/batch';
+import { longsOf, setNumber } from '../columns/words';
 import type { Input } from './input';
 import type { ColumnStreams } from './streams';
-import { longsOf, setNumber } from './words';
 
 /** 38 digits and a sign take 19 bytes. Hive 0.11 set no limit. */
 const MAX_BYTES = 64;

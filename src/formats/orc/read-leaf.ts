@@ -5,6 +5,7 @@ import type { DecimalType, PrimitiveType } from '../../spec/types';
 import type { Value } from '../../spec/values';
 import type { Values } from '../columns/batch';
 import { decodeStrings, type ByteArrays } from '../columns/byte-arrays';
+import { longsOf } from '../columns/words';
 import type { Input } from './input';
 import { decimalReader } from './read-decimals';
 import type { IntegerRuns } from './read-integers';
@@ -13,7 +14,6 @@ import { PREVIEW_VERSION } from './read-tail';
 import { setTicks, timestampReader } from './read-timestamps';
 import type { ColumnStreams } from './streams';
 import type { StripeLayout } from './stripe-plan';
-import { longsOf } from './words';
 
 export type ValueReader = (count: number) => Values;
 

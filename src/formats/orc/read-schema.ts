@@ -1,7 +1,7 @@
 // From a footer's flat list of types to a tree, and from ORC's types to Iceberg's.
 import { BergyError } from '../../spec/errors';
 import { checkDepth } from '../../spec/limits';
-import type { PrimitiveType } from '../../spec/types';
+import { isFloating, isTimestamp, type PrimitiveType } from '../../spec/types';
 import type { StoredField, StoredGroup, StoredLeaf } from '../stored';
 import { TYPE_KINDS, type TypeKind, type TypeMessage } from './messages';
 
@@ -106,10 +106,6 @@ export function readSchema(types: readonly TypeMessage[]): readonly StoredField<
   throw new BergyError('UNSUPPORTED', 'The rows of the ORC file are not structs, so it has no columns.');
 }
 
-export function isTimestamp({ kind }: PrimitiveType): boolean {
-  return kind.startsWith('timestamp');
-}
-
 /** Iceberg's promotions, and whatever else is stored in the same way. */
 export function canRead({ storage, type: own, precision }: OrcLeaf, type: PrimitiveType): boolean {
   switch (storage) {
@@ -120,7 +116,7 @@ export function canRead({ storage, type: own, precision }: OrcLeaf, type: Primit
     case 'bigint':
       return type.kind === 'long' || type.kind === 'time' || type.kind === own.kind;
     case 'float':
-      return type.kind === 'float' || type.kind === 'double';
+      return isFloating(type);
     case 'date':
       return type.kind === 'date' || isTimestamp(type);
     case 'timestamp':

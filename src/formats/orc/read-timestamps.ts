@@ -1,10 +1,10 @@
 // Timestamps: seconds from the start of 2015 in the writer's zone, and nanoseconds.
 import { BergyError } from '../../spec/errors';
-import type { PrimitiveType } from '../../spec/types';
+import { isNanos, type PrimitiveType } from '../../spec/types';
 import { findZone, type Zone } from '../../spec/zones';
+import { longsOf, numberAt, WORD } from '../columns/words';
 import type { ColumnStreams } from './streams';
 import type { StripeLayout } from './stripe-plan';
-import { longsOf, numberAt, WORD } from './words';
 
 export const ORC_EPOCH = Date.UTC(2015, 0) / 1000;
 /** By the last three bits of a stored count of nanoseconds. */
@@ -51,7 +51,7 @@ export function timestampReader(
   const nanoRuns = streams.integers('SECONDARY', false);
   const zone = instant ? undefined : writerZone(layout);
   const epoch = zone ? ORC_EPOCH - zone(ORC_EPOCH - zone(ORC_EPOCH)) : ORC_EPOCH;
-  const inNanos = type.kind.endsWith('_ns');
+  const inNanos = isNanos(type);
   return (count) => {
     const words = secondRuns.readWords(count);
     const coded = nanoRuns.readWords(count);

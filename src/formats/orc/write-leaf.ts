@@ -1,13 +1,12 @@
 // The streams of a primitive column, from its values without the nulls.
 import { concatBytes } from '../../spec/bytes';
 import { floorDiv, uuidToBytes } from '../../spec/text';
-import type { DecimalType, PrimitiveType } from '../../spec/types';
+import { type DecimalType, isNanos, isTimestamp, type PrimitiveType } from '../../spec/types';
 import { compareStrings } from '../../spec/values';
 import { encodeUtf8Into } from '../bytes/utf8';
 import type { Values } from '../columns/batch';
 import type { Encoding, StreamKind } from './messages';
 import { bitStream, indexedStream, type PlainStream } from './output';
-import { isTimestamp } from './read-schema';
 import { ORC_EPOCH } from './read-timestamps';
 import { writeLongs, writeNumbers } from './write-runs';
 
@@ -95,7 +94,7 @@ function codeNanos(nanos: number): number {
 }
 
 function timestampStreams(ticks: ArrayLike<bigint>, type: PrimitiveType, ends: Ends): PlainStream[] {
-  const [perSecond, nanosPerTick] = type.kind.endsWith('_ns') ? [1_000_000_000n, 1] : [1_000_000n, 1000];
+  const [perSecond, nanosPerTick] = isNanos(type) ? [1_000_000_000n, 1] : [1_000_000n, 1000];
   const seconds = new Float64Array(ticks.length);
   const coded = new BigInt64Array(ticks.length);
   for (let i = 0; i < ticks.length; i++) {

@@ -1,7 +1,7 @@
 // Run-length encodes bytes, and integers in the second encoding. Each call ends on a whole run.
 import type { ByteWriter } from '../bytes/writer';
+import { numberAt, WORD, wordsOf } from '../columns/words';
 import { BIT_WIDTHS, DELTA, DIRECT, MAX_RUN } from './bit-widths';
-import { numberAt, WORD, wordsOf } from './words';
 
 /** The widths that the specification does not call deprecated. They also compress best. */
 const ALIGNED_WIDTHS = [1, 2, 4, 8, 16, 24, 32, 40, 48, 56];

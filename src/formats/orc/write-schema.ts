@@ -1,7 +1,7 @@
 // From Iceberg's types to ORC's, as Appendix A of the spec has it.
 import { BergyError } from '../../spec/errors';
 import { childFields } from '../../spec/schema';
-import type { NestedField, Type } from '../../spec/types';
+import { isNanos, type NestedField, type Type } from '../../spec/types';
 import { TYPE_KINDS, type TypeKind, type TypeMessage } from './messages';
 
 /** A column to write. */
@@ -30,7 +30,7 @@ function storageOf(type: Type): [TypeKind, Attributes?] {
     case 'timestamptz_ns':
       return [
         type.kind.includes('tz') ? 'timestamp_instant' : 'timestamp',
-        { 'iceberg.timestamp-unit': type.kind.endsWith('_ns') ? 'NANOS' : 'MICROS' },
+        { 'iceberg.timestamp-unit': isNanos(type) ? 'NANOS' : 'MICROS' },
       ];
     case 'fixed':
       return ['binary', { 'iceberg.binary-type': 'FIXED', 'iceberg.length': String(type.length) }];

@@ -1,9 +1,8 @@
 // The statistics of a row group, a stripe or a file. A reader passes over bounds that are left out.
 import { floorDiv, formatDecimal } from '../../spec/text';
-import { isPrimitive, type PrimitiveType, type Type } from '../../spec/types';
+import { isPrimitive, isTimestamp, type PrimitiveType, type Type } from '../../spec/types';
 import { mergeSummaries, truncateLower, truncateUpper, type ColumnSummary } from '../columns/summary';
 import type { ColumnStatistics } from './messages';
-import { isTimestamp } from './read-schema';
 
 /** ORC allows 1,024 bytes. */
 const BOUND_LENGTH = 256;

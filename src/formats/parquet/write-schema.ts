@@ -2,7 +2,7 @@
 import { BergyError } from '../../spec/errors';
 import { childFields } from '../../spec/schema';
 import { decimalByteLength } from '../../spec/single-value';
-import { isPrimitive, type NestedField, type PrimitiveType } from '../../spec/types';
+import { isNanos, isPrimitive, type NestedField, type PrimitiveType } from '../../spec/types';
 import { VARIANT_STRUCT } from '../variant/model';
 import type { SchemaNode, Storage } from './model';
 import { knownFields } from './unknown';
@@ -31,7 +31,7 @@ export function storageOf(type: PrimitiveType): Storage | undefined {
     case 'timestamptz':
     case 'timestamp_ns':
     case 'timestamptz_ns': {
-      const unit = type.kind.endsWith('_ns') ? 9 : 6;
+      const unit = isNanos(type) ? 9 : 6;
       return { physical: 'INT64', annotation: { kind: 'timestamp', unit, utc: type.kind.includes('tz') } };
     }
     case 'string':

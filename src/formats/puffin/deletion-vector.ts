@@ -9,22 +9,18 @@ import { readRoaring, writeRoaring, type Runs } from './roaring';
 export const DELETION_VECTOR_TYPE = 'deletion-vector-v1';
 const MAGIC = 0xd1d33964;
 
-function bigEndian(reader: ByteReader): number {
-  return reader.take(4).reduce((value, byte) => value * 256 + byte, 0);
-}
-
 /** Whether bytes start as a vector does that has no Puffin file around it. */
 export function isBareVector(bytes: Uint8Array): boolean {
-  return bytes.length >= 8 && bigEndian(new ByteReader(bytes.subarray(4))) === MAGIC;
+  return bytes.length >= 8 && new ByteReader(bytes.subarray(4)).uint32(false) === MAGIC;
 }
 
 export function readDeletionVector(blob: Uint8Array, location?: string): Runs {
   try {
     const outer = new ByteReader(blob);
-    if (bigEndian(outer) !== blob.length - 8) throw new BergyError('CORRUPT', 'its length is not the recorded one');
+    if (outer.uint32(false) !== blob.length - 8) throw new BergyError('CORRUPT', 'its length is not the recorded one');
     const body = new ByteReader(outer.take(blob.length - 8));
-    if (bigEndian(body) !== MAGIC) throw new BergyError('CORRUPT', 'it does not start with the magic number');
-    if (bigEndian(outer) !== crc32(body.bytes)) throw new BergyError('CORRUPT', 'it fails its checksum');
+    if (body.uint32(false) !== MAGIC) throw new BergyError('CORRUPT', 'it does not start with the magic number');
+    if (outer.uint32(false) !== crc32(body.bytes)) throw new BergyError('CORRUPT', 'it fails its checksum');
     return readRoaring(body);
   } catch (error) {
     throw damaged(location ? 'deletion vector in' : 'deletion vector', error, location);

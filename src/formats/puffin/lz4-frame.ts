@@ -37,29 +37,27 @@ function xxHash32(bytes: Uint8Array): number {
 }
 
 const headerSum = (descriptor: Uint8Array): number => (xxHash32(descriptor) >> 8) & 0xff;
-const uint32 = (reader: ByteReader): number => reader.take(4).reduceRight((value, byte) => value * 256 + byte, 0);
-
 function check(holds: boolean, fault: string): void {
   if (!holds) throw new BergyError('CORRUPT', `an LZ4 frame ${fault}`);
 }
 
 export function decompressLz4Frame(bytes: Uint8Array): Uint8Array {
   const reader = new ByteReader(bytes);
-  check(uint32(reader) === MAGIC, 'lacks its magic number');
+  check(reader.uint32() === MAGIC, 'lacks its magic number');
   const [flags] = reader.take(2);
   check(
     (flags & (0xc0 | FLAGS.size | FLAGS.dictionary)) === (FLAGS.version | FLAGS.size),
     'is not of the kind that Puffin allows',
   );
-  const size = uint32(reader) + uint32(reader) * 2 ** 32;
+  const size = reader.uint32() + reader.uint32() * 2 ** 32;
   check(headerSum(bytes.subarray(4, reader.pos)) === reader.byte(), 'fails its checksum');
   check(size <= MAX_RATIO * reader.remaining, 'claims more than it can hold');
   checkUnpacked(size, 'block');
   const plain = new Uint8Array(size);
   let at = 0;
-  for (let header = uint32(reader); header !== 0; header = uint32(reader)) {
+  for (let header = reader.uint32(); header !== 0; header = reader.uint32()) {
     const block = reader.take(header % STORED);
-    if (flags & FLAGS.blockSums) check(uint32(reader) === xxHash32(block), 'fails its checksum');
+    if (flags & FLAGS.blockSums) check(reader.uint32() === xxHash32(block), 'fails its checksum');
     if (header < STORED) {
       at = decompressLz4Block(block, plain, at);
     } else {
@@ -69,7 +67,7 @@ export function decompressLz4Frame(bytes: Uint8Array): Uint8Array {
     }
   }
   check(at === size, 'holds less than it claims');
-  if (flags & FLAGS.contentSum) check(uint32(reader) === xxHash32(plain), 'fails its checksum');
+  if (flags & FLAGS.contentSum) check(reader.uint32() === xxHash32(plain), 'fails its checksum');
   return plain;
 }
 

@@ -39,8 +39,6 @@ function corrupt(reason: string): BergyError {
 }
 
 const uint16 = (reader: ByteReader): number => reader.byte() + reader.byte() * 256;
-const uint32 = (reader: ByteReader): number => uint16(reader) + uint16(reader) * CONTAINER;
-
 class RunList {
   readonly bounds: number[] = [];
   count = 0;
@@ -74,10 +72,10 @@ function readContainer(reader: ByteReader, base: number, count: number, isRuns: 
 }
 
 function readBitmap(reader: ByteReader, base: number, runs: RunList): void {
-  const cookie = uint32(reader);
+  const cookie = reader.uint32();
   const hasRuns = cookie % CONTAINER === COOKIE_WITH_RUNS;
   if (!hasRuns && cookie !== COOKIE_NO_RUNS) throw corrupt('it does not hold a Roaring bitmap');
-  const size = hasRuns ? (cookie >>> 16) + 1 : uint32(reader);
+  const size = hasRuns ? (cookie >>> 16) + 1 : reader.uint32();
   const runFlags = reader.take(hasRuns ? Math.ceil(size / 8) : 0);
   const header = reader.take(4 * size);
   if (!hasRuns || size >= OFFSETS_FROM) reader.advance(4 * size);
@@ -90,8 +88,8 @@ function readBitmap(reader: ByteReader, base: number, runs: RunList): void {
 
 export function readRoaring(reader: ByteReader): Runs {
   const runs = new RunList();
-  for (let left = uint32(reader) + uint32(reader) * WORD; left > 0; left--) {
-    const base = uint32(reader) * WORD;
+  for (let left = reader.uint32() + reader.uint32() * WORD; left > 0; left--) {
+    const base = reader.uint32() * WORD;
     if (base + WORD > Number.MAX_SAFE_INTEGER) throw corrupt('it holds a position that no file can have');
     readBitmap(reader, base, runs);
   }

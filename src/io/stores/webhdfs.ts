@@ -1,5 +1,5 @@
 // Reads HDFS through the REST API that a NameNode (WebHDFS) and an HttpFS gateway share.
-import { BergyError, hasCode } from '../../spec/errors';
+import { BergyError, unlessNotFound } from '../../spec/errors';
 import type { Properties } from '../../spec/model';
 import { childrenAmong } from '../children';
 import { checkRange, rangeOutsideFile } from '../errors';
@@ -52,7 +52,7 @@ export class WebHdfsIO implements FileIO {
   }
 
   async exists(location: string, context?: IoContext): Promise<boolean> {
-    return (await unlessMissing(this.status(location, context)))?.type === 'FILE';
+    return (await unlessNotFound(this.status(location, context)))?.type === 'FILE';
   }
 
   async list(folder: string, context?: IoContext): Promise<string[]> {
@@ -87,7 +87,7 @@ export class WebHdfsIO implements FileIO {
   }
 
   private async entries(folder: string, context?: IoContext): Promise<FileStatus[]> {
-    const reply = await unlessMissing(this.json(folder, 'LISTSTATUS', context));
+    const reply = await unlessNotFound(this.json(folder, 'LISTSTATUS', context));
     const entries = reply ? reply.FileStatuses?.FileStatus : [];
     if (!Array.isArray(entries)) throw strangeReply(folder, 'a listing of WebHDFS');
     // A file lists itself, under an empty name.
@@ -127,10 +127,6 @@ export class WebHdfsIO implements FileIO {
     if (reply.status !== 200) throw refused(location, reply);
     return reply.body;
   }
-}
-
-function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {
-  return request.catch((error: unknown) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error)));
 }
 
 /** Names only the exception, as its message may quote the token. */

@@ -5,6 +5,7 @@ import { currentSpec } from '../../spec/metadata';
 import type { TableMetadata, Transform } from '../../spec/model';
 import { canTransform, transformName } from '../../spec/transforms';
 import { activeFields } from '../../inspect/wording';
+import { isFloating } from '../../spec/types';
 import { expectedFiles } from '../rewrite/groups';
 import { canZOrder } from '../rewrite/z-order';
 import {
@@ -106,11 +107,10 @@ function search(trial: Trial): Layout[] {
   };
 
   const singles = columns.flatMap(({ field, isLookedUp }) => {
-    const isFloating = field.type.kind === 'float' || field.type.kind === 'double';
     // With few values, buckets come out uneven or empty.
     const counts = BUCKET_COUNTS.filter((count) => isLookedUp && 4 * count <= simulator.distinctValues(field.id));
     const transforms: Transform[] = [
-      ...(isFloating ? [] : [{ kind: 'identity' } as const]),
+      ...(isFloating(field.type) ? [] : [{ kind: 'identity' } as const]),
       ...TIME_TRANSFORMS,
       ...counts.map((count) => ({ kind: 'bucket', count }) as const),
     ];

@@ -2,7 +2,6 @@
 import type { Catalog, TableDefinition } from '../../catalog/catalog';
 import { type HiveTable, shapeOf } from '../../catalog/hive/table';
 import { isInside } from '../../catalog/local/fork';
-import { refuse } from '../../catalog/layout';
 import type { Table, TableIdentifier } from '../../catalog/table';
 import { append } from '../../commit/actions/append';
 import { updateProperties } from '../../commit/actions/update-properties';
@@ -12,7 +11,7 @@ import type { Preview } from '../../inspect/api/preview';
 import { liveFilesIn, manifestsOf, withContent } from '../../inspect/contents';
 import type { Job } from '../../runtime/job';
 import { plural } from '../../spec/amounts';
-import { BergyError, hasCode } from '../../spec/errors';
+import { BergyError, hasCode, refuse } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { currentSnapshot } from '../../spec/metadata';
 import type { Properties } from '../../spec/model';

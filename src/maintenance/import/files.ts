@@ -2,7 +2,6 @@
 import { type HiveFile, listPartition } from '../../catalog/hive/listing';
 import { levelsOf, partitionValue } from '../../catalog/hive/paths';
 import type { HiveTable } from '../../catalog/hive/table';
-import { refuse } from '../../catalog/layout';
 import { displayName } from '../../catalog/names';
 import { importedMetrics, metricsModes } from '../../commit/write/metrics';
 import { openDataFile } from '../../formats/data-file';
@@ -12,7 +11,7 @@ import { type Job, startWork } from '../../runtime/job';
 import { withSpellings } from '../../scan/by-name';
 import { dataFileContext } from '../../scan/constants';
 import { FileProjector } from '../../scan/project';
-import { BergyError, hasCode } from '../../spec/errors';
+import { BergyError, hasCode, refuse } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { currentSchema, currentSortOrder, currentSpec } from '../../spec/metadata';
 import type { PartitionSpec, TableMetadata } from '../../spec/model';

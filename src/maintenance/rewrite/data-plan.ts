@@ -1,11 +1,12 @@
 // Plans a rewrite of data files, as plain data that both the rewrite and its dry run follow.
-import { checkLayout, refuse } from '../../catalog/layout';
+import { checkLayout } from '../../catalog/layout';
 import type { Table } from '../../catalog/table';
 import { numberProperty } from '../../catalog/properties';
 import type { Job } from '../../runtime/job';
 import { type FileScanTask, planScan } from '../../scan/plan';
 import { referencedDataFile } from '../../scan/plan-deletes';
 import { groupBy, sumOf } from '../../spec/collections';
+import { refuse } from '../../spec/errors';
 import { currentSchema, currentSpec, snapshotOfRef } from '../../spec/metadata';
 import type { Snapshot, SortField, TableMetadata } from '../../spec/model';
 import { partitionKey } from '../../spec/partition';

@@ -1,7 +1,7 @@
 // Which files a rewrite takes, and how many it makes of them, by the rules of Java's size-based planner.
-import { refuse } from '../../catalog/layout';
 import type { Expression } from '../../expr/expression';
 import { groupBy, sumOf } from '../../spec/collections';
+import { refuse } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 
 export const JOB_ORDERS = ['none', 'bytes-asc', 'bytes-desc', 'files-asc', 'files-desc'] as const;

@@ -1,5 +1,4 @@
 // Rewrites the manifests of one spec: as few as their size allows, each with a range of partitions of its own.
-import { refuse } from '../../catalog/layout';
 import { numberProperty } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import type { Action } from '../../commit/action';
@@ -14,6 +13,7 @@ import { type Job, startWork } from '../../runtime/job';
 import { plural } from '../../spec/amounts';
 import { sumOf } from '../../spec/collections';
 import { tupleComparator } from '../../spec/compare';
+import { refuse } from '../../spec/errors';
 import type { ManifestFile } from '../../spec/files';
 import { currentSnapshot, MAIN_BRANCH, specById } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';

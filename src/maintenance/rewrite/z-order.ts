@@ -1,8 +1,8 @@
 // Orders rows as Spark's z-order does: by the interleaved bits of their columns' order-preserving bytes.
-import { refuse } from '../../catalog/layout';
 import { sourceColumn } from '../../commit/write/transformed';
 import type { Batch, Column } from '../../formats/columns/batch';
 import type { Task } from '../../runtime/task';
+import { refuse } from '../../spec/errors';
 import type { HasFields, IndexedField } from '../../spec/schema';
 import { floorDiv } from '../../spec/text';
 import { typeToString } from '../../spec/type-json';

@@ -8,7 +8,7 @@ import { encodeUtf8 } from '../../formats/bytes/utf8';
 import { asFolder } from '../../io/location';
 import { mapFiles } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
-import { BergyError } from '../../spec/errors';
+import { BergyError, refuse } from '../../spec/errors';
 import { snapshotById } from '../../spec/metadata';
 import { replacePrefix } from './destination';
 import { type RelocatedFile, relocateTable, type Relocation, type Version } from './relocate';
@@ -29,10 +29,6 @@ export interface Staged {
   readonly fileList?: string;
   /** Without their bytes. */
   readonly files: readonly (Omit<RelocatedFile, 'bytes'> & { readonly stagedAt?: string })[];
-}
-
-function refuse(message: string, hint?: string): never {
-  throw new BergyError('ANALYSIS', message, { hint });
 }
 
 async function versionNamed(table: Table, name: string, job: Job): Promise<Version> {

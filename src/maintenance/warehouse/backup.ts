@@ -4,7 +4,7 @@ import { Holder } from '../../commit/in-use';
 import { type ZipSink, ZipWriter } from '../../formats/zip/write';
 import { type Job, startWork } from '../../runtime/job';
 import { ahead } from '../../scan/ahead';
-import { BergyError, hasCode } from '../../spec/errors';
+import { BergyError, unlessNotFound } from '../../spec/errors';
 import { type BackedUp, encodeIndex, INDEX_PATH, zipPathOf } from './backup-index';
 import { needsOf, openEntries, type Opened } from './contents';
 
@@ -34,7 +34,7 @@ async function attempt(
   const sizes = new Map((await io.inventory!(root, job)).map(({ location, size }) => [location, size]));
   const read = async (location: string): Promise<[string, Uint8Array | undefined]> => [
     location,
-    await io.read(location, job).catch((error) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error))),
+    await unlessNotFound(io.read(location, job)),
   ];
   async function copy(locations: readonly string[], advance?: () => void): Promise<void> {
     const lookahead = { ...READS_AHEAD, weigh: (location: string) => sizes.get(location) ?? 0 };

@@ -1,10 +1,11 @@
 // Brings operands to the types that their operators need.
 import { unitsPerDay } from '../../exec/cast/temporal';
-import { commonType, comparisonType, isDatetime, isNanos } from '../../exec/coercion';
+import { commonType, comparisonType, isDatetime } from '../../exec/coercion';
 import { isOrderable } from '../../exec/compare';
 import { argumentOf, cast, compare, constantOf, literal } from '../../exec/plan/build';
 import type { CompareOp, Scalar } from '../../exec/plan/scalar';
 import { BOOLEAN, isIntegral, typeName, type DataType } from '../../exec/types';
+import { isNanos } from '../../spec/types';
 import { analysisError } from './errors';
 
 export function asCondition(scalar: Scalar, what: string): Scalar {

@@ -1,11 +1,11 @@
-import { columnAt, refuse, sortFieldsOf } from '../../catalog/layout';
+import { columnAt, sortFieldsOf } from '../../catalog/layout';
 import type { Table } from '../../catalog/table';
 import { INT, LONG } from '../../exec/types';
 import { rewriteDataFiles } from '../../maintenance/rewrite/data-files';
 import { type DataRewrite, planDataRewrite, type Strategy, tableTargetSize } from '../../maintenance/rewrite/data-plan';
 import { previewDataRewrite } from '../../maintenance/rewrite/data-preview';
 import { checkZOrder } from '../../maintenance/rewrite/z-order';
-import { BergyError } from '../../spec/errors';
+import { BergyError, refuse } from '../../spec/errors';
 import { currentSchema, currentSortOrder, currentSpec, MAIN_BRANCH } from '../../spec/metadata';
 import type { TableMetadata } from '../../spec/model';
 import { didYouMean } from '../../spec/suggest';

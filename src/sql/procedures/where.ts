@@ -1,11 +1,11 @@
 // The argument `where`, which chooses the files of a rewrite.
-import { refuse } from '../../catalog/layout';
 import { simplify } from '../../exec/optimize/simplify';
 import { rewriteUp, type Scalar } from '../../exec/plan/scalar';
 import { TRUE } from '../../expr/expression';
 import { partitionEvaluator } from '../../expr/partitions';
 import { groupKey } from '../../inspect/graph/files';
 import type { FileChoice } from '../../maintenance/rewrite/groups';
+import { refuse } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { specById } from '../../spec/metadata';
 import { transformName } from '../../spec/transforms';

@@ -4,6 +4,7 @@ import { cast } from '../../exec/plan/build';
 import { itemOf, project } from '../../exec/plan/plan';
 import { column } from '../../exec/plan/scalar';
 import { type DataType, isIntegral, sameType, typeName } from '../../exec/types';
+import { isNanos } from '../../spec/types';
 import { analysisError } from '../analyse/errors';
 import { type Bound, matchName, visible } from '../analyse/scope';
 import { inView, type View } from './view';
@@ -23,7 +24,7 @@ function canUpCast(from: DataType, to: DataType): boolean {
     return isIntegral(from) && whole >= DIGITS[fromRank];
   }
   if (from.kind === 'decimal') return isIntegral(to) && from.scale === 0 && from.precision < DIGITS[toRank];
-  if (isDatetime(from) && isDatetime(to)) return to.kind !== 'date' && !from.kind.endsWith('_ns');
+  if (isDatetime(from) && isDatetime(to)) return to.kind !== 'date' && !isNanos(from);
   return fromRank >= 0 && fromRank < toRank;
 }
 

@@ -1,8 +1,10 @@
 // What a share link carries, and its text: `1.` and then JSON, deflated, in base64url. Links outlive releases, so
 // version 1 may gain optional fields but never change one.
 import type { Move } from '../../session/scratch-api';
+import { deflate, inflate } from '../../spec/bytes';
 import { BergyError } from '../../spec/errors';
 import { MAX_LINK_BYTES } from '../../spec/limits';
+import { toBase64 } from '../../spec/text';
 
 export interface SharedView {
   /** An inspector view. Without one, or with one that this release lacks, the editor shows. */
@@ -41,9 +43,6 @@ export interface SharedLesson {
 export type Shared = SharedScript | SharedLesson;
 
 const VERSION = 1;
-/** Deflate shrinks by a thousand times at best, so one slice cannot inflate to much more than the limit. */
-const SLICE_BYTES = 1024;
-
 type Check = (value: unknown) => boolean;
 
 const text: Check = (value) => typeof value === 'string';
@@ -102,31 +101,15 @@ function damaged(): BergyError {
   });
 }
 
-async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<string> {
-  let at = 0;
-  const slices = new ReadableStream<BufferSource>({
-    pull: (sink) => (at < packed.length ? sink.enqueue(packed.slice(at, (at += SLICE_BYTES))) : sink.close()),
-  });
-  const reader = slices.pipeThrough(new DecompressionStream('deflate')).getReader();
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  let [json, bytes] = ['', 0];
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    bytes += part.value.length;
-    if (bytes > MAX_LINK_BYTES) {
-      reader.cancel().catch(() => {});
-      throw tooLarge();
-    }
-    json += decoder.decode(part.value, { stream: true });
-  }
-  return json + decoder.decode();
+function checkSize(size: number): void {
+  if (size > MAX_LINK_BYTES) throw tooLarge();
 }
 
 /** What follows `#share=`. */
 export async function packLink(shared: Shared): Promise<string> {
-  const json = new Blob([JSON.stringify(shared)]);
-  if (json.size > MAX_LINK_BYTES) throw tooLarge();
-  const packed = await new Response(json.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
-  const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(''));
+  const json = new TextEncoder().encode(JSON.stringify(shared));
+  checkSize(json.length);
+  const base64 = toBase64(await deflate(json, 'deflate'));
   return `${VERSION}.${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
 }
 
@@ -142,7 +125,7 @@ export async function unpackLink(link: string): Promise<Shared> {
   let shared: unknown;
   try {
     const bytes = Uint8Array.from(atob(data.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0));
-    shared = JSON.parse(await inflate(bytes));
+    shared = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(await inflate(bytes, 'deflate', checkSize)));
   } catch (error) {
     throw error instanceof BergyError ? error : damaged();
   }

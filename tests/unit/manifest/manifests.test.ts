@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { readAvro, writeAvro } from '../../../src/formats/avro/container';
-import { BoundedCache } from '../../../src/manifest/cache';
+import { BoundedCache } from '../../../src/io/bounded-cache';
 import { readManifest, readManifestList } from '../../../src/manifest/read';
 import { currentSnapshot } from '../../../src/spec/metadata';
 import { toHex } from '../../../src/spec/text';

@@ -1,11 +1,12 @@
 // `from_json`. The analyser parses the schema, and passes it as the type of the second argument.
 import { encodeVariant } from '../../../formats/variant/write';
+import { isFloating } from '../../../spec/types';
 import type { Value } from '../../../spec/values';
 import { textParser } from '../../cast/from-text';
 import { isDatetime, isNested, isString } from '../../coercion';
 import { MICROS_PER_SECOND } from '../../datetime/calendar';
 import { orNull } from '../../errors';
-import { STRING, isFloating, isIntegral, typeName, type DataType, type Field } from '../../types';
+import { type DataType, type Field, isIntegral, STRING, typeName } from '../../types';
 import { nodeOfJson } from '../../variant/json';
 import type { Overload, ScalarFunction } from '../define';
 import { rule, type Call } from '../signature';

@@ -1,9 +1,9 @@
 // The options that the JSON and CSV functions take as a map, and the datetime formats that they choose.
 import { BergyError } from '../../../spec/errors';
+import { isZoned } from '../../../spec/types';
 import type { Value } from '../../../spec/values';
 import { castKernel } from '../../cast/cast';
 import { textParser, type TextParser } from '../../cast/from-text';
-import { isZoned } from '../../coercion';
 import { compileFormatter } from '../../datetime/pattern-format';
 import { compileParser } from '../../datetime/pattern-parse';
 import { executionError, quoted } from '../../errors';

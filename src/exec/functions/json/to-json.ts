@@ -1,10 +1,11 @@
 import { BergyError } from '../../../spec/errors';
 import { toBase64 } from '../../../spec/text';
+import { isFloating } from '../../../spec/types';
 import type { Value } from '../../../spec/values';
 import { textKernel } from '../../cast/to-text';
 import { isBinary, isDatetime, isNested } from '../../coercion';
 import { absolute, digitCount } from '../../decimal';
-import { STRING, isFloating, isIntegral, typeName, type DataType } from '../../types';
+import { type DataType, isIntegral, STRING, typeName } from '../../types';
 import type { ScalarFunction } from '../define';
 import { rule, type Entries, type Items } from '../signature';
 import { floatingJson, quoteJson } from './tree';

@@ -1,11 +1,11 @@
 import { md5, sha1 } from '@noble/hashes/legacy.js';
 import { sha224, sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
+import { encodeUtf8 } from '../../../formats/bytes/utf8';
 import { xxHash64 } from '../../../formats/bytes/xxhash';
 import { crc32 } from '../../../formats/compression/crc32';
 import { toBytes } from '../../../spec/single-value';
 import { toHex } from '../../../spec/text';
 import type { Value } from '../../../spec/values';
-import { toUtf8 } from '../../strings';
 import { BINARY, INT, LONG, STRING, structOf, typeName, type DataType } from '../../types';
 import type { ScalarFunction } from '../define';
 import { rule, simple, type Call, type Items } from '../signature';
@@ -24,7 +24,7 @@ function bytesOf(type: DataType): (value: Value) => Uint8Array {
   switch (type.kind) {
     case 'string':
     case 'uuid':
-      return (value) => toUtf8(value as string);
+      return (value) => encodeUtf8(value as string);
     case 'binary':
     case 'fixed':
       return (value) => value as Uint8Array;

@@ -1,8 +1,9 @@
 // Arithmetic on dates, timestamps and intervals.
 import { MICROS_PER_DAY } from '../../../spec/text';
+import { isNanos, isTimestamp } from '../../../spec/types';
 import { castKernel } from '../../cast/cast';
 import { unitsPerDay } from '../../cast/temporal';
-import { isAnsiInterval, isDatetime, isNanos, isString, isTimestamp, widerType } from '../../coercion';
+import { isAnsiInterval, isDatetime, isString, widerType } from '../../coercion';
 import { addMonths, addMonthsToTimestamp, daysOf, startOfDay } from '../../datetime/calendar';
 import {
   CALENDAR,

@@ -1,8 +1,8 @@
 // Bytes and numbers as text in another base, and text as bytes in a character set.
+import { decodeUtf8, encodeUtf8 } from '../../../formats/bytes/utf8';
 import { fromHex, toBase64, toHex } from '../../../spec/text';
 import { isBinary, isString } from '../../coercion';
 import { executionError, overflow, quoted } from '../../errors';
-import { fromUtf8, toUtf8 } from '../../strings';
 import { BINARY, BOOLEAN, INT, LONG, STRING, type DataType } from '../../types';
 import type { ScalarFunction } from '../define';
 import { rule, simple, withTry } from '../signature';
@@ -55,7 +55,7 @@ function decodeUtf32(bytes: Uint8Array): string | undefined {
 const validUtf8 = strictDecoder('utf-8');
 
 const CHARSETS = new Map<string, Charset>([
-  ['utf-8', { encode: toUtf8, decode: validUtf8 }],
+  ['utf-8', { encode: encodeUtf8, decode: validUtf8 }],
   ['us-ascii', singleByte(0x80)],
   ['iso-8859-1', singleByte(0x100)],
   ['utf-16be', { encode: (text) => pack(unitsOf(text), 2), decode: strictDecoder('utf-16be') }],
@@ -118,8 +118,8 @@ function unhex(text: string): Uint8Array | undefined {
 const BINARY_FORMATS = new Map<string, (text: string) => Uint8Array | undefined>([
   ['hex', unhex],
   ['base64', (text) => (/[^A-Za-z0-9+/=\s]/.test(text) ? undefined : unbase64(text))],
-  ['utf-8', toUtf8],
-  ['utf8', toUtf8],
+  ['utf-8', encodeUtf8],
+  ['utf8', encodeUtf8],
 ]);
 
 function toBinary(text: string, format = 'hex'): Uint8Array {
@@ -158,7 +158,7 @@ function utf8Check(
   return rule(name, 1, (call) => ({
     parameters: [call.stringOrBinary(0)],
     type,
-    kernel: (value: string | Uint8Array) => onBytes(typeof value === 'string' ? toUtf8(value) : value),
+    kernel: (value: string | Uint8Array) => onBytes(typeof value === 'string' ? encodeUtf8(value) : value),
   }));
 }
 
@@ -191,7 +191,7 @@ export const ENCODINGS: readonly ScalarFunction[] = [
     }),
   ),
   utf8Check('is_valid_utf8', BOOLEAN, (bytes) => validUtf8(bytes) !== undefined),
-  utf8Check('make_valid_utf8', STRING, fromUtf8),
+  utf8Check('make_valid_utf8', STRING, decodeUtf8),
   utf8Check('validate_utf8', STRING, (bytes) => decode(bytes, 'UTF-8')),
   utf8Check('try_validate_utf8', STRING, (bytes) => validUtf8(bytes) ?? null),
 ];

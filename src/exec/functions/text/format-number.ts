@@ -1,9 +1,10 @@
 // `format_number`, which is Java's `DecimalFormat`.
 import { BergyError } from '../../../spec/errors';
 import { formatDecimal } from '../../../spec/text';
+import { isFloating } from '../../../spec/types';
 import { absolute, divideHalfEven, exactOfDouble, parseExact, rescale, type Exact } from '../../decimal';
 import { quoted } from '../../errors';
-import { INT, STRING, isFloating, isNumeric, type DataType } from '../../types';
+import { type DataType, INT, isNumeric, STRING } from '../../types';
 import type { ScalarFunction } from '../define';
 import { memoLast, rule } from '../signature';
 import { groupDigits } from './printf';

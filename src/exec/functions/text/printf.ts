@@ -1,6 +1,7 @@
 // `format_string`, which is Java's `Formatter` over Spark's internal values.
 import { BergyError } from '../../../spec/errors';
 import { formatDecimal } from '../../../spec/text';
+import { isFloating } from '../../../spec/types';
 import type { Value } from '../../../spec/values';
 import { textKernel } from '../../cast/to-text';
 import { isBinary, isDatetime, isNested } from '../../coercion';
@@ -8,7 +9,7 @@ import { absolute, digitCount, exactOfDouble, rescale } from '../../decimal';
 import { executionError, quoted } from '../../errors';
 import { bitsOf } from '../../integers';
 import { zeroPad } from '../../strings';
-import { INT, LONG, STRING, isFloating, isIntegral, typeName, type DataType } from '../../types';
+import { type DataType, INT, isIntegral, LONG, STRING, typeName } from '../../types';
 import type { ScalarFunction } from '../define';
 import { rule } from '../signature';
 

@@ -1,9 +1,10 @@
 // Functions that cut, join and pad strings. Most take binaries too, and then count bytes.
+import { encodeUtf8 } from '../../../formats/bytes/utf8';
 import { concatBytes } from '../../../spec/bytes';
 import type { Value } from '../../../spec/values';
 import { isBinary } from '../../coercion';
 import { executionError } from '../../errors';
-import { codePointCount, hasSurrogates, sliceCodePoints, toUtf8 } from '../../strings';
+import { codePointCount, hasSurrogates, sliceCodePoints } from '../../strings';
 import { BINARY, INT, STRING, listOf, type DataType } from '../../types';
 import { flatten } from '../collections/flatten';
 import type { Kernel, ScalarFunction } from '../define';
@@ -106,7 +107,7 @@ function splitPart(text: string, delimiter: string, part: number): string {
 }
 
 function byteLength(value: string | Uint8Array): number {
-  return (typeof value === 'string' ? toUtf8(value) : value).length;
+  return (typeof value === 'string' ? encodeUtf8(value) : value).length;
 }
 
 function measure(names: string, kernel: (value: string | Uint8Array) => number): ScalarFunction {

@@ -1,7 +1,7 @@
 // URLs as `java.net.URI` takes them apart. The browser's `URL` would normalise them.
+import { decodeUtf8 } from '../../../formats/bytes/utf8';
 import { fromHex } from '../../../spec/text';
 import { executionError, quoted } from '../../errors';
-import { fromUtf8 } from '../../strings';
 import { STRING } from '../../types';
 import type { ScalarFunction } from '../define';
 import { simple, withTry } from '../signature';
@@ -42,7 +42,7 @@ function urlDecode(text: string): string {
       'Use try_url_decode to get null instead.',
     );
   }
-  return text.replaceAll('+', ' ').replace(/(?:%..)+/g, (escapes) => fromUtf8(fromHex(escapes.replaceAll('%', ''))!));
+  return text.replaceAll('+', ' ').replace(/(?:%..)+/g, (escapes) => decodeUtf8(fromHex(escapes.replaceAll('%', ''))!));
 }
 
 export const URLS: readonly ScalarFunction[] = [

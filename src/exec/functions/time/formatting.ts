@@ -1,5 +1,6 @@
 // Dates and timestamps to and from text, and to and from counts since 1970.
 import { floorDiv } from '../../../spec/text';
+import { isFloating } from '../../../spec/types';
 import { castKernel } from '../../cast/cast';
 import { isDatetime, isString } from '../../coercion';
 import { MICROS_PER_SECOND, daysOf } from '../../datetime/calendar';
@@ -8,18 +9,7 @@ import { compileParser } from '../../datetime/pattern-parse';
 import { pow10 } from '../../decimal';
 import { executionError, quoted } from '../../errors';
 import { checkLong } from '../../integers';
-import {
-  DATE,
-  INT,
-  LONG,
-  STRING,
-  TIMESTAMP,
-  TIMESTAMP_NTZ,
-  isFloating,
-  isIntegral,
-  isNumeric,
-  type DataType,
-} from '../../types';
+import { type DataType, DATE, INT, isIntegral, isNumeric, LONG, STRING, TIMESTAMP, TIMESTAMP_NTZ } from '../../types';
 import type { Overload, ScalarFunction } from '../define';
 import { memoLast, rule, simple, withTry, type Call } from '../signature';
 

@@ -38,7 +38,7 @@ function unlistedEncoding(): BergyError {
 }
 
 function lengthPrefixed(reader: ByteReader): Uint8Array {
-  return reader.take(reader.take(4).reduceRight((length, byte) => 256 * length + byte, 0));
+  return reader.take(reader.uint32());
 }
 
 function hybridLevels(bytes: Uint8Array, count: number): Int32Array | undefined {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { ByteWriter } from '../../../../src/formats/bytes/writer';
+import { longsOf } from '../../../../src/formats/columns/words';
 import { Input } from '../../../../src/formats/orc/input';
 import { IntegerRuns } from '../../../../src/formats/orc/read-integers';
-import { longsOf } from '../../../../src/formats/orc/words';
 import { writeLongs } from '../../../../src/formats/orc/write-runs';
 import { fromHex } from '../../../../src/spec/text';
 
