@@ -69,7 +69,11 @@ test('the session works after the workers that decode crash', async ({ bench, pa
   await bench.expectRows([['99']]);
 });
 
-test('tables survive a reload in a browser that refuses OPFS', async ({ bench, page, site }) => {
+test('tables survive a reload in a browser that refuses OPFS, and its gaining OPFS later', async ({
+  bench,
+  page,
+  site,
+}) => {
   // Init scripts do not reach workers, so every script is served with the refusal in front.
   const refusal = `if (!self.document) navigator.storage.getDirectory = () => Promise.reject(new DOMException('', 'SecurityError'));`;
   site.intercept = (request, response) => {
@@ -83,8 +87,25 @@ test('tables survive a reload in a browser that refuses OPFS', async ({ bench, p
   await page.reload();
   await bench.treeItem('kept').click();
   await bench.expectRows([['7']]);
-  const inOpfs = await page.evaluate(async () => Array.fromAsync((await navigator.storage.getDirectory()).keys()));
-  expect(inOpfs).toEqual([]);
+  const inOpfs = () => page.evaluate(async () => Array.fromAsync((await navigator.storage.getDirectory()).keys()));
+  expect(await inOpfs()).toEqual([]);
+
+  site.intercept = undefined;
+  await page.reload();
+  expect(await bench.sql('INSERT INTO kept VALUES (8); SELECT * FROM kept ORDER BY id')).toEqual([[7], [8]]);
+  expect(await inOpfs()).toEqual(['bergy']);
+  const [[first]] = await bench.sql('SELECT manifest_list FROM kept.snapshots ORDER BY committed_at');
+  const inIndexedDb = () =>
+    page.evaluate(async () => {
+      const result = (request: IDBRequest) =>
+        new Promise<any>((resolve) => (request.onsuccess = () => resolve(request.result)));
+      return result(
+        (await result(indexedDB.open('bergy-files'))).transaction('files').objectStore('files').getAllKeys(),
+      );
+    });
+  expect(await inIndexedDb()).toContain(first);
+  await bench.sql('DROP TABLE kept PURGE');
+  expect(await inIndexedDb()).not.toContain(first);
 });
 
 test('the workbench works where localStorage is blocked', async ({ bench, page }) => {
