@@ -81,10 +81,13 @@ function placed(others: Fields, field: NestedField, position: ColumnPosition | u
   return others.toSpliced(others.indexOf(anchor) + 1, 0, field);
 }
 
-function checkFreeName(others: Fields, name: string, parent: IndexedField | undefined): void {
-  if (name === '') refuse('A column name cannot be empty.');
-  if (findField({ fields: others }, [name]))
-    refuse(`Column ${dottedName([...(parent?.path ?? []), name])} already exists.`);
+function checkFreeNames(others: Fields, names: readonly string[], parent: IndexedField | undefined): void {
+  const taken = new Set(others.map(({ name }) => name.toLowerCase()));
+  for (const name of names) {
+    if (name === '') refuse('A column name cannot be empty.');
+    if (taken.has(name.toLowerCase())) refuse(`Column ${dottedName([...(parent?.path ?? []), name])} already exists.`);
+    taken.add(name.toLowerCase());
+  }
 }
 
 function structToAddTo(schema: Schema, path: ColumnPath): IndexedField | undefined {
@@ -97,31 +100,38 @@ function structToAddTo(schema: Schema, path: ColumnPath): IndexedField | undefin
   return refuse(`Cannot add a column to ${column.name}, which is not a struct.`);
 }
 
-function add(schema: Schema, change: Change<'add'>, base: TableMetadata, lastColumnId: number): Schema {
-  const { path, type, required = false, doc, position, default: value } = change;
+function newField(change: Change<'add'>, base: TableMetadata, lastColumnId: number): NestedField {
+  const { path, type, required = false, doc, default: value } = change;
   if (required && value === undefined) {
     refuse(
       `Cannot add ${dottedName(path)} as NOT NULL: the rows that exist have no value for it.`,
       base.formatVersion >= 3 ? 'Give it a DEFAULT.' : undefined,
     );
   }
-  const parent = structToAddTo(schema, path.slice(0, -1));
   const defaults = value !== undefined && { initialDefault: value, writeDefault: value };
-  const [field] = assignFreshIds(
-    [{ id: 0, name: path.at(-1)!, type, required, doc, ...defaults }],
-    lastColumnId,
-  ).fields;
-  checkDefaults([field], base.formatVersion);
-  checkDistinctNames([field], parent?.path);
+  return assignFreshIds([{ id: 0, name: path.at(-1)!, type, required, doc, ...defaults }], lastColumnId).fields[0];
+}
+
+function add(schema: Schema, run: readonly Change<'add'>[], base: TableMetadata, lastColumnId: number): Schema {
+  const parent = structToAddTo(schema, run[0].path.slice(0, -1));
+  const fields = run.map((change) => {
+    const field = newField(change, base, lastColumnId);
+    lastColumnId = highestFieldId({ fields: [field] });
+    checkDefaults([field], base.formatVersion);
+    checkDistinctNames([field], parent?.path);
+    return field;
+  });
   return editInside(schema, parent, (others) => {
-    checkFreeName(others, field.name, parent);
-    return placed(others, field, position);
+    checkFreeNames(
+      others,
+      fields.map(({ name }) => name),
+      parent,
+    );
+    return run.length === 1 ? placed(others, fields[0], run[0].position) : [...others, ...fields];
   });
 }
 
-function drop(schema: Schema, { path, ifExists }: Change<'drop'>, base: TableMetadata): Schema {
-  if (ifExists && !findColumn(schema, path)) return schema;
-  const { field, parent, name } = structMember(schema, path, 'drop');
+function checkUnused(schema: Schema, { field, name }: IndexedField, base: TableMetadata): void {
   const ids = indexSchema({ fields: [field] }).byId;
   const partition = currentSpec(base).fields.find((each) => each.transform.kind !== 'void' && ids.has(each.sourceId));
   if (partition) {
@@ -133,7 +143,15 @@ function drop(schema: Schema, { path, ifExists }: Change<'drop'>, base: TableMet
   if (schema.identifierFieldIds.some((id) => ids.has(id))) {
     refuse(`Cannot drop ${name}: the identifier fields use it.`, 'Use DROP IDENTIFIER FIELDS first.');
   }
-  return editInside(schema, parent, (all) => all.filter((each) => each.id !== field.id));
+}
+
+function drop(schema: Schema, run: readonly Change<'drop'>[], base: TableMetadata): Schema {
+  const columns = run
+    .filter(({ path, ifExists }) => !ifExists || findColumn(schema, path))
+    .map(({ path }) => structMember(schema, path, 'drop'));
+  for (const column of columns) checkUnused(schema, column, base);
+  const ids = new Set(columns.map(({ field }) => field.id));
+  return ids.size === 0 ? schema : editInside(schema, columns[0].parent, (all) => all.filter(({ id }) => !ids.has(id)));
 }
 
 function widen(schema: Schema, { path, type }: Change<'widen'>, base: TableMetadata): Schema {
@@ -166,19 +184,38 @@ function widen(schema: Schema, { path, type }: Change<'widen'>, base: TableMetad
   });
 }
 
-function applyChange(schema: Schema, change: SchemaChange, base: TableMetadata, lastColumnId: number): Schema {
+/** Neighbours that add to the end of one struct, or drop different columns of one, are a run. It costs one edit. */
+function runsOf(changes: readonly SchemaChange[]): SchemaChange[][] {
+  const runs: SchemaChange[][] = [];
+  let [key, names]: [string | undefined, Set<string>] = [undefined, new Set()];
+  for (const change of changes) {
+    const path = change.kind === 'drop' || (change.kind === 'add' && !change.position) ? change.path : undefined;
+    const own = path && JSON.stringify([change.kind, ...path.slice(0, -1)]);
+    const name = path?.at(-1)?.toLowerCase() ?? '';
+    if (own === undefined || own !== key || names.has(name)) {
+      runs.push([]);
+      [key, names] = [own, new Set()];
+    }
+    runs.at(-1)!.push(change);
+    names.add(name);
+  }
+  return runs;
+}
+
+function applyRun(schema: Schema, run: readonly SchemaChange[], base: TableMetadata, lastColumnId: number): Schema {
+  const [change] = run;
   switch (change.kind) {
     case 'add':
-      return add(schema, change, base, lastColumnId);
+      return add(schema, run as Change<'add'>[], base, lastColumnId);
     case 'drop':
-      return drop(schema, change, base);
+      return drop(schema, run as Change<'drop'>[], base);
     case 'widen':
       return widen(schema, change, base);
     case 'rename': {
       const column = structMember(schema, change.path, 'rename');
       const siblings = column.parent ? childFields(column.parent.field.type) : schema.fields;
       const others = siblings.filter((each) => each.id !== column.field.id);
-      checkFreeName(others, change.name, column.parent);
+      checkFreeNames(others, [change.name], column.parent);
       return editField(schema, column, { name: change.name });
     }
     case 'move': {
@@ -233,9 +270,9 @@ function checkNothingEmptied(before: Schema, after: Schema): void {
 export function schemaChangeUpdates(metadata: TableMetadata, changes: readonly SchemaChange[]): TableUpdate[] {
   const before = currentSchema(metadata);
   let [schema, lastColumnId] = [before, metadata.lastColumnId];
-  for (const change of changes) {
-    schema = applyChange(schema, change, metadata, lastColumnId);
-    if (change.kind === 'add') lastColumnId = Math.max(lastColumnId, highestFieldId(schema));
+  for (const run of runsOf(changes)) {
+    schema = applyRun(schema, run, metadata, lastColumnId);
+    lastColumnId = Math.max(lastColumnId, highestFieldId(schema));
   }
   checkNothingEmptied(before, schema);
   const properties = propertiesFollowing(metadata.properties, before, schema);

@@ -7,7 +7,7 @@ import { analysisError } from './errors';
 import { analyseCondition } from './expression';
 import { nameHint } from './names';
 import { analyseRelation } from './relation';
-import { exactly, findColumn, sameName, visible, type Bound, type ScopeColumn } from './scope';
+import { type Bound, exactly, findColumn, type ScopeColumn, visible } from './scope';
 import { compared, unify } from './typing';
 
 /** Columns are known by id, so a right join is a left join with its sides swapped. */
@@ -17,27 +17,21 @@ export function joinPlans(type: JoinType, left: Plan, right: Plan, condition: Sc
     : { kind: 'join', type, left, right, condition };
 }
 
-function sharedColumn({ columns }: Bound, name: string, side: string): ScopeColumn {
-  const match = findColumn(visible(columns), [name]);
+function sharedColumn(shown: readonly ScopeColumn[], name: string, side: string): ScopeColumn {
+  const match = findColumn(shown, [name]);
   if (match) return match.found;
-  throw analysisError(
-    `The ${side} side of the join has no column named ${name}.`,
-    nameHint(
-      name,
-      visible(columns).map((each) => each.name),
-    ),
-  );
+  const names = shown.map((each) => each.name);
+  throw analysisError(`The ${side} side of the join has no column named ${name}.`, nameHint(name, names));
 }
 
 function joinUsing(join: Join, left: Bound, right: Bound): Bound {
-  const inRight = (name: string): boolean => visible(right.columns).some((each) => sameName(each.name, name));
+  const [leftShown, rightShown] = [visible(left.columns), visible(right.columns)];
+  const inRight = new Set(rightShown.map(({ name }) => name.toLowerCase()));
   const names =
     join.using === 'natural'
-      ? visible(left.columns)
-          .map((each) => each.name)
-          .filter(inRight)
+      ? leftShown.map(({ name }) => name).filter((name) => inRight.has(name.toLowerCase()))
       : join.using!;
-  const pairs = names.map((name) => [sharedColumn(left, name, 'left'), sharedColumn(right, name, 'right')]);
+  const pairs = names.map((name) => [sharedColumn(leftShown, name, 'left'), sharedColumn(rightShown, name, 'right')]);
   const values = pairs.map((pair) => pair.map((each) => column(each.attribute)));
   const plan = joinPlans(join.type, left.plan, right.plan, and(values.map(([a, b]) => compared('=', a, b))));
   const items = values.map(([a, b]) =>

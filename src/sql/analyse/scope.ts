@@ -2,6 +2,8 @@
 import { outputOf, passThrough, project, type Plan } from '../../exec/plan/plan';
 import type { Attribute } from '../../exec/plan/scalar';
 import type { Field } from '../../exec/types';
+import { groupBy } from '../../spec/collections';
+import { memoize } from '../../spec/memo';
 import { analysisError } from './errors';
 
 export interface ScopeColumn {
@@ -56,17 +58,7 @@ export function matchName<T extends { readonly name: string }>(candidates: reado
   return exact.length > 0 ? exact : loose;
 }
 
-const indexes = new WeakMap<readonly ScopeColumn[], Map<string, ScopeColumn[]>>();
-
-function named(columns: readonly ScopeColumn[], name: string): ScopeColumn[] {
-  let index = indexes.get(columns);
-  if (!index) {
-    indexes.set(columns, (index = new Map()));
-    for (const each of columns)
-      index.set(each.name.toLowerCase(), [...(index.get(each.name.toLowerCase()) ?? []), each]);
-  }
-  return index.get(name.toLowerCase()) ?? [];
-}
+const byName = memoize((columns: readonly ScopeColumn[]) => groupBy(columns, ({ name }) => name.toLowerCase()));
 
 /** The column that a dotted name starts with, and how many of its parts that took. */
 export function findColumn(
@@ -75,7 +67,9 @@ export function findColumn(
 ): { found: ScopeColumn; used: number } | undefined {
   for (let used = parts.length; used > 0; used--) {
     const prefix = parts.slice(0, used - 1);
-    const all = named(columns, parts[used - 1]).filter((each) => isQualifiedBy(each, prefix));
+    const all = (byName(columns).get(parts[used - 1].toLowerCase()) ?? []).filter((each) =>
+      isQualifiedBy(each, prefix),
+    );
     const shown = visible(all);
     const matches = matchName(shown.length > 0 ? shown : all, parts[used - 1]);
     if (matches.length === 0) continue;

@@ -12,7 +12,7 @@ import { analyseCondition } from '../analyse/expression';
 import { joinPlans } from '../analyse/join';
 import { nameHint } from '../analyse/names';
 import { analyseRelation } from '../analyse/relation';
-import { findColumn, visible, type Bound } from '../analyse/scope';
+import { type Bound, findColumn, type ScopeColumn, visible } from '../analyse/scope';
 import type { Assignment, Merge, MergeClause } from '../ast/dml';
 import { applyAssignments, assign, omitted, rowItems } from './assign';
 import type { RowChanger } from './row-change';
@@ -28,16 +28,11 @@ export interface MergePlan {
   readonly matchesOnce: boolean;
 }
 
-function fromSource(field: NestedField, source: Bound): Scalar {
-  const match = findColumn(visible(source.columns), [field.name]);
+function fromSource(field: NestedField, shown: readonly ScopeColumn[]): Scalar {
+  const match = findColumn(shown, [field.name]);
   if (match) return assign(column(match.found.attribute), field.type, field.name, 'by-name');
-  throw analysisError(
-    `* needs the source to have a column named ${field.name}.`,
-    nameHint(
-      field.name,
-      visible(source.columns).map((each) => each.name),
-    ),
-  );
+  const names = shown.map((each) => each.name);
+  throw analysisError(`* needs the source to have a column named ${field.name}.`, nameHint(field.name, names));
 }
 
 function rowOf(
@@ -58,9 +53,9 @@ function rowOf(
       : action.assignments;
   const old = action.kind === 'update' ? changer.oldValue : (index: number): Scalar => omitted(fields[index]);
   if (assignments === 'star') {
-    const mayLack = (field: NestedField): boolean =>
-      schemaEvolution && !findColumn(visible(source.columns), [field.name]);
-    return fields.map((field, i) => (mayLack(field) ? old(i) : fromSource(field, source)));
+    const shown = visible(source.columns);
+    const mayLack = (field: NestedField): boolean => schemaEvolution && !findColumn(shown, [field.name]);
+    return fields.map((field, i) => (mayLack(field) ? old(i) : fromSource(field, shown)));
   }
   const isWhole = ({ target }: Assignment): boolean =>
     target.parts.length <= (findColumn(changer.bound.columns, target.parts)?.used ?? Infinity);

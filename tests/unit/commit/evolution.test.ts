@@ -1,14 +1,16 @@
 import { describe, expect, it } from 'vitest';
+import { applyUpdates } from '../../../src/catalog/apply';
 import type { TableDefinition } from '../../../src/catalog/catalog';
 import { replaceSortOrder } from '../../../src/commit/actions/replace-sort-order';
 import { setLocation } from '../../../src/commit/actions/set-location';
 import { updateProperties } from '../../../src/commit/actions/update-properties';
-import { type SchemaChange, updateSchema } from '../../../src/commit/actions/update-schema';
+import { type SchemaChange, schemaChangeUpdates, updateSchema } from '../../../src/commit/actions/update-schema';
 import { type SpecChanges, updateSpec } from '../../../src/commit/actions/update-spec';
 import { currentSchema, currentSpec } from '../../../src/spec/metadata';
 import { indexSchema } from '../../../src/spec/schema';
 import { parseTransform, transformName } from '../../../src/spec/transforms';
 import type { NestedField, Type } from '../../../src/spec/types';
+import { seededRandom } from '../../support/random';
 import {
   BY_P,
   column,
@@ -258,4 +260,41 @@ describe('other changes', () => {
     expect(await tab.another().rows()).toBe('1a 2a');
     await expectError(tab.commit(setLocation('https://example.com/t')), 'UNSUPPORTED');
   });
+});
+
+it.each([1, 2, 3])('changes many columns at once as it would one at a time (seed %i)', async (seed) => {
+  const { pick, times, chance } = seededRandom(seed);
+  const start = await (await Tab.with(NESTED)).metadata();
+  const path = () => pick(['', '', '', 'l.', 'm.value.', 'a.']) + pick(['a', 'A', 'b', 'c', 'd', 'e', 'x', 's']);
+  const apply = (metadata: typeof start, changes: SchemaChange[]) =>
+    applyUpdates(metadata, schemaChangeUpdates(metadata, changes), 0);
+  const outcome = (metadata: typeof start, steps: SchemaChange[][]) => {
+    try {
+      const { fields } = currentSchema(steps.reduce(apply, metadata));
+      return { fields };
+    } catch (error: any) {
+      return { code: error.code };
+    }
+  };
+  let [metadata, applied] = [start, 0];
+  for (let run = 0; run < 300; run++) {
+    const make = pick([
+      () =>
+        change('add', path(), {
+          type: pick([INT, struct(column('x', 'int'))]),
+          position: chance(0.1) ? 'first' : undefined,
+        }),
+      () => change('drop', path(), { ifExists: chance(0.7) }),
+    ]);
+    const changes = times(2, 3, make);
+    const together = outcome(metadata, [changes]);
+    expect(together, JSON.stringify(changes)).toEqual(
+      outcome(
+        metadata,
+        changes.map((each) => [each]),
+      ),
+    );
+    if (together.fields) [metadata, applied] = [apply(metadata, changes), applied + 1];
+  }
+  expect(applied).toBeGreaterThan(50);
 });
