@@ -4,6 +4,7 @@ import { valueAt } from '../../formats/columns/batch';
 import type { Variant } from '../../formats/variant/model';
 import { decodeVariant } from '../../formats/variant/read';
 import { encoderOf } from '../../inspect/encode';
+import { inertInSheet } from '../../spec/quote';
 import { isPrimitive, type Type } from '../../spec/types';
 import type { Value } from '../../spec/values';
 import type { Output } from '../output';
@@ -51,14 +52,9 @@ function quoted(text: string): string {
   return /^$|^\s|\s$|[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** An apostrophe keeps a spreadsheet from running the text as a formula. */
-function inert(text: string): string {
-  return /^[\t\r]|^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
-}
-
 function asCell(type: Type): Spell {
   const encode = isPrimitive(type) && type.kind !== 'variant' ? encoderOf(type) : asJson(type);
-  const spell = type.kind === 'string' ? inert : String;
+  const spell = type.kind === 'string' ? inertInSheet : String;
   return (value) => (value === null ? '' : quoted(spell(encode(value) as string)));
 }
 
@@ -80,7 +76,7 @@ export function toCsv(output: Output): Blob {
     isAscii &&= !/[\u0080-\uffff]/.test(text);
     pieces.push(new Blob([text]));
   };
-  add([output.fields.map(({ name }) => quoted(inert(name))).join(',')]);
+  add([output.fields.map(({ name }) => quoted(inertInSheet(name))).join(',')]);
   // A blank line would not be read as a row.
   for (const rows of lines(output, (row) => row.map((value, i) => cells[i](value)).join(',') || '""')) add(rows);
   // Without the mark, Excel reads the file in a legacy code page.

@@ -1,4 +1,5 @@
 import type { Json, ResultColumn } from '../../session/api';
+import { inertInSheet } from '../../spec/quote';
 import { clamp } from '../common/numbers';
 import { cellText } from './cell-text';
 
@@ -47,9 +48,14 @@ export function moveCell(from: Cell, key: string, far: boolean, last: Cell, page
 
 /** Tab-separated text as spreadsheets paste it: a null is an empty field. One cell alone is copied as it is. */
 export function toTsv(rows: Json[][], columns: ResultColumn[], withHeader: boolean): string {
-  const lines = rows.map((row) => row.map((value, i) => (value === null ? '' : cellText(value, columns[i].type))));
-  if (withHeader) lines.unshift(columns.map((column) => column.name));
-  if (lines.length === 1 && columns.length === 1) return lines[0][0];
+  const isAlone = !withHeader && rows.length === 1 && columns.length === 1;
+  const textOf = (value: Json, { type }: ResultColumn): string => {
+    const text = value === null ? '' : cellText(value, type);
+    return type === 'string' && !isAlone ? inertInSheet(text) : text;
+  };
+  const lines = rows.map((row) => row.map((value, i) => textOf(value, columns[i])));
+  if (withHeader) lines.unshift(columns.map(({ name }) => inertInSheet(name)));
+  if (isAlone) return lines[0][0];
   const field = (text: string): string => (/[\t\n\r]|^"/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
   return lines.map((line) => line.map(field).join('\t')).join('\n');
 }

@@ -26,3 +26,12 @@ it('copied cells are quoted where a spreadsheet would split them, but one alone 
   expect(toTsv([['a\t"b"', null]], [column, column], false)).toBe('"a\t""b"""\t');
   expect(toTsv([['a\nb']], [column], false)).toBe('a\nb');
 });
+
+it('copied text that a spreadsheet would run gets an apostrophe, and a negative number does not', () => {
+  const columns = [
+    { name: '=name', type: 'string' },
+    { name: 'n', type: 'int' },
+  ];
+  expect(toTsv([['=1+1', -1]], columns, true)).toBe("'=name\tn\n'=1+1\t-1");
+  expect(toTsv([['=1+1']], columns.slice(0, 1), false)).toBe('=1+1');
+});
