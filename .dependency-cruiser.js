@@ -23,7 +23,7 @@ const folders = (names) => `^src/(${names.join('|')})/`;
 
 /** The only engine code that the main thread may load. It may import the types of any. */
 const MAIN_THREAD =
-  '^src/(session/(client|scratch-client|forward)|runtime/(supervised|wire|interrupt|spawner)|spec/(errors|limits|quote|amounts|url-secrets)|formats/geo/to-wkt|catalog/secrets|inspect/metadata-table-names|lessons/(starter|format|settings|course)|sql/(split|redact))\\.ts$';
+  '^src/(session/(client|scratch-client|forward)|runtime/(supervised|wire|interrupt|spawner)|spec/(errors|limits|quote|amounts|collections|bytes|url-secrets)|formats/geo/to-wkt|catalog/secrets|inspect/(metadata-table-names|storage-use)|lessons/(starter|format|settings|course)|sql/(split|redact))\\.ts$';
 
 export default {
   forbidden: [

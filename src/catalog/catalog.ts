@@ -78,6 +78,9 @@ export interface RetryPolicy {
   readonly totalTimeoutMs: number;
 }
 
+/** Iceberg's defaults, for a catalog that is reached over the network. */
+export const REMOTE_RETRIES: RetryPolicy = { retries: 4, minWaitMs: 100, maxWaitMs: 60_000, totalTimeoutMs: 1_800_000 };
+
 /**
  * Maps names to tables. A name with no exact match resolves without regard to case. A missing namespace or
  * table rejects with `NOT_FOUND`, and a name that is taken with `ALREADY_EXISTS`.

@@ -5,7 +5,14 @@ import type { Job } from '../runtime/job';
 import { BergyError, hasCode, toBergyError } from '../spec/errors';
 import type { Properties, TableMetadata } from '../spec/model';
 import { applyCommit } from './apply';
-import type { Catalog, NamespaceInfo, RetryPolicy, TableDefinition, TableListing } from './catalog';
+import {
+  type Catalog,
+  type NamespaceInfo,
+  REMOTE_RETRIES,
+  type RetryPolicy,
+  type TableDefinition,
+  type TableListing,
+} from './catalog';
 import { newTableMetadata } from './definition';
 import { NAMESPACE_MARKER, Surveyor, type Survey } from './hadoop/survey';
 import { deleteUnloggedMetadata, encodeMetadata, readMetadata } from './metadata-file';
@@ -30,7 +37,7 @@ function unsupported(what: string): BergyError {
 
 export class HadoopCatalog implements Catalog {
   readonly name: string;
-  readonly retryPolicy: RetryPolicy = { retries: 4, minWaitMs: 100, maxWaitMs: 60_000, totalTimeoutMs: 1_800_000 };
+  readonly retryPolicy: RetryPolicy = REMOTE_RETRIES;
   readonly #io: FileIO;
   readonly #root: string;
   readonly #surveyor: Surveyor;

@@ -1,4 +1,5 @@
 // Reading and checking table properties.
+import { MIB } from '../spec/amounts';
 import { BergyError } from '../spec/errors';
 import type { FormatVersion, Properties, TableMetadata } from '../spec/model';
 
@@ -23,6 +24,31 @@ const WHOLE_NUMBER = /^\+?\d+$/;
 export function numberProperty(properties: Properties, key: string, fallback: number): number {
   const value = properties.get(key);
   return value !== undefined && WHOLE_NUMBER.test(value) ? Number(value) : fallback;
+}
+
+/** A table property that is a size, and Iceberg's default for it. */
+export interface SizeProperty {
+  readonly key: string;
+  readonly usual: number;
+}
+
+export const DATA_FILE_SIZE: SizeProperty = { key: 'write.target-file-size-bytes', usual: 512 * MIB };
+export const DELETE_FILE_SIZE: SizeProperty = { key: 'write.delete.target-file-size-bytes', usual: 64 * MIB };
+export const MANIFEST_SIZE: SizeProperty = { key: 'commit.manifest.target-size-bytes', usual: 8 * MIB };
+
+export function targetSize(properties: Properties, { key, usual }: SizeProperty): number {
+  return numberProperty(properties, key, 0) || usual;
+}
+
+export const DELETE_GRANULARITY = 'write.delete.granularity';
+
+/** Whether one position delete file covers a partition, and not a data file. */
+export function deletesByPartition(properties: Properties): boolean {
+  return properties.get(DELETE_GRANULARITY)?.toLowerCase() === 'partition';
+}
+
+export function writesAvro(properties: Properties): boolean {
+  return properties.get('write.format.default')?.toLowerCase() === 'avro';
 }
 
 export function booleanProperty(properties: Properties, key: string, fallback: boolean): boolean {

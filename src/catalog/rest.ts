@@ -8,7 +8,7 @@ import { BergyError, hasCode } from '../spec/errors';
 import type { JsonNode } from '../spec/json';
 import { tableMetadataFromJson } from '../spec/metadata-json';
 import type { Properties } from '../spec/model';
-import type { Catalog, Registration, RetryPolicy, TableDefinition } from './catalog';
+import { type Catalog, type Registration, REMOTE_RETRIES, type RetryPolicy, type TableDefinition } from './catalog';
 import { newTableMetadata } from './definition';
 import * as names from './names';
 import { booleanProperty, withoutTrailingSlash } from './properties';
@@ -34,7 +34,7 @@ const CHECK_WAITS_MS = [0, 500, 2000];
 
 export class RestCatalog extends RestNamespaces implements Catalog {
   readonly name: string;
-  readonly retryPolicy: RetryPolicy = { retries: 4, minWaitMs: 100, maxWaitMs: 60_000, totalTimeoutMs: 1_800_000 };
+  readonly retryPolicy: RetryPolicy = REMOTE_RETRIES;
   readonly views?: ViewCatalog;
   readonly #openStore: OpenStore;
   /** By table UUID. */

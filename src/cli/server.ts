@@ -17,7 +17,6 @@ const MEDIA_TYPES = new Map([
   ['.text', 'text/plain; charset=utf-8'],
   ['.txt', 'text/plain; charset=utf-8'],
   ['.json', 'application/json'],
-  ['.webmanifest', 'application/manifest+json'],
   ['.wasm', 'application/wasm'],
   ['.svg', 'image/svg+xml'],
   ['.webmanifest', 'application/manifest+json'],

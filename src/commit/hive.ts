@@ -8,6 +8,7 @@ import { fileNameOf } from '../catalog/versions';
 import type { Batch } from '../formats/columns/batch';
 import { mapFiles } from '../manifest/read';
 import { startWork, type Job } from '../runtime/job';
+import { sumOf } from '../spec/collections';
 import { BergyError } from '../spec/errors';
 import { NAME_MAPPING_PROPERTY } from '../spec/name-mapping';
 import type { Value } from '../spec/values';
@@ -133,7 +134,7 @@ export async function writeHiveRows(
         await step(target, { kind: 'folder', change: 'added', files: [location] }, context);
       }
     }
-    return files.reduce((sum, file) => sum + file.recordCount, 0);
+    return sumOf(files, (file) => file.recordCount);
   } finally {
     await Promise.allSettled([...staged].map((location) => io.delete(location)));
     // Whoever watches the catalog learns of the files this way.

@@ -3,6 +3,7 @@ import type { Catalog, TableListing } from '../catalog/catalog';
 import type { Namespace, Table } from '../catalog/table';
 import { schemeOf } from '../io/location';
 import type { Job } from '../runtime/job';
+import { NAME_MAPPING_PROPERTY } from '../spec/name-mapping';
 import { isLocal, neededByWork } from './garbage';
 import type { InUse } from './in-use';
 import { filesOfTable, unlessDamaged } from './reachable';
@@ -39,6 +40,6 @@ export async function neededByNeighbours(
 
 /** Forks aside, two tables share a file only where one has imported it, which leaves that one a name mapping. */
 export function neededByImporters(catalog: Catalog, table: Table, used: InUse, job: Job): Promise<string[]> {
-  const imports = ({ metadata }: Table): boolean => metadata.properties.has('schema.name-mapping.default');
+  const imports = ({ metadata }: Table): boolean => metadata.properties.has(NAME_MAPPING_PROPERTY);
   return neededByNeighbours(catalog, table, used, job, (other) => imports(table) || imports(other));
 }

@@ -1,4 +1,5 @@
 // What is known of a column in a set of rows, and whether a predicate can hold for one of them.
+import { firstNotBefore } from '../spec/collections';
 import { type Comparator, comparator } from '../spec/compare';
 import { isFloating, type PrimitiveType } from '../spec/types';
 import type { Primitive, Value } from '../spec/values';
@@ -64,7 +65,7 @@ function compileBoundsTest(predicate: Predicate): (range: Range) => boolean {
     'values' in predicate ? predicate.values.toSorted(compare) : 'value' in predicate ? [predicate.value] : [];
   const [value] = literals;
   const someLiteralWithin = ({ lower, upper }: Range): boolean => {
-    const first = lower === undefined ? 0 : firstAtLeast(literals, lower, compare);
+    const first = lower === undefined ? 0 : firstNotBefore(literals, (each) => compare(each, lower) < 0);
     return first < literals.length && (upper === undefined || compare(literals[first], upper) <= 0);
   };
   switch (predicate.op) {
@@ -93,16 +94,6 @@ function compileBoundsTest(predicate: Predicate): (range: Range) => boolean {
 
 export function isSingleValue({ lower, upper }: Range, compare: Comparator): boolean {
   return lower !== undefined && upper !== undefined && compare(lower, upper) === 0;
-}
-
-function firstAtLeast(sorted: readonly Primitive[], value: Primitive, compare: Comparator): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (compare(sorted[middle], value) < 0) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function startsWith(value: Primitive, prefix: Primitive): boolean {

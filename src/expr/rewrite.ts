@@ -60,3 +60,8 @@ export function mergeLists(filter: Expression): Expression {
   });
   return combine([...merged, ...others]);
 }
+
+export function predicatesOf(filter: Expression): Predicate[] {
+  if ('term' in filter) return [filter];
+  return 'operands' in filter ? filter.operands.flatMap(predicatesOf) : [];
+}

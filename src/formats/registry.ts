@@ -1,10 +1,10 @@
 // The formats of data and delete files. Each but Parquet is loaded on first use.
+import { MIB } from '../spec/amounts';
 import { BergyError } from '../spec/errors';
 import type { FileFormat } from '../spec/files';
 import type { Format } from './format';
 import { parquet } from './parquet/format';
 
-const MIB = 1024 * 1024;
 export const MAGIC_BYTES = 4;
 
 export interface Registered {

@@ -10,7 +10,7 @@ import type { Snapshot, TableMetadata } from '../spec/model';
 import { indexSchema } from '../spec/schema';
 import { fromBytes } from '../spec/single-value';
 import { typeToString } from '../spec/type-json';
-import { isPrimitive, type PrimitiveType, type Schema } from '../spec/types';
+import { isPrimitive, isUnordered, type PrimitiveType, type Schema } from '../spec/types';
 import type { Primitive } from '../spec/values';
 import type { ColumnSummaries, ColumnSummary } from './api/analysis';
 import { manifestsOf, withContent } from './contents';
@@ -20,8 +20,6 @@ import { valueText } from './wording';
 
 /** Enough files to estimate how far their ranges overlap. */
 const SAMPLED_FILES = 2000;
-const UNORDERED_KINDS = ['unknown', 'variant', 'geometry', 'geography'];
-
 export type Bounds = readonly [lower: Primitive, upper: Primitive];
 
 export interface ColumnFacts extends Omit<ColumnSummary, 'type' | 'lower' | 'upper'> {
@@ -83,7 +81,7 @@ export async function columnFacts(
 ): Promise<{ files: number; columns: ColumnFacts[] }> {
   const columns = [...indexSchema(schema).byId.values()].flatMap(
     ({ field: { id, type }, name, repeated }): ColumnFacts[] => {
-      if (repeated || !isPrimitive(type) || UNORDERED_KINDS.includes(type.kind)) return [];
+      if (repeated || !isPrimitive(type) || isUnordered(type)) return [];
       return [{ id, name, type, filesWithoutBounds: 0, filesWithoutCounts: 0, filesWithBounds: 0, sample: [] }];
     },
   );

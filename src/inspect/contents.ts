@@ -5,7 +5,7 @@ import type { Job } from '../runtime/job';
 import { DELETE_FILE_PATH } from '../scan/metadata-columns';
 import { groupBy, sumOf } from '../spec/collections';
 import { BergyError } from '../spec/errors';
-import type { DataFile, ManifestEntry, ManifestFile } from '../spec/files';
+import { contentSize, type DataFile, type ManifestEntry, type ManifestFile } from '../spec/files';
 import type { Snapshot } from '../spec/model';
 import type { TableFileRef, Totals } from './api/common';
 import { Faults } from './faults';
@@ -78,14 +78,9 @@ export function identityOf(
 export function totalsOf(entries: readonly ManifestEntry[]): Totals {
   return {
     files: entries.length,
-    bytes: sumOf(entries, ({ dataFile }) => sizeOf(dataFile)),
+    bytes: sumOf(entries, ({ dataFile }) => contentSize(dataFile)),
     records: sumOf(entries, ({ dataFile }) => Math.max(0, dataFile.recordCount)),
   };
-}
-
-/** A deletion vector is only a part of its file. */
-export function sizeOf(file: DataFile): number {
-  return file.contentSizeInBytes ?? file.fileSizeInBytes;
 }
 
 /** As multisets. `kept` has the items of `after`. */

@@ -1,7 +1,8 @@
 // Values as the public `Result` gives them.
 import type { Variant, VariantNode } from '../formats/variant/model';
 import { decodeVariant } from '../formats/variant/read';
-import { formatDate, formatDecimal, formatTime, formatTimestamp, toBase64, toHex } from '../spec/text';
+import { toBase64 } from '../spec/bytes';
+import { formatDate, formatDecimal, formatTime, formatTimestamp, toHex } from '../spec/text';
 import type { Type } from '../spec/types';
 import type { Value } from '../spec/values';
 import type { Json } from './api/common';

@@ -3,6 +3,7 @@ import type { Table } from '../catalog/table';
 import { FILES_AT_ONCE, type ManifestSelection, readManifest, readManifestList } from '../manifest/read';
 import type { Job } from '../runtime/job';
 import { ahead } from '../scan/ahead';
+import { toArray } from '../spec/collections';
 import type { ManifestEntry, ManifestFile } from '../spec/files';
 import type { Snapshot } from '../spec/model';
 
@@ -51,7 +52,5 @@ export async function* entriesByManifest(
 
 /** All of `entriesByManifest` at once. */
 export async function listEntries(...selection: Parameters<typeof entriesByManifest>): Promise<ManifestEntry[]> {
-  const lists: (readonly ManifestEntry[])[] = [];
-  for await (const entries of entriesByManifest(...selection)) lists.push(entries);
-  return lists.flat();
+  return (await toArray(entriesByManifest(...selection))).flat();
 }

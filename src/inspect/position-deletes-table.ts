@@ -1,13 +1,13 @@
 // The `position_deletes` metadata table: the rows of a snapshot's position delete files.
 import type { Table } from '../catalog/table';
 import { rowsOf } from '../formats/columns/batch';
-import { buffersOfBlock, fetchBlocks, openDataFile } from '../formats/data-file';
+import { fetchBlocks, openDataFile } from '../formats/data-file';
 import { optional, structOf } from '../manifest/fields';
 import { isLive, mapFiles } from '../manifest/read';
 import type { Job } from '../runtime/job';
 import { DELETE_FILE_PATH, DELETE_FILE_POS } from '../scan/metadata-columns';
 import { FileProjector } from '../scan/project';
-import { decodeBlockTask } from '../scan/read-tasks';
+import { decodeInWorker } from '../scan/read-tasks';
 import { positionsOf, readVector } from '../scan/vectors';
 import { type DataFile, isVector } from '../spec/files';
 import { currentSchema } from '../spec/metadata';
@@ -43,7 +43,7 @@ async function readDeleteFile(
   const projections = fields.map((field) => projector.project(field));
   const deletes: Delete[] = [];
   for await (const block of fetchBlocks(opened, projections)) {
-    const batch = await job.codecs.run(decodeBlockTask, block, { signal: job.signal, transfer: buffersOfBlock(block) });
+    const batch = await decodeInWorker(block, job);
     for (const stored of rowsOf(batch)) deletes.push({ file, stored });
   }
   return deletes;

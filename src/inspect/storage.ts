@@ -4,21 +4,19 @@ import { type Visitor, walkSnapshots } from '../commit/reachable';
 import { isLive } from '../manifest/read';
 import type { Job } from '../runtime/job';
 import { groupBy } from '../spec/collections';
+import { contentSize } from '../spec/files';
 import { MAIN_BRANCH } from '../spec/metadata';
 import type { Snapshot } from '../spec/model';
 import type { Storage, StorageUse } from './api/analysis';
-import { identityOf, isData, sizeOf } from './contents';
+import { identityOf, isData } from './contents';
 import { Faults } from './faults';
+import { bytesOf } from './storage-use';
 
 /** A file, and the refs whose own snapshots list it. */
 interface Holding {
   readonly kind: 'dataBytes' | 'deleteBytes' | 'manifestBytes';
   readonly bytes: number;
   refs: readonly string[];
-}
-
-export function bytesOf({ dataBytes, deleteBytes, manifestBytes }: StorageUse): number {
-  return dataBytes + deleteBytes + manifestBytes;
 }
 
 function hold(holdings: Map<string, Holding>, key: string, holding: Holding): void {
@@ -53,7 +51,7 @@ export async function storageOf(
       const { refs } = holdings.get(manifestPath)!;
       for (const entry of entries.filter(isLive)) {
         const kind = isData(entry) ? 'dataBytes' : 'deleteBytes';
-        hold(holdings, identityOf(table, entry.dataFile), { kind, bytes: sizeOf(entry.dataFile), refs });
+        hold(holdings, identityOf(table, entry.dataFile), { kind, bytes: contentSize(entry.dataFile), refs });
       }
       job.meter.manifestsRead++;
     },

@@ -54,5 +54,3 @@ export function pageOf<Item, Shown>(
   const start = Math.max(0, offset);
   return { items: all.slice(start, start + limit).map((item, i) => present(item, start + i)), total: all.length };
 }
-
-export { groupBy, sumOf } from '../spec/collections';

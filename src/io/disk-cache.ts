@@ -1,5 +1,6 @@
 // Bytes that outlive the page, up to a total size. It is only a cache, so no failure of it is an error.
 import { createStore, delMany, get, keys, setMany } from 'idb-keyval';
+import { sumOf } from '../spec/collections';
 
 /** Where the entries lie. Other tabs use it too. */
 export interface Shelf {
@@ -74,7 +75,7 @@ export class DiskCache {
 
   async size(): Promise<number> {
     const names = await this.shelf.names().catch(() => []);
-    return names.reduce((sum, name) => sum + slotOf(name).size, 0);
+    return sumOf(names, (name) => slotOf(name).size);
   }
 
   async #quiet(): Promise<void> {

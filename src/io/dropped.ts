@@ -1,4 +1,5 @@
 // Folders and zips that the user handed to the page. They are read where they lie, as `local://<name>/…`.
+import { firstNotBefore } from '../spec/collections';
 import { BergyError, hasCode } from '../spec/errors';
 import { delegatingIO } from './delegate';
 import type { FileIO } from './file-io';
@@ -20,14 +21,7 @@ const folders = new Map<string, FileIO>();
 function folderIO(root: string, dropped: readonly DroppedFile[]): FileIO {
   const files = new Map(dropped.map((file) => [`${root}/${file.path}`, file]));
   const locations = [...files.keys()].sort();
-  const firstFrom = (text: string): number => {
-    let [low, high] = [0, locations.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      [low, high] = locations[middle] < text ? [middle + 1, high] : [low, middle];
-    }
-    return low;
-  };
+  const firstFrom = (text: string): number => firstNotBefore(locations, (each) => each < text);
   // `0` is the character after `/`.
   const list = async (folder: string): Promise<string[]> =>
     locations.slice(firstFrom(folder), firstFrom(`${folder.slice(0, -1)}0`));

@@ -2,7 +2,7 @@
 import type { Amount, Fate, Fates, FileStack, Preview, PreviewGroup, PreviewKind } from '../inspect/api/preview';
 import { partitionLabel } from '../inspect/wording';
 import { groupBy, sumOf } from '../spec/collections';
-import type { DataFile } from '../spec/files';
+import { contentSize, type DataFile } from '../spec/files';
 import type { TableMetadata } from '../spec/model';
 
 export interface PreviewFile {
@@ -37,7 +37,7 @@ const GROUP_OF_KIND: Record<PreviewKind, string> = {
 
 /** A data or delete file, in its partition. */
 export function previewFile(metadata: TableMetadata, file: DataFile, fate: Fate): PreviewFile {
-  const bytes = file.contentSizeInBytes ?? file.fileSizeInBytes;
+  const bytes = contentSize(file);
   return { kind: file.content, fate, bytes, group: partitionLabel(metadata, file) || undefined };
 }
 

@@ -1,5 +1,6 @@
 // What a scan is going to read, for the statement's budget. Only footers tell what share of a file its columns take.
 import type { ReadBudget } from '../runtime/budget';
+import { sumOf } from '../spec/collections';
 import type { FileScanTask } from './plan-types';
 import type { Pending } from './slices';
 
@@ -16,7 +17,7 @@ export class ScanCost {
     private readonly tasks: readonly FileScanTask[],
     private readonly mayEndEarly: boolean,
   ) {
-    this.#rowsInLaterFiles = tasks.reduce((sum, { file }) => sum + file.recordCount, 0);
+    this.#rowsInLaterFiles = sumOf(tasks, ({ file }) => file.recordCount);
   }
 
   /** Call it for each file, in the order of the tasks. */

@@ -7,6 +7,7 @@ import type { BlockBytes } from '../formats/format';
 import type { IoContext } from '../io/file-io';
 import type { Job } from '../runtime/job';
 import type { Task } from '../runtime/task';
+import { groupBy } from '../spec/collections';
 import { BergyError } from '../spec/errors';
 import { type DataFile, isVector } from '../spec/files';
 import { createNameMapping, nameMappingOf, type NameMapping } from '../spec/name-mapping';
@@ -64,11 +65,8 @@ export class DeleteLoader {
 
   /** Call it once for each task. */
   async load({ file, deletes }: FileScanTask): Promise<FileDeletes> {
-    const byIds = new Map<string, DataFile[]>();
-    for (const each of deletes.filter(({ content }) => content === 'equality-deletes')) {
-      const ids = sortedIds(each).join();
-      byIds.set(ids, [...(byIds.get(ids) ?? []), each]);
-    }
+    const equality = deletes.filter(({ content }) => content === 'equality-deletes');
+    const byIds = groupBy(equality, (each) => sortedIds(each).join());
     const positional = deletes.filter(({ content }) => content === 'position-deletes');
     const [lists, keySets] = await Promise.all([
       Promise.all(positional.map((each) => this.positionsIn(each, file))),

@@ -3,7 +3,7 @@ import type { Table } from '../catalog/table';
 import { BergyError } from '../spec/errors';
 import { type DataFile, isVector, type ManifestEntry } from '../spec/files';
 import { specById } from '../spec/metadata';
-import { isUnpartitioned, partitionKey } from '../spec/partition';
+import { isUnpartitioned, partitionOf } from '../spec/partition';
 import { fromBytes } from '../spec/single-value';
 import { compareBytes } from '../spec/values';
 import { DELETE_FILE_PATH } from './metadata-columns';
@@ -48,10 +48,6 @@ class Scope {
 function scopeIn(scopes: Map<string, Scope>, key: string): Scope {
   if (!scopes.has(key)) scopes.set(key, new Scope());
   return scopes.get(key)!;
-}
-
-function partitionOf(file: DataFile): string {
-  return `${file.specId}/${partitionKey(file.partition)}`;
 }
 
 export class DeleteIndex {

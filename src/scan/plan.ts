@@ -8,6 +8,7 @@ import { referencesOf } from '../expr/rewrite';
 import { FileCursor, type ManifestEntries } from '../manifest/entries';
 import { isLive, liveFileCount, mapFiles, readManifest, readManifestList, visitManifest } from '../manifest/read';
 import type { Job } from '../runtime/job';
+import { sumOf } from '../spec/collections';
 import { BergyError } from '../spec/errors';
 import type { DataFile, ManifestFile } from '../spec/files';
 import { memoize } from '../spec/memo';
@@ -128,21 +129,19 @@ function count(
   tasks: readonly FileScanTask[],
   deleteManifestsRead: number,
 ): PlanCounters {
-  const sum = <T>(items: readonly T[], size: (item: T) => number): number =>
-    items.reduce((total, item) => total + size(item), 0);
   const files = FILE_VERDICTS.map(() => 0);
   for (const { fileVerdicts } of manifests) for (let i = 0; i < fileVerdicts.length; i++) files[fileVerdicts[i]]++;
   const filesThat = (verdict: FileVerdict): number => files[FILE_VERDICTS.indexOf(verdict)];
   return {
     manifestsTotal: manifests.length,
     manifestsRead: manifests.filter(({ verdict }) => verdict === 'read').length,
-    filesTotal: sum(manifests, ({ liveFiles }) => liveFiles),
-    filesSkippedBySummary: sum(manifests, ({ verdict, liveFiles }) => (verdict === 'read' ? 0 : liveFiles)),
+    filesTotal: sumOf(manifests, ({ liveFiles }) => liveFiles),
+    filesSkippedBySummary: sumOf(manifests, ({ verdict, liveFiles }) => (verdict === 'read' ? 0 : liveFiles)),
     filesSkippedByPartition: filesThat('skipped-by-partition'),
     filesSkippedByMetrics: filesThat('skipped-by-metrics'),
     filesPlanned: tasks.length,
-    recordsPlanned: sum(tasks, ({ file }) => Math.max(0, file.recordCount)),
-    bytesPlanned: sum(tasks, ({ file }) => file.fileSizeInBytes),
+    recordsPlanned: sumOf(tasks, ({ file }) => Math.max(0, file.recordCount)),
+    bytesPlanned: sumOf(tasks, ({ file }) => file.fileSizeInBytes),
     deleteManifestsRead,
     deleteFilesPlanned: new Set([...new Set(tasks.map((task) => task.deletes))].flat()).size,
   };

@@ -1,4 +1,5 @@
 // Lists of deleted positions.
+import { firstNotBefore, sumOf } from '../spec/collections';
 
 function isAscending(positions: Float64Array): boolean {
   for (let i = 1; i < positions.length; i++) if (positions[i] < positions[i - 1]) return false;
@@ -7,7 +8,7 @@ function isAscending(positions: Float64Array): boolean {
 
 /** A new list, ascending. */
 export function mergePositions(lists: readonly Float64Array[]): Float64Array {
-  const merged = new Float64Array(lists.reduce((sum, list) => sum + list.length, 0));
+  const merged = new Float64Array(sumOf(lists, (list) => list.length));
   let at = 0;
   for (const list of lists) {
     merged.set(list, at);
@@ -16,19 +17,10 @@ export function mergePositions(lists: readonly Float64Array[]): Float64Array {
   return isAscending(merged) ? merged : merged.sort();
 }
 
-function firstAtLeast(sorted: Float64Array, value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** Those among the `count` positions from `first` on, counted from there. */
 export function rowsWithin(sorted: Float64Array, first: number, count: number): Int32Array {
-  const within = sorted.subarray(firstAtLeast(sorted, first), firstAtLeast(sorted, first + count));
+  const placeOf = (position: number): number => firstNotBefore(sorted, (each) => each < position);
+  const within = sorted.subarray(placeOf(first), placeOf(first + count));
   const rows = new Int32Array(within.length);
   for (let i = 0; i < rows.length; i++) rows[i] = within[i] - first;
   return rows;

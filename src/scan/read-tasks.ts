@@ -1,8 +1,9 @@
 // The decoding that a scan hands to workers.
 import { buffersOf, type Batch } from '../formats/columns/batch';
 import { asDoubles } from '../formats/columns/doubles';
-import { decodeBlock } from '../formats/data-file';
+import { buffersOfBlock, decodeBlock } from '../formats/data-file';
 import type { BlockBytes } from '../formats/format';
+import type { Job } from '../runtime/job';
 import type { Task } from '../runtime/task';
 import { mergePositions } from './positions';
 import { decodeSplit, type Split } from './split';
@@ -38,3 +39,8 @@ export const positionDeletesTask: Task<BlockBytes, Map<string, Float64Array>> = 
 };
 
 export const READ_TASKS = [decodeBlockTask, decodeSplitTask, positionDeletesTask];
+
+/** In a worker, which is given the block's buffers. */
+export function decodeInWorker(block: BlockBytes, { codecs, signal }: Job): Promise<Batch> {
+  return codecs.run(decodeBlockTask, block, { signal, transfer: buffersOfBlock(block) });
+}

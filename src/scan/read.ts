@@ -2,6 +2,7 @@
 import type { Batch } from '../formats/columns/batch';
 import { buffersOfBlock } from '../formats/data-file';
 import type { Job } from '../runtime/job';
+import { sumOf } from '../spec/collections';
 import type { NestedField } from '../spec/types';
 import { ahead } from './ahead';
 import { ScanCost } from './cost';
@@ -57,7 +58,7 @@ export async function* readScan<T>(
   const stop = new AbortController();
   const signal = AbortSignal.any([job.signal, stop.signal]);
   const context = { signal, meter: job.meter, log: job.log, scanBytes: 0 };
-  const rowCount = plan.tasks.reduce((sum, { file }) => sum + file.recordCount, 0);
+  const rowCount = sumOf(plan.tasks, ({ file }) => file.recordCount);
   const reading = { plan, fields, context, deletes: new DeleteLoader(plan, job, context) };
   const read = async (pending: PendingSplit): Promise<T> => {
     if (eager) context.scanBytes ||= (pending.storedSize * rowCount) / pending.rowCount;

@@ -5,10 +5,8 @@ import { createSpawner, type Spawner } from '../runtime/spawner';
 import { Supervised, type WorkerHandle } from '../runtime/supervised';
 import { BergyError } from '../spec/errors';
 import type { Session } from './api';
-import type { Inspector } from './inspect-api';
+import { forwarding } from './forward';
 import type { Served } from './served';
-
-type RemoteCalls = Record<string, (...args: unknown[]) => Promise<unknown>>;
 
 /** What the session worker exposes. */
 export interface SessionHost extends Session {
@@ -62,18 +60,7 @@ export function connect(
     return worker.call(use);
   };
 
-  // Every name is a call, but for `then`, so that the inspector is not taken for a promise.
-  const inspect = new Proxy({} as Inspector, {
-    get: (_, name) =>
-      typeof name === 'symbol' || name === 'then'
-        ? undefined
-        : (...args: unknown[]) => call((host) => (host.inspect as unknown as RemoteCalls)[name](...args)),
-  });
-
-  return {
-    inspect,
-    sql: (text) => call((host) => host.sql(text)),
-    arrow: (text) => call((host) => host.arrow(text)),
+  return forwarding<Session>(call, {
     run(runId, text) {
       const flag = createFlag();
       flags.set(runId, flag);
@@ -82,21 +69,11 @@ export function connect(
         flags.delete(runId);
       });
     },
-    progress: (runId) => call((host) => host.progress(runId)),
     cancel(runId) {
       flags.get(runId)?.raise();
       const lastResort = setTimeout(() => flags.has(runId) && worker.stop(stuck()), PATIENCE_MS);
       return call((host) => host.cancel(runId)).finally(() => clearTimeout(lastResort));
     },
-    allow: (runId) => call((host) => host.allow(runId)),
-    rows: (runId, start, end) => call((host) => host.rows(runId, start, end)),
-    export: (runId, format) => call((host) => host.export(runId, format)),
-    release: (runId) => call((host) => host.release(runId)),
-    catalogs: () => call((host) => host.catalogs()),
-    describe: (table) => call((host) => host.describe(table)),
-    current: () => call((host) => host.current()),
-    functionNames: () => call((host) => host.functionNames()),
-    recall: (history) => call((host) => host.recall(history)),
     watch: async (onChange) => void watchers.push(onChange),
-  };
+  });
 }

@@ -1,10 +1,10 @@
 // Rows with the file and position of each, found by an ordinary query.
 import type { FoundRows, RowSearch } from '../inspect/api/files';
 import { liveFilesIn, manifestsOf, withContent } from '../inspect/contents';
-import { groupKey } from '../inspect/graph/files';
 import { fileRef, snapshotOrCurrent, sqlNameOf, type Subject } from '../inspect/subject';
 import type { Job } from '../runtime/job';
 import { currentSnapshot } from '../spec/metadata';
+import { partitionOf } from '../spec/partition';
 import { quoteString } from '../spec/quote';
 import type { SessionState } from '../sql/context';
 import { parseExpression, parseScript } from '../sql/parser/parse';
@@ -24,7 +24,7 @@ export async function findRows(table: Subject, search: RowSearch, state: Session
   if (partition !== undefined) {
     const files = await liveFilesIn(table, withContent(await manifestsOf(table, snapshot, job), 'data'), job);
     const paths = files.flatMap(({ dataFile }) =>
-      groupKey(dataFile) === partition ? quoteString(dataFile.filePath) : [],
+      partitionOf(dataFile) === partition ? quoteString(dataFile.filePath) : [],
     );
     conditions.push(paths.length > 0 ? `_file IN (${paths.join(', ')})` : 'false');
   }

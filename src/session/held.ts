@@ -1,5 +1,6 @@
 // Results that stay in the session, and the room that they take.
 import { checkWeight, weightOfBatch } from '../exec/memory';
+import { sumOf } from '../spec/collections';
 import { BergyError } from '../spec/errors';
 import { MAX_HELD_BYTES } from '../spec/limits';
 import { countRows, type Output } from './output';
@@ -9,7 +10,7 @@ const ROW_WEIGHT = 48;
 const CELL_WEIGHT = 48;
 
 function weightOf({ batches }: Output): number {
-  return batches.reduce((sum, batch) => sum + weightOfBatch(batch), 0);
+  return sumOf(batches, (batch) => weightOfBatch(batch));
 }
 
 /** Refuses a result that is too large to give as arrays of values. */

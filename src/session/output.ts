@@ -3,6 +3,7 @@ import { nullableCast } from '../exec/cast/cast';
 import type { DataType } from '../exec/types';
 import { columnOf, valueAt, type Batch, type Column } from '../formats/columns/batch';
 import { encoderOf } from '../inspect/encode';
+import { sumOf } from '../spec/collections';
 import { assignFreshIds } from '../spec/schema';
 import { typeToJson } from '../spec/type-json';
 import type { NestedField, Type } from '../spec/types';
@@ -69,7 +70,7 @@ export function columnsOf({ fields }: Output): ResultColumn[] {
 }
 
 export function countRows({ batches }: Output): number {
-  return batches.reduce((sum, batch) => sum + batch.length, 0);
+  return sumOf(batches, (batch) => batch.length);
 }
 
 /** The rows from `start` up to `end`, or as many of them as there are. */

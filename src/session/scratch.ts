@@ -11,7 +11,7 @@ import type { Statement } from '../sql/ast/statement';
 import type { StatementContext, StatementResult } from '../sql/context';
 import { parseScript } from '../sql/parser/parse';
 import { runStatement } from '../sql/run';
-import { splitStatements } from '../sql/split';
+import { statementTexts } from '../sql/split';
 import type { Session } from './api';
 import { forwarding } from './forward';
 import { withSamples } from './samples';
@@ -59,7 +59,7 @@ function isQuery(sql: string): boolean {
 function singleMoves(moves: readonly Move[]): Move[] {
   return moves.flatMap((move): Move[] => {
     if ('waitMs' in move) return [move];
-    const statements = splitStatements(move.sql).map(({ start, end }) => move.sql.slice(start, end));
+    const statements = statementTexts(move.sql);
     return statements.filter((sql) => !isQuery(sql)).map((sql) => ({ ...move, sql }));
   });
 }

@@ -16,7 +16,7 @@ import type { Statement } from '../sql/ast/statement';
 import type { StatementContext, StatementResult } from '../sql/context';
 import { parseScript } from '../sql/parser/parse';
 import { runStatement } from '../sql/run';
-import { splitStatements } from '../sql/split';
+import { statementTexts } from '../sql/split';
 import { createSessionState } from '../sql/state';
 import { readBudget } from '../sql/statements/settings';
 import type { Session } from './api';
@@ -143,7 +143,7 @@ export function createSession(options: SessionOptions): Session {
     if (typeof text !== 'string') throw new BergyError('SYNTAX', `SQL must be a string, not ${typeof text}.`);
     checkSqlSize(text);
     let last: StatementResult | undefined;
-    const texts = options.runStatement ? splitStatements(text).map(({ start, end }) => text.slice(start, end)) : [];
+    const texts = options.runStatement ? statementTexts(text) : [];
     for (const [index, statement] of parseScript(text).entries()) {
       checkpoint();
       run.meter = createMeter();

@@ -2,7 +2,7 @@
 import type { OpenedFolder } from '../inspect/api/sources';
 import { sumOf } from '../spec/collections';
 import type { DroppedFile } from '../io/dropped';
-import { findOrphans } from '../maintenance/orphans/find';
+import { findOrphans, ORPHAN_AGE_MS } from '../maintenance/orphans/find';
 import type { SessionState } from '../sql/context';
 import { catalogNamed } from '../sql/names';
 import { DEFAULT_NAMESPACE } from '../sql/state';
@@ -23,9 +23,6 @@ type SourceCalls = Pick<
   | 'previewImport'
   | 'exportTable'
 >;
-
-/** The default of `remove_orphan_files`. */
-const ORPHAN_AGE_MS = 3 * 86_400_000;
 
 export function sourceCalls(state: SessionState, subjects: Subjects, withJob: WithJob): SourceCalls {
   const newerVersions = new NewerVersions(state);

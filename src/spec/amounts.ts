@@ -1,5 +1,8 @@
 // Counts and sizes as the engine's sentences and the screen both spell them.
 
+export const MIB = 2 ** 20;
+export const DAY_MS = 86_400_000;
+
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
 const counts = new Intl.NumberFormat('en-US');
 

@@ -41,6 +41,11 @@ export function isVector(file: Pick<DataFile, 'fileFormat'>): boolean {
   return file.fileFormat === 'PUFFIN';
 }
 
+/** A deletion vector is only a part of its file. */
+export function contentSize(file: DataFile): number {
+  return file.contentSizeInBytes ?? file.fileSizeInBytes;
+}
+
 export type EntryStatus = 'existing' | 'added' | 'deleted';
 
 /** An entry as read, with what it inherits from its manifest filled in. */

@@ -1,7 +1,6 @@
 // The stated limits. What passes one is refused with `LIMIT`, before the memory or the stack is spent.
+import { MIB } from './amounts';
 import { BergyError, type ErrorDetails } from './errors';
-
-const MIB = 2 ** 20;
 
 /** Of the text of one call, in UTF-8. */
 export const MAX_SQL_BYTES = 16 * MIB;

@@ -1,4 +1,5 @@
 // The types, keys and paths of partition tuples.
+import type { DataFile } from './files';
 import { memoize } from './memo';
 import { currentSchema, findFieldInHistory } from './metadata';
 import type { PartitionField, PartitionSpec, TableMetadata } from './model';
@@ -49,6 +50,11 @@ export const unifiedPartitionType: (metadata: TableMetadata) => StructType = mem
 /** Lays out a partition of `spec` as a value of the unified type, with null for the fields that it lacks. */
 export function unifyPartition(unified: StructType, spec: PartitionSpec, partition: readonly Value[]): Value[] {
   return unified.fields.map(({ id }) => partition[spec.fields.findIndex((field) => field.fieldId === id)] ?? null);
+}
+
+/** Text that two files share exactly when they are in the same partition of the same spec. */
+export function partitionOf({ specId, partition }: Pick<DataFile, 'specId' | 'partition'>): string {
+  return `${specId}/${partitionKey(partition)}`;
 }
 
 /** Text that two tuples of one spec share exactly when they are the same partition. */

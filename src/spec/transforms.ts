@@ -1,5 +1,6 @@
 // Partition transforms: their names, their types and the functions themselves.
 import murmur from 'murmurhash3js-revisited';
+import { toBase64 } from './bytes';
 import { BergyError } from './errors';
 import type { Transform } from './model';
 import { toBytes } from './single-value';
@@ -11,7 +12,6 @@ import {
   formatTime,
   formatTimestamp,
   MICROS_PER_DAY,
-  toBase64,
 } from './text';
 import { typeToString } from './type-json';
 import { isNanos, isPrimitive, type PrimitiveType, type Type } from './types';

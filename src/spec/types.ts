@@ -94,3 +94,8 @@ export function isZoned({ kind }: AnyType): boolean {
 export function isTimestamp(type: AnyType): boolean {
   return type.kind === 'timestamp' || type.kind === 'timestamptz' || isNanos(type);
 }
+
+/** Its values have no order, and so no bounds that a filter could use. */
+export function isUnordered({ kind }: Type): boolean {
+  return kind === 'unknown' || kind === 'variant' || kind === 'geometry' || kind === 'geography';
+}

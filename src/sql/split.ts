@@ -67,3 +67,7 @@ function endOfToken(text: string, start: number): number {
   WORD.lastIndex = start;
   return WORD.test(text) ? WORD.lastIndex : start + 1;
 }
+
+export function statementTexts(script: string): string[] {
+  return splitStatements(script).map(({ start, end }) => script.slice(start, end));
+}

@@ -1,5 +1,6 @@
 // Which snapshot a name or an `AS OF` clause means, and which schema goes with it.
 import type { Table } from '../catalog/table';
+import { instantText } from '../inspect/wording';
 import { BergyError } from '../spec/errors';
 import { currentSchema, MAIN_BRANCH, schemaOfSnapshot, snapshotAsOf, snapshotById } from '../spec/metadata';
 import type { Snapshot, SnapshotRef } from '../spec/model';
@@ -47,14 +48,9 @@ export function snapshotAtTime(table: Table, timestampMs: number): Snapshot {
   const snapshot = snapshotAsOf(table.metadata, timestampMs);
   if (snapshot) return snapshot;
   const [first] = table.metadata.snapshotLog;
-  throw new BergyError('NOT_FOUND', `Table ${nameOf(table)} has no snapshot as old as ${timeText(timestampMs)}.`, {
-    hint: first ? `Its history starts at ${timeText(first.timestampMs)}.` : 'It has no history yet.',
+  throw new BergyError('NOT_FOUND', `Table ${nameOf(table)} has no snapshot as old as ${instantText(timestampMs)}.`, {
+    hint: first ? `Its history starts at ${instantText(first.timestampMs)}.` : 'It has no history yet.',
   });
-}
-
-function timeText(timestampMs: number): string {
-  const date = new Date(timestampMs);
-  return Number.isNaN(date.getTime()) ? `${timestampMs} ms` : date.toISOString().replace('T', ' ').replace('Z', ' UTC');
 }
 
 /** A snapshot reads with the schema that it was written with. */

@@ -51,7 +51,7 @@ export interface Directory {
   readonly tables: readonly TableRecord[];
 }
 
-export function checkLayout(version: number, what: string): void {
+export function checkLayoutVersion(version: number, what: string): void {
   if (version === LAYOUT_VERSION) return;
   const message = `${what} has layout ${version}, and this Bergy reads layout ${LAYOUT_VERSION}.`;
   throw new BergyError('UNSUPPORTED', message, { hint: 'Reload the page to get the newer Bergy that wrote it.' });
@@ -62,7 +62,7 @@ export function parseDirectory(text: string | undefined): Directory {
     return { layoutVersion: LAYOUT_VERSION, namespaces: [{ namespace: ['db'], properties: [] }], tables: [] };
   }
   const directory = JSON.parse(text) as Directory;
-  checkLayout(directory.layoutVersion, 'The warehouse');
+  checkLayoutVersion(directory.layoutVersion, 'The warehouse');
   return directory;
 }
 

@@ -23,7 +23,7 @@ export interface Removal {
 
 export interface Filtered {
   readonly manifests: readonly ManifestFile[];
-  /** Without their metrics. */
+  /** With no metrics but those of the filter's columns. */
   readonly removed: readonly DataFile[];
   /** How many manifests were rewritten. */
   readonly replaced: number;

@@ -1,5 +1,5 @@
 // Keeps the number of manifests bounded, by Java's rules.
-import { booleanProperty, numberProperty } from '../../catalog/properties';
+import { booleanProperty, MANIFEST_SIZE, numberProperty } from '../../catalog/properties';
 import { mapFiles } from '../../manifest/read';
 import type { ManifestFile } from '../../spec/files';
 import type { ActionContext } from '../action';
@@ -28,7 +28,7 @@ export async function mergeManifests(
 ): Promise<{ manifests: readonly ManifestFile[]; replaced: number }> {
   const { properties } = table.metadata;
   if (!booleanProperty(properties, 'commit.manifest-merge.enabled', true)) return { manifests, replaced: 0 };
-  const targetBytes = numberProperty(properties, 'commit.manifest.target-size-bytes', 8 * 2 ** 20);
+  const targetBytes = numberProperty(properties, MANIFEST_SIZE.key, MANIFEST_SIZE.usual);
   const minCount = numberProperty(properties, 'commit.manifest.min-count-to-merge', 100);
   const specIds = [...new Set(manifests.map((manifest) => manifest.partitionSpecId))].sort((a, b) => b - a);
   const groups = specIds.map((specId) => manifests.filter((manifest) => manifest.partitionSpecId === specId));

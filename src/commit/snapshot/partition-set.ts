@@ -3,16 +3,12 @@ import { comparator } from '../../spec/compare';
 import type { DataFile, FieldSummary, ManifestFile } from '../../spec/files';
 import { specById } from '../../spec/metadata';
 import type { TableMetadata } from '../../spec/model';
-import { partitionKey, partitionType } from '../../spec/partition';
+import { partitionOf, partitionType } from '../../spec/partition';
 import { isFloating, isPrimitive, type Type } from '../../spec/types';
 import type { Primitive, Value } from '../../spec/values';
 import { promoteValue } from '../promote';
 
 type Partitioned = Pick<DataFile, 'specId' | 'partition'>;
-
-function keyOf({ specId, partition }: Partitioned): string {
-  return `${specId}/${partitionKey(partition)}`;
-}
 
 function summaryTest(summary: FieldSummary, type: Type): (value: Value) => boolean {
   if (!isPrimitive(type) || isFloating(type)) return () => true;
@@ -30,11 +26,11 @@ export class PartitionSet {
   readonly #members: ReadonlyMap<string, Partitioned>;
 
   constructor(files: readonly Partitioned[]) {
-    this.#members = new Map(files.map((file) => [keyOf(file), file]));
+    this.#members = new Map(files.map((file) => [partitionOf(file), file]));
   }
 
   has(file: Partitioned): boolean {
-    return this.#members.size > 0 && this.#members.has(keyOf(file));
+    return this.#members.size > 0 && this.#members.has(partitionOf(file));
   }
 
   /** False only if the manifest's summaries rule out every member. */

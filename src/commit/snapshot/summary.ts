@@ -1,6 +1,7 @@
 // A snapshot's summary, with Java's keys.
 import { numberProperty } from '../../catalog/properties';
-import { type DataFile, isVector } from '../../spec/files';
+import { sumOf } from '../../spec/collections';
+import { contentSize, type DataFile, isVector } from '../../spec/files';
 import { specById } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
 import { partitionPath } from '../../spec/partition';
@@ -32,7 +33,7 @@ const COUNTERS: readonly Counter[] = [
   counter('delete-files', 'removed', true, (file) => Number(file.content !== 'data')),
   counter('dvs', 'removed', false, (file) => Number(isVector(file))),
   counter('records', 'deleted', true, rowsOf('data')),
-  counter('files-size', 'removed', true, (file) => file.contentSizeInBytes ?? file.fileSizeInBytes),
+  counter('files-size', 'removed', true, contentSize),
   counter('position-deletes', 'removed', true, rowsOf('position-deletes')),
   counter('equality-deletes', 'removed', true, rowsOf('equality-deletes')),
 ];
@@ -44,14 +45,10 @@ export interface FileChanges {
 
 type Entry = [key: string, value: string];
 
-function sum(files: readonly DataFile[], { of }: Counter): number {
-  return files.reduce((total, file) => total + of(file), 0);
-}
-
 function changeCounts({ added, removed }: FileChanges): Entry[] {
   const counts = COUNTERS.flatMap((each): [string, number][] => [
-    [each.added, sum(added, each)],
-    [each.removed, sum(removed, each)],
+    [each.added, sumOf(added, each.of)],
+    [each.removed, sumOf(removed, each.of)],
   ]);
   return counts.filter(([, count]) => count > 0).map(([key, count]) => [key, String(count)]);
 }
@@ -61,7 +58,7 @@ function totals({ added, removed }: FileChanges, parent: Snapshot | undefined): 
   return COUNTERS.flatMap((each): Entry[] => {
     if (each.total === undefined) return [];
     const before = parent ? numberProperty(parent.summary, each.total, NaN) : 0;
-    const total = before + sum(added, each) - sum(removed, each);
+    const total = before + sumOf(added, each.of) - sumOf(removed, each.of);
     return total >= 0 ? [[each.total, String(total)]] : [];
   });
 }

@@ -3,6 +3,7 @@ import type { Table } from '../../catalog/table';
 import type { Batch } from '../../formats/columns/batch';
 import { concatPacked, pack, unpack } from '../../formats/columns/packed';
 import type { Job } from '../../runtime/job';
+import { MIB } from '../../spec/amounts';
 import { BergyError } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { currentSchema, currentSortOrder, currentSpec } from '../../spec/metadata';
@@ -13,7 +14,6 @@ import { RollingWriter, type Target, type WriteOptions } from './rolling';
 import { Sorter, type Run } from './sorter';
 import { WaitingRows } from './waiting';
 
-const MIB = 1024 * 1024;
 /** The most that rows waiting for a row group may take, over all partitions. */
 const MAX_BUFFERED = 64 * MIB;
 /** Likewise for rows that wait to be sorted, which copies them. */

@@ -3,6 +3,7 @@ import { METRICS_COLUMN_PREFIX, numberProperty } from '../../catalog/properties'
 import { mergeSummaries, truncateLower, truncateUpper, type ColumnSummary } from '../../formats/columns/summary';
 import type { BlockMetrics, StoredFile } from '../../formats/format';
 import { fieldsTo, FileProjector, type FileContext } from '../../scan/project';
+import { sumOf } from '../../spec/collections';
 import type { Metrics } from '../../spec/files';
 import type { Properties, SortOrder } from '../../spec/model';
 import { childFields, indexSchema, type HasFields } from '../../spec/schema';
@@ -52,7 +53,7 @@ type MetricsMaps = {
 
 /** As in Java, a column inside a list or a map has only its size, and a format without columns gives only the rows. */
 export function fileMetrics(schema: HasFields, blocks: readonly BlockMetrics[], modes: MetricsModes): Metrics {
-  const recordCount = blocks.reduce((sum, block) => sum + block.rowCount, 0);
+  const recordCount = sumOf(blocks, (block) => block.rowCount);
   if (blocks.every((block) => block.columnSizes.size + block.summaries.size === 0)) return { recordCount };
   const metrics: MetricsMaps = {
     columnSizes: new Map(),

@@ -1,4 +1,5 @@
 // Writes position deletes: as files of rows in format version 2, and as deletion vectors in version 3.
+import { deletesByPartition } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import { constantColumn, type Batch } from '../../formats/columns/batch';
 import { concat } from '../../formats/columns/select';
@@ -9,7 +10,7 @@ import { groupBy } from '../../spec/collections';
 import { BergyError } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { specById } from '../../spec/metadata';
-import { partitionKey } from '../../spec/partition';
+import { partitionOf } from '../../spec/partition';
 import type { Schema } from '../../spec/types';
 import { compareBytes, compareStrings } from '../../spec/values';
 import { RollingWriter, type WriteOptions } from './rolling';
@@ -65,10 +66,8 @@ export async function writePositionDeletes(
   }
   const layout = { content: 'position-deletes', schema: SCHEMA, modes: () => Infinity } as const;
   const writer = new RollingWriter(table, layout, job, options);
-  const byPartition = metadata.properties.get('write.delete.granularity')?.toLowerCase() === 'partition';
-  const scopes = groupBy(deletes, ({ file }) =>
-    byPartition ? `${file.specId} ${partitionKey(file.partition)}` : file.filePath,
-  );
+  const byPartition = deletesByPartition(metadata.properties);
+  const scopes = groupBy(deletes, ({ file }) => (byPartition ? partitionOf(file) : file.filePath));
   for (const scope of scopes.values()) {
     const { specId, partition } = scope[0].file;
     const target = { spec: specById(metadata, specId), partition };

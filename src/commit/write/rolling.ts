@@ -6,6 +6,7 @@ import { slice } from '../../formats/columns/select';
 import type { EncodedBlock, Format } from '../../formats/format';
 import { loadFormat } from '../../formats/registry';
 import type { Job } from '../../runtime/job';
+import { MIB } from '../../spec/amounts';
 import { BergyError } from '../../spec/errors';
 import type { DataFile, FileContent } from '../../spec/files';
 import { stringifyJson } from '../../spec/json';
@@ -18,7 +19,6 @@ import { fileMetrics, type MetricsModes } from './metrics';
 import { writeSettings, type WriteSettings } from './settings';
 import { encodeTask } from './tasks';
 
-const MIB = 1024 * 1024;
 /** A reader decodes a row group in one piece, so these hold whatever the table asks for. */
 const MAX_GROUP_ROWS = 128 * 1024;
 const MAX_GROUP_SIZE = 48 * MIB;

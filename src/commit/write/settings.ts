@@ -1,12 +1,10 @@
 // The table properties that shape new files.
-import { numberProperty } from '../../catalog/properties';
+import { DATA_FILE_SIZE, DELETE_FILE_SIZE, numberProperty, targetSize } from '../../catalog/properties';
 import type { WriteProperties } from '../../formats/format';
 import { FORMATS } from '../../formats/registry';
 import { BergyError } from '../../spec/errors';
 import type { FileContent, FileFormat } from '../../spec/files';
 import type { Properties } from '../../spec/model';
-
-const MIB = 1024 * 1024;
 
 export interface WriteSettings {
   readonly format: FileFormat;
@@ -44,10 +42,7 @@ export function writeSettings(table: Properties, content: FileContent, uuid: str
   return {
     format: name,
     blockSize: blockProperty ? properties.size(blockProperty, usualBlockSize) : usualBlockSize,
-    targetFileSize:
-      content === 'data'
-        ? properties.size('target-file-size-bytes', 512 * MIB)
-        : properties.size('delete.target-file-size-bytes', 64 * MIB),
+    targetFileSize: targetSize(table, content === 'data' ? DATA_FILE_SIZE : DELETE_FILE_SIZE),
     properties,
   };
 }

@@ -3,11 +3,12 @@ import type { Table } from '../../catalog/table';
 import type { Batch } from '../../formats/columns/batch';
 import { pack } from '../../formats/columns/packed';
 import { concat, slice, take } from '../../formats/columns/select';
-import { buffersOfBlock, openDataFile } from '../../formats/data-file';
+import { openDataFile } from '../../formats/data-file';
 import { assembleFile, type EncodedRowGroup, type EncodeOptions } from '../../formats/parquet/encode';
 import type { Job } from '../../runtime/job';
 import { FileProjector } from '../../scan/project';
-import { decodeBlockTask } from '../../scan/read-tasks';
+import { decodeInWorker } from '../../scan/read-tasks';
+import { MIB } from '../../spec/amounts';
 import type { DataFile } from '../../spec/files';
 import { currentSchema, currentSortOrder } from '../../spec/metadata';
 import type { NestedField } from '../../spec/types';
@@ -16,7 +17,6 @@ import type { Target, WriteOptions } from './rolling';
 import { encodeTask, sortTask, type SortKey } from './tasks';
 import { transformed } from './transformed';
 
-const MIB = 1024 * 1024;
 /** A merge holds about two pieces of each run. */
 const PIECE_SIZE = MIB;
 const LEAST_PIECES_AT_ONCE = 8;
@@ -120,7 +120,7 @@ export class Sorter {
   }
 
   private async piecesOf({ file }: Run): Promise<(() => Promise<Batch>)[]> {
-    const { codecs, signal } = this.job;
+    const { signal } = this.job;
     // These reads are no part of the statement's scans, so no meter counts them.
     const opened = await openDataFile(this.table.io, file, { signal });
     const projector = new FileProjector(opened.stored, { location: file.filePath });
@@ -129,7 +129,7 @@ export class Sorter {
     for await (const block of opened.stored.blocks()) {
       pieces.push(async () => {
         const bytes = await opened.fetch(block, projections);
-        return codecs.run(decodeBlockTask, bytes, { signal, transfer: buffersOfBlock(bytes) });
+        return decodeInWorker(bytes, this.job);
       });
     }
     return pieces;

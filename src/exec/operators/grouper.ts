@@ -3,6 +3,7 @@ import type { Batch, Column, Values } from '../../formats/columns/batch';
 import { encodingOf, type Encoding } from '../../formats/columns/dictionary';
 import { wordsOf } from '../../formats/columns/words';
 import { free } from '../../spec/bytes';
+import { sumOf } from '../../spec/collections';
 import { BergyError } from '../../spec/errors';
 import type { Value } from '../../spec/values';
 import { keyFunction } from '../compare';
@@ -205,7 +206,7 @@ export class Grouper {
 
   /** Of the tables, and of a copy of each group's key. */
   get weight(): number {
-    return this.encoders.reduce((sum, { weight }) => sum + weight + this.size * KEY_WEIGHT, 0);
+    return sumOf(this.encoders, ({ weight }) => weight + this.size * KEY_WEIGHT);
   }
 
   /** Each row's group, and the rows that started a group. */

@@ -1,3 +1,4 @@
+import { sumOf } from '../../spec/collections';
 import { rangeLength } from '../operators/streaming';
 import type { Plan } from '../plan/plan';
 import { conjunctsOf } from '../plan/scalar';
@@ -26,7 +27,7 @@ export function estimateRows(plan: Plan): number {
     case 'limit':
       return Math.min(inputs[0], plan.limit);
     case 'union':
-      return inputs.reduce((sum, rows) => sum + rows, 0);
+      return sumOf(inputs, (rows) => rows);
     case 'join':
       return plan.type === 'semi' || plan.type === 'anti' ? inputs[0] : Math.max(...inputs);
     default:

@@ -1,7 +1,8 @@
 // Variants from JSON and as JSON, by Spark's rules.
 import { scalar, type VariantNode, type VariantScalar } from '../../formats/variant/model';
+import { toBase64 } from '../../spec/bytes';
 import { doubleText, floatText } from '../../spec/float-text';
-import { formatDate, formatDecimal, formatTime, formatTimestamp, toBase64 } from '../../spec/text';
+import { formatDate, formatDecimal, formatTime, formatTimestamp } from '../../spec/text';
 import { isNanos } from '../../spec/types';
 import { digitCount, MAX_PRECISION } from '../decimal';
 import { floatingJson, quoteJson, type Json, type JsonNumber } from '../functions/json/tree';

@@ -1,5 +1,6 @@
 // The type that Spark infers for what a variant holds.
 import type { VariantNode } from '../../formats/variant/model';
+import { quoteField } from '../../spec/quote';
 import { isFloating } from '../../spec/types';
 import { compareStrings } from '../../spec/values';
 import { isDatetime, widerType } from '../coercion';
@@ -53,6 +54,5 @@ export function schemaOf(node: VariantNode): DataType {
 export function schemaText(type: DataType): string {
   if (type.kind === 'list') return `ARRAY<${schemaText(type.element)}>`;
   if (type.kind !== 'struct') return type.kind === 'uuid' ? 'UUID' : typeName(type).toUpperCase();
-  const quote = (name: string): string => (/^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replaceAll('`', '``')}\``);
-  return `OBJECT<${type.fields.map((field) => `${quote(field.name)}: ${schemaText(field.type)}`).join(', ')}>`;
+  return `OBJECT<${type.fields.map((field) => `${quoteField(field.name)}: ${schemaText(field.type)}`).join(', ')}>`;
 }

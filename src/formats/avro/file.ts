@@ -1,6 +1,7 @@
 // A data or delete file in Avro. It has no index, so its blocks are found by reading it, a window at a time.
 import type { FileIO, IoContext } from '../../io/file-io';
 import { formatCount } from '../../spec/amounts';
+import { sumOf } from '../../spec/collections';
 import { BergyError, hasCode } from '../../spec/errors';
 import { checkUnpacked, MAX_UNPACKED } from '../../spec/limits';
 import { compareBytes } from '../../spec/values';
@@ -67,7 +68,7 @@ function describe({ metadata }: AvroHeader, blocks: readonly Extent[]): FileDesc
     ['avro.codec', 'How each block is compressed.'],
     ['iceberg.schema', "The table's schema when the file was written."],
   ]);
-  const rows = formatCount(blocks.reduce((sum, block) => sum + block.rowCount, 0));
+  const rows = formatCount(sumOf(blocks, (block) => block.rowCount));
   return {
     header: [
       ...[...metadata].map(([name, value]) => ({ name, value, explanation: explanations.get(name) })),

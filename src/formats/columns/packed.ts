@@ -1,4 +1,5 @@
 // Rows on their way to a file. Numbers and text lie in buffers, which move between workers without a copy.
+import { sumOf } from '../../spec/collections';
 import type { NestedField, Type } from '../../spec/types';
 import type { Value } from '../../spec/values';
 import { encodeUtf8Into } from '../bytes/utf8';
@@ -155,7 +156,7 @@ export function slicePacked(rows: Packed, start: number, end: number): Packed {
 
 function concatText(parts: readonly TextColumn[], length: number): TextColumn {
   const offsets = new Int32Array(parts.reduce((sum, { texts }) => sum + texts.offsets.length - 1, 1));
-  const data = new Uint8Array(parts.reduce((sum, { texts }) => sum + texts.data.length, 0));
+  const data = new Uint8Array(sumOf(parts, ({ texts }) => texts.data.length));
   const codes = parts.some((part) => part.codes) ? new Int32Array(length) : null;
   const nulls = parts.some((part) => part.nulls) ? new Uint8Array(length) : null;
   let [row, first] = [0, 0];
@@ -175,7 +176,7 @@ function concatText(parts: readonly TextColumn[], length: number): TextColumn {
 /** There is at least one part, and none is empty. */
 export function concatPacked(parts: readonly Packed[]): Packed {
   if (parts.length === 1) return parts[0];
-  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const length = sumOf(parts, (part) => part.length);
   const columns = parts[0].columns.map((first, i) => {
     if (isText(first))
       return concatText(

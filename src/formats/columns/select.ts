@@ -1,4 +1,5 @@
 // Picking and joining rows of batches.
+import { sumOf } from '../../spec/collections';
 import type { Value } from '../../spec/values';
 import type { Batch, Column, Values } from './batch';
 import { wordsOf } from './words';
@@ -91,7 +92,7 @@ export function concatColumns(parts: readonly Column[], length: number): Column 
 export function concat(all: readonly Batch[], width: number): Batch {
   const batches = all.filter((batch) => batch.length > 0);
   if (batches.length === 1) return batches[0];
-  const length = batches.reduce((sum, batch) => sum + batch.length, 0);
+  const length = sumOf(batches, (batch) => batch.length);
   const columnAt = (i: number): Column =>
     concatColumns(
       batches.map((batch) => batch.columns[i]),

@@ -1,4 +1,5 @@
 // Counts and bounds of a primitive column.
+import { sumOf } from '../../spec/collections';
 import { comparator, compareUuidsSigned } from '../../spec/compare';
 import { truncateString } from '../../spec/transforms';
 import type { PrimitiveType } from '../../spec/types';
@@ -51,8 +52,8 @@ export function mergeSummaries(parts: readonly ColumnSummary[], type: PrimitiveT
   const bounds = parts.flatMap(({ lower, upper }) => (lower === undefined ? [] : [lower, upper!]));
   return {
     ...(parts.some((part) => part.unbounded) ? { unbounded: true } : summarize({ values: bounds, nulls: null }, type)),
-    nullCount: parts.reduce((sum, part) => sum + part.nullCount, 0),
-    nanCount: parts.reduce((sum, part) => sum + part.nanCount, 0),
+    nullCount: sumOf(parts, (part) => part.nullCount),
+    nanCount: sumOf(parts, (part) => part.nanCount),
   };
 }
 

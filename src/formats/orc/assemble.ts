@@ -1,6 +1,7 @@
 // Joins stripes into a file.
 import { version } from '../../../package.json';
 import { concatBytes } from '../../spec/bytes';
+import { sumOf } from '../../spec/collections';
 import type { NestedField } from '../../spec/types';
 import { encodeUtf8 } from '../bytes/utf8';
 import type { AssembledFile } from '../format';
@@ -56,7 +57,7 @@ export async function assembleFile(
     stripes: places,
     types: nodes.map((node) => typeMessage(node, plain)),
     metadata: [...keyValues].map(([name, value]) => ({ name, value: encodeUtf8(value) })),
-    numberOfRows: stripes.reduce((sum, stripe) => sum + stripe.rowCount, 0),
+    numberOfRows: sumOf(stripes, (stripe) => stripe.rowCount),
     statistics: statisticsOver(stripes),
     rowIndexStride: ROW_INDEX_STRIDE,
     writer: UNKNOWN_WRITER,

@@ -1,5 +1,6 @@
 // A file's tail and stripe footers, for the file viewer.
 import { formatBytes, formatCount } from '../../spec/amounts';
+import { sumOf } from '../../spec/collections';
 import type { Detail, FileDescription, ShowValue } from '../format';
 import { leafNames, leavesOf } from '../stored';
 import { ENCODINGS, STREAM_KINDS, WRITERS } from './messages';
@@ -26,7 +27,7 @@ function columnDetails(
   const [min, max] = [lower, upper].map((bound) => (bound === undefined ? null : show(leaf.type, bound)));
   const count = stats?.numberOfValues;
   return {
-    value: formatBytes(streams.reduce((sum, { length = 0 }) => sum + length, 0)),
+    value: formatBytes(sumOf(streams, ({ length = 0 }) => length)),
     children: details([
       ['field_id', leaf.id?.toString(), 'The Iceberg field that this column holds.'],
       ['encoding', ENCODINGS[footer.columns?.[leaf.column]?.kind ?? 0], 'How values are laid out before compression.'],

@@ -1,5 +1,6 @@
 // Encodes a batch as one stripe.
 import { concatBytes } from '../../spec/bytes';
+import { sumOf } from '../../spec/collections';
 import { isPrimitive, type NestedField, type PrimitiveType } from '../../spec/types';
 import type { Batch, Column, Values } from '../columns/batch';
 import { fieldColumn, flatten } from '../columns/nested';
@@ -59,7 +60,7 @@ function withoutNulls({ column, ends }: Entries): { values: Values; ends: readon
   return { values: takeColumn(column, rows.subarray(0, count)).values, ends: kept };
 }
 
-function sumOf(values: Values | undefined, start: number, end: number): number {
+function columnSum(values: Values | undefined, start: number, end: number): number {
   let sum = 0;
   for (let i = start; values && i < end; i++) sum += Number(values[i]);
   return sum;
@@ -119,7 +120,7 @@ class StripeWriter {
       const summary = leaf ? summarize({ values: values.slice(start, end), nulls: null }, leaf) : { nanCount: 0 };
       // A filter sees a field of a null struct as null, and Java asks only the field's own statistics.
       const nullCount = all[group] - (all[group - 1] ?? 0) - (end - start);
-      return { count: end - start, summary: { ...summary, nullCount }, sum: sumOf(summed, start, end) };
+      return { count: end - start, summary: { ...summary, nullCount }, sum: columnSum(summed, start, end) };
     });
     const entry = groups.map((tally, group) => ({
       positions: plain.flatMap(({ starts }, i) =>
@@ -135,7 +136,7 @@ class StripeWriter {
 
     const bloomEncoding = filters ? UTC_BLOOM_FILTER : undefined;
     this.encodings.push({ kind: ENCODINGS.indexOf(own.encoding), dictionarySize: own.dictionarySize, bloomEncoding });
-    const bytesOnDisk = packed.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    const bytesOnDisk = sumOf(packed, ({ bytes }) => bytes.length);
     const tally = { ...mergeTallies(groups, type), bytesOnDisk };
     this.tallies.push(tally);
     if (!field || !leaf) return;
@@ -173,7 +174,7 @@ export async function encodeStripe(
     columns: writer.encodings,
     writerTimezone: 'UTC',
   });
-  const [indexLength, dataLength] = [index, data].map((part) => part.reduce((sum, { bytes }) => sum + bytes.length, 0));
+  const [indexLength, dataLength] = [index, data].map((part) => sumOf(part, ({ bytes }) => bytes.length));
   const bytes = concatBytes([...streams.map((stream) => stream.bytes), packStream(footer, pack).bytes]);
   return { rowCount, bytes, indexLength, dataLength, tallies, summaries, columnSizes };
 }

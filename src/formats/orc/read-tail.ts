@@ -1,4 +1,5 @@
 // The end of a file: its postscript, its footer and the statistics of its stripes.
+import { sumOf } from '../../spec/collections';
 import { BergyError } from '../../spec/errors';
 import type { StoredField } from '../stored';
 import { unpacker, type Compression } from './codecs';
@@ -114,7 +115,7 @@ export async function readTail(tail: Uint8Array, fileLength: number): Promise<Or
     decodeMessage(METADATA, section(tail.length - size, metadataLength)),
     fileLength - size,
   );
-  const rowCount = stripes.reduce((sum, stripe) => sum + stripe.rowCount, 0);
+  const rowCount = sumOf(stripes, (stripe) => stripe.rowCount);
   if (rowCount !== (footer.numberOfRows ?? rowCount))
     throw new BergyError('CORRUPT', 'its stripes do not add up to its rows');
   const { writer = 0, softwareVersion, rowIndexStride = 0, types = [], statistics = [] } = footer;

@@ -1,5 +1,6 @@
 // The streams of a primitive column, from its values without the nulls.
 import { concatBytes } from '../../spec/bytes';
+import { sumOf } from '../../spec/collections';
 import { floorDiv, uuidToBytes } from '../../spec/text';
 import { type DecimalType, isNanos, isTimestamp, type PrimitiveType } from '../../spec/types';
 import { compareStrings } from '../../spec/values';
@@ -50,7 +51,7 @@ function direct(data: Uint8Array, lengths: Float64Array, ends: Ends): LeafStream
 }
 
 function joinStrings(strings: readonly string[]): { data: Uint8Array; lengths: Float64Array } {
-  const data = new Uint8Array(3 * strings.reduce((sum, text) => sum + text.length, 0));
+  const data = new Uint8Array(3 * sumOf(strings, (text) => text.length));
   const lengths = new Float64Array(strings.length);
   let at = 0;
   for (let i = 0; i < strings.length; i++) at += lengths[i] = encodeUtf8Into(strings[i], data, at) - at;

@@ -1,4 +1,5 @@
 // The statistics of a row group, a stripe or a file. A reader passes over bounds that are left out.
+import { sumOf } from '../../spec/collections';
 import { floorDiv, formatDecimal } from '../../spec/text';
 import { isPrimitive, isTimestamp, type PrimitiveType, type Type } from '../../spec/types';
 import { mergeSummaries, truncateLower, truncateUpper, type ColumnSummary } from '../columns/summary';
@@ -20,7 +21,7 @@ export interface Tally {
 }
 
 export function mergeTallies(parts: readonly Tally[], type: Type): Tally {
-  const total = (of: (part: Tally) => number): number => parts.reduce((sum, part) => sum + of(part), 0);
+  const total = (of: (part: Tally) => number): number => sumOf(parts, (part) => of(part));
   const summaries = parts.map((part) => part.summary);
   return {
     count: total((part) => part.count),

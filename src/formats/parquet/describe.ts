@@ -1,5 +1,6 @@
 // A footer, for the file viewer.
 import { formatBytes, formatCount } from '../../spec/amounts';
+import { sumOf } from '../../spec/collections';
 import { toHex } from '../../spec/text';
 import type { Detail, FileDescription, ShowValue } from '../format';
 import { leafNames, leavesOf } from '../stored';
@@ -40,7 +41,7 @@ function chunkFields(chunk: ColumnChunk, leaf: LeafNode, show: ShowValue): Detai
 
 export function describeFooter({ fields, rowGroups, createdBy }: Footer, show: ShowValue): FileDescription {
   const names = leafNames(fields);
-  const rows = rowGroups.reduce((sum, group) => sum + group.rowCount, 0);
+  const rows = sumOf(rowGroups, (group) => group.rowCount);
   return {
     header: [
       { name: 'created_by', value: createdBy ?? null, explanation: 'The library that wrote the file.' },
@@ -49,7 +50,7 @@ export function describeFooter({ fields, rowGroups, createdBy }: Footer, show: S
     blockName: 'Row group',
     blocks: rowGroups.map(({ rowCount, chunks }) => ({
       rowCount,
-      size: chunks.reduce((sum, chunk) => sum + chunk.size, 0),
+      size: sumOf(chunks, (chunk) => chunk.size),
       details: () =>
         leavesOf(fields).map((leaf, i) => ({
           name: names[i],

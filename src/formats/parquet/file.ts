@@ -1,5 +1,6 @@
 // A data or delete file in Parquet, opened for ranged reads.
 import type { FileIO, IoContext } from '../../io/file-io';
+import { sumOf } from '../../spec/collections';
 import { damaged } from '../bytes/damage';
 import type { Block, FileRef, StoredFile } from '../format';
 import { leavesOf } from '../stored';
@@ -40,8 +41,8 @@ export async function openParquet(
     sizeOf(projections) {
       const chunks = leavesOf(storedFields(projections)).map((leaf) => group.chunks[leaf.column]);
       return {
-        stored: chunks.reduce((sum, chunk) => sum + chunk.size, 0),
-        decoded: chunks.reduce((sum, chunk) => sum + chunk.uncompressedSize + 8 * chunk.valueCount, 0),
+        stored: sumOf(chunks, (chunk) => chunk.size),
+        decoded: sumOf(chunks, (chunk) => chunk.uncompressedSize + 8 * chunk.valueCount),
       };
     },
     async fetch(projections) {

@@ -1,4 +1,5 @@
 // Parquet, as a format of data and delete files.
+import { MIB } from '../../spec/amounts';
 import { indexSchema, type IndexedField } from '../../spec/schema';
 import { isPrimitive, type Schema } from '../../spec/types';
 import { hasBounds } from '../columns/summary';
@@ -9,8 +10,6 @@ import { assembleFile, encodeRowGroup, type Compression, type EncodedRowGroup, t
 import { openParquet } from './file';
 import type { LeafNode } from './model';
 import { parquetSchema } from './write-schema';
-
-const MIB = 1024 * 1024;
 
 const COMPRESSIONS = new Map<string, Compression>([
   ['zstd', 'ZSTD'],

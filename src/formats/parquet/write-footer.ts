@@ -1,4 +1,5 @@
 // Writes FileMetaData, with lists and maps in their standard layout. The numbers are those of parquet.thrift.
+import { sumOf } from '../../spec/collections';
 import { ByteWriter } from '../bytes/writer';
 import { leavesOf } from '../stored';
 import {
@@ -109,7 +110,7 @@ function chunkOf(chunk: ColumnChunk, leaf: LeafNode, path: Thrift): Thrift {
 }
 
 function total<T>(items: readonly T[], measure: (item: T) => number): Thrift {
-  return i64(items.reduce((sum, item) => sum + measure(item), 0));
+  return i64(sumOf(items, (item) => measure(item)));
 }
 
 /** Everything that follows the last row group. */

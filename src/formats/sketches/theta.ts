@@ -83,3 +83,6 @@ export function serialize(sketch: Sketch): Uint8Array {
   for (let i = 0; i < count; i++) view.setBigInt64(8 * (preambleLongs + i), sketch[i], true);
   return bytes;
 }
+
+/** The type of a Puffin blob that holds one. */
+export const THETA_BLOB_TYPE = 'apache-datasketches-theta-v1';

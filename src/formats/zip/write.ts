@@ -1,5 +1,6 @@
 // Writes a zip as a stream. fflate cannot write Zip64, without which a zip ends at 65,535 files and 4 GiB.
 import { formatBytes, formatCount } from '../../spec/amounts';
+import { sumOf } from '../../spec/collections';
 import { BergyError } from '../../spec/errors';
 import { crc32 } from '../compression/crc32';
 import { LARGEST_ENTRY, MOST_ENTRIES, SIGNATURES, STORED, TOO_LARGE } from './layout';
@@ -43,7 +44,7 @@ type Field = readonly [bytes: 2 | 4 | 8, value: number] | Uint8Array;
 
 function pack(fields: readonly Field[]): Uint8Array<ArrayBuffer> {
   const lengthOf = (field: Field): number => (field instanceof Uint8Array ? field.length : field[0]);
-  const bytes = new Uint8Array(fields.reduce((sum, field) => sum + lengthOf(field), 0));
+  const bytes = new Uint8Array(sumOf(fields, (field) => lengthOf(field)));
   let at = 0;
   for (const field of fields) {
     if (field instanceof Uint8Array) bytes.set(field, at);

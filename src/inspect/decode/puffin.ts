@@ -2,6 +2,7 @@
 import { readBlob, readPuffinFooter, type StoredBlob } from '../../formats/puffin/container';
 import { DELETION_VECTOR_TYPE, readDeletionVector } from '../../formats/puffin/deletion-vector';
 import { cardinalityOf, type Runs } from '../../formats/puffin/roaring';
+import { THETA_BLOB_TYPE } from '../../formats/sketches/theta';
 import { DELETE_FILE_PATH, DELETE_FILE_POS, POSITION_COLUMN } from '../../scan/metadata-columns';
 import { formatBytes, formatCount, plural } from '../../spec/amounts';
 import { sumOf } from '../../spec/collections';
@@ -11,7 +12,6 @@ import type { DecodedField, DecodedRecord, FileRow, FileRowPage } from '../api/f
 import { faultOf } from '../faults';
 import { resultColumns } from './rows';
 
-const THETA_TYPE = 'apache-datasketches-theta-v1';
 const RUNS_SHOWN = 40;
 const BYTES_SHOWN = 48;
 
@@ -71,7 +71,7 @@ function contentFields(file: Uint8Array, blob: StoredBlob, location: string): De
     if (blob.type === DELETION_VECTOR_TYPE) return vectorFields(readDeletionVector(bytes, location));
     const start = `${toHex(bytes.subarray(0, BYTES_SHOWN))}${bytes.length > BYTES_SHOWN ? '…' : ''}`;
     return (
-      (blob.type === THETA_TYPE && sketchFields(bytes)) || [
+      (blob.type === THETA_BLOB_TYPE && sketchFields(bytes)) || [
         { name: 'bytes', value: start, explanation: 'In hexadecimal.' },
       ]
     );
@@ -104,7 +104,7 @@ export function puffinView(file: Uint8Array, location: string, nameOf?: (fieldId
       const columns = blob.fields.map(fieldText).join(', ');
       const [rows, ndv] = [blob.properties.get('cardinality'), blob.properties.get('ndv')];
       return {
-        title: blob.type === THETA_TYPE ? `Theta sketch of ${columns}` : `${blob.type} at byte ${blob.offset}`,
+        title: blob.type === THETA_BLOB_TYPE ? `Theta sketch of ${columns}` : `${blob.type} at byte ${blob.offset}`,
         summary: [rows && `${rows} deleted`, ndv && `${ndv} distinct`, formatBytes(blob.length)]
           .filter(Boolean)
           .join(', '),

@@ -1,7 +1,7 @@
 // The rows of one file as they are stored, and the delete files that hide them.
 import { rowsOf, type Batch } from '../../formats/columns/batch';
 import { concat } from '../../formats/columns/select';
-import { buffersOfBlock, rowCountOf, type OpenFile } from '../../formats/data-file';
+import { type OpenFile, rowCountOf } from '../../formats/data-file';
 import { isLive, mapFiles } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
 import { dataFileContext } from '../../scan/constants';
@@ -9,7 +9,8 @@ import { DeleteLoader } from '../../scan/delete-loader';
 import { keyMatcher } from '../../scan/equality-keys';
 import { planOfTasks } from '../../scan/plan';
 import { FileProjector } from '../../scan/project';
-import { decodeBlockTask } from '../../scan/read-tasks';
+import { decodeInWorker } from '../../scan/read-tasks';
+import { toArray } from '../../spec/collections';
 import { currentSchema, currentSnapshot, schemaOfSnapshot } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
 import { childFields, withChildFields } from '../../spec/schema';
@@ -58,14 +59,8 @@ export async function* storedRows(
     first += block.rowCount;
     if (start >= end) continue;
     const bytes = { ...(await file.fetch(block, projections)), offset: start, rowCount: end - start };
-    yield await job.codecs.run(decodeBlockTask, bytes, { signal: job.signal, transfer: buffersOfBlock(bytes) });
+    yield await decodeInWorker(bytes, job);
   }
-}
-
-async function collect(batches: AsyncIterable<Batch>): Promise<Batch[]> {
-  const all: Batch[] = [];
-  for await (const batch of batches) all.push(batch);
-  return all;
 }
 
 async function rowPage(
@@ -76,7 +71,7 @@ async function rowPage(
   job: Job,
 ): Promise<FileRowPage> {
   const encode = rowEncoder(fields);
-  const rows = (await collect(storedRows(file, projector, fields, range, job))).flatMap(rowsOf);
+  const rows = (await toArray(storedRows(file, projector, fields, range, job))).flatMap(rowsOf);
   return {
     columns: resultColumns(fields),
     items: rows.map((row, i) => ({ position: range.offset + i, values: encode(row), deletedBy: [] })),
@@ -115,7 +110,7 @@ export async function dataRows(
 
   const keysByColumns = new Map<string, Promise<Batch>>();
   const readKeys = async (fields: readonly NestedField[]): Promise<Batch> =>
-    concat(await collect(storedRows(file, projector, fields, range, job)), fields.length);
+    concat(await toArray(storedRows(file, projector, fields, range, job)), fields.length);
   const hidden = await mapFiles(applying, job, async ({ dataFile }) => {
     const task = { file: entry.dataFile, sequenceNumber: entry.sequenceNumber, deletes: [dataFile] };
     const { positions, keySets } = await new DeleteLoader(planOfTasks(table, schema, [task]), job, job).load(task);

@@ -2,12 +2,12 @@
 import { liveFileCount } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
 import { sumOf } from '../../spec/collections';
-import type { ManifestFile } from '../../spec/files';
+import { contentSize, type ManifestFile } from '../../spec/files';
 import { ancestorsOf, currentSnapshot, snapshotById, snapshotOfRef } from '../../spec/metadata';
 import type { Snapshot, TableMetadata } from '../../spec/model';
 import type { SnapshotBrief, TableFileRef } from '../api/common';
 import type { LayerChange, LayerChanges, LayerDelta } from '../api/graph';
-import { fileDifference, manifestDifference, manifestsOf, sizeOf, withContent, type Listed } from '../contents';
+import { fileDifference, type Listed, manifestDifference, manifestsOf, withContent } from '../contents';
 import { Faults } from '../faults';
 import { definitionChanges } from '../history/definition';
 import { briefOf, lineageOf } from '../history/lineage';
@@ -78,7 +78,7 @@ export async function layerChanges(before: Subject | undefined, after: Subject, 
       layer(
         own(entries),
         (each) => contentRef(table, each.dataFile, snapshot?.snapshotId, each.manifest.manifestPath),
-        (each) => sizeOf(each.dataFile),
+        (each) => contentSize(each.dataFile),
       );
     const reused =
       own(files.kept).length + sumOf(withContent(manifests.kept, content), (each) => liveFileCount(each) ?? NaN);

@@ -3,21 +3,17 @@ import { isLive } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
 import { groupBy } from '../../spec/collections';
 import { tupleComparator } from '../../spec/compare';
-import type { DataFile } from '../../spec/files';
+import { contentSize } from '../../spec/files';
 import { snapshotById } from '../../spec/metadata';
 import type { TableMetadata } from '../../spec/model';
-import { partitionKey } from '../../spec/partition';
+import { partitionOf } from '../../spec/partition';
 import type { Change, Range } from '../api/common';
 import type { FileNode, FilePage, FileScope, PartitionGroup, PartitionPage } from '../api/graph';
-import { entriesIn, isData, manifestsOf, sizeOf, totalsOf, type Listed } from '../contents';
+import { entriesIn, isData, type Listed, manifestsOf, totalsOf } from '../contents';
 import { Faults } from '../faults';
 import { briefOf } from '../history/lineage';
 import { contentRef, pageOf, snapshotOf, type Subject } from '../subject';
 import { partitionLabel, partitionTypes } from '../wording';
-
-export function groupKey({ specId, partition }: DataFile): string {
-  return `${specId}/${partitionKey(partition)}`;
-}
 
 function changeOf({ status, snapshotId }: Listed, at: bigint): Change {
   if (status === 'deleted') return 'dropped';
@@ -42,7 +38,7 @@ export function fileNode(
       ? contentRef(table, file, before.snapshotId)
       : contentRef(table, file, snapshotId, manifest.manifestPath),
     format: file.fileFormat,
-    bytes: sizeOf(file),
+    bytes: contentSize(file),
     records: file.recordCount,
     specId: file.specId,
     partition: partitionLabel(metadata, file),
@@ -60,7 +56,7 @@ async function entriesOfScope(table: Subject, scope: FileScope, job: Job, faults
   return (await entriesIn(table, manifests, job, faults)).filter(
     (entry) =>
       (isLive(entry) || (manifest !== undefined && entry.snapshotId === snapshotId)) &&
-      (partition === undefined || groupKey(entry.dataFile) === partition),
+      (partition === undefined || partitionOf(entry.dataFile) === partition),
   );
 }
 
@@ -78,7 +74,7 @@ export function partitionGroup(
   const [{ dataFile }] = entries;
   const live = entries.filter(isLive);
   return {
-    key: groupKey(dataFile),
+    key: partitionOf(dataFile),
     label: partitionLabel(metadata, dataFile),
     specId: dataFile.specId,
     data: totalsOf(live.filter(isData)),
@@ -95,7 +91,7 @@ export async function partitionPage(table: Subject, scope: FileScope, range: Ran
     .sort(([a], [b]) => a - b)
     .flatMap(([specId, ofSpec]) => {
       const compare = tupleComparator(partitionTypes(table.metadata, specId));
-      const byValue = [...groupBy(ofSpec, ({ dataFile }) => groupKey(dataFile)).values()];
+      const byValue = [...groupBy(ofSpec, ({ dataFile }) => partitionOf(dataFile)).values()];
       return byValue.sort(([a], [b]) => compare(a.dataFile.partition, b.dataFile.partition));
     });
   const page = pageOf(groups, range, (group) => partitionGroup(table.metadata, group, scope.snapshotId));

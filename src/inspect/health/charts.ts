@@ -1,12 +1,14 @@
 // The figures behind the health charts.
 import { groupBy, sumOf } from '../../spec/collections';
 import { comparator } from '../../spec/compare';
+import { contentSize } from '../../spec/files';
 import { ancestorsOf, specById } from '../../spec/metadata';
+import { partitionOf } from '../../spec/partition';
 import type { Primitive } from '../../spec/values';
 import type { Clustering, Health } from '../api/analysis';
 import type { ColumnFacts } from '../columns';
-import { sizeOf, totalsOf } from '../contents';
-import { groupKey, partitionGroup } from '../graph/files';
+import { totalsOf } from '../contents';
+import { partitionGroup } from '../graph/files';
 import { briefOf } from '../history/lineage';
 import { totalCounts } from '../history/snapshots';
 import { specText, valueText } from '../wording';
@@ -38,7 +40,7 @@ export function fileSizes({ data, target }: Survey): Health['fileSizes'] {
       ),
     ),
   ];
-  const byBucket = groupBy(data, ({ dataFile }) => edges.findLastIndex((edge) => edge <= sizeOf(dataFile)));
+  const byBucket = groupBy(data, ({ dataFile }) => edges.findLastIndex((edge) => edge <= contentSize(dataFile)));
   return {
     targetBytes: target.value,
     buckets: edges.map((fromBytes, i) => {
@@ -58,7 +60,7 @@ export function partitionSizes({
   medianBytes,
   skew,
 }: Survey): Health['partitions'] {
-  const deletesIn = groupBy(deletes.entries, ({ dataFile }) => groupKey(dataFile));
+  const deletesIn = groupBy(deletes.entries, ({ dataFile }) => partitionOf(dataFile));
   return {
     count: partitions.length,
     medianBytes,
@@ -68,7 +70,7 @@ export function partitionSizes({
       .map(({ files }) =>
         partitionGroup(
           metadata,
-          [...files, ...(deletesIn.get(groupKey(files[0].dataFile)) ?? [])],
+          [...files, ...(deletesIn.get(partitionOf(files[0].dataFile)) ?? [])],
           snapshot!.snapshotId,
         ),
       ),

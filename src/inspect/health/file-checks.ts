@@ -1,11 +1,13 @@
 // Checks on the sizes of files, and on deletes.
+import { DELETE_FILE_SIZE, DELETE_GRANULARITY, deletesByPartition } from '../../catalog/properties';
 import { referencedDataFile } from '../../scan/plan-deletes';
-import { sizeOf, totalsOf, type Listed } from '../contents';
-import { groupKey } from '../graph/files';
-import { formatBytes, formatCount, plural } from '../../spec/amounts';
+import { contentSize } from '../../spec/files';
+import { partitionOf } from '../../spec/partition';
+import { type Listed, totalsOf } from '../contents';
+import { formatBytes, formatCount, MIB, plural } from '../../spec/amounts';
 import { groupBy, sumOf } from '../../spec/collections';
 import { call, options, setProperty, type Check } from './check';
-import { MIB, settingOf, type Survey } from './survey';
+import { settingOf, type Survey } from './survey';
 
 // The defaults of Iceberg's rewrite procedures.
 export const SMALL_SHARE = 0.75;
@@ -13,10 +15,8 @@ export const LARGE_SHARE = 1.8;
 const MIN_INPUT_FILES = 5;
 const DELETED_SHARE = 0.3;
 
-const GRANULARITY = 'write.delete.granularity';
-
-function smallByPartition(files: readonly Listed[], target: number, keyOf = groupKey): Listed[][] {
-  const small = files.filter(({ dataFile }) => sizeOf(dataFile) < SMALL_SHARE * target);
+function smallByPartition(files: readonly Listed[], target: number, keyOf = partitionOf): Listed[][] {
+  const small = files.filter(({ dataFile }) => contentSize(dataFile) < SMALL_SHARE * target);
   return [...groupBy(small, ({ dataFile }) => keyOf(dataFile)).values()];
 }
 
@@ -35,7 +35,7 @@ const smallFiles: Check = (survey) => {
   const { value: target, source } = survey.target;
   const isOld = ({ specId }: { specId: number }): boolean => specId !== survey.table.metadata.defaultSpecId;
   // A rewrite takes all files of older specs as one group, and splits their rows by the current spec.
-  const groups = smallByPartition(survey.data, target, (file) => (isOld(file) ? '' : groupKey(file))).filter(
+  const groups = smallByPartition(survey.data, target, (file) => (isOld(file) ? '' : partitionOf(file))).filter(
     (group) => group.length >= MIN_INPUT_FILES || (group.length > 1 && totalsOf(group).bytes > target),
   );
   const files = groups.flat();
@@ -61,7 +61,7 @@ const smallFiles: Check = (survey) => {
 
 const oversizedFiles: Check = (survey) => {
   const { value: target, source } = survey.target;
-  const files = survey.data.filter(({ dataFile }) => sizeOf(dataFile) > LARGE_SHARE * target);
+  const files = survey.data.filter(({ dataFile }) => contentSize(dataFile) > LARGE_SHARE * target);
   const { bytes } = totalsOf(files);
   return {
     check: 'oversized-files',
@@ -122,11 +122,11 @@ const manyDeleteFiles: Check = (survey) => {
 };
 
 const smallPositionDeletes: Check = (survey) => {
-  const { value: target, source } = settingOf(survey.table, 'write.delete.target-file-size-bytes', 64 * MIB);
+  const { value: target, source } = settingOf(survey.table, DELETE_FILE_SIZE);
   const own = survey.deletes.entries.filter(isPositionFile);
   const { formatVersion, properties } = survey.table.metadata;
   // Otherwise a rewrite makes a delete file for each data file again.
-  const regroups = formatVersion < 3 && properties.get(GRANULARITY)?.toLowerCase() !== 'partition';
+  const regroups = formatVersion < 3 && !deletesByPartition(properties);
   const groups = smallByPartition(own, target).filter((group) => group.length >= MIN_INPUT_FILES);
   const files = groups.flat();
   return {
@@ -138,7 +138,7 @@ const smallPositionDeletes: Check = (survey) => {
       severity: 'warning',
       evidence: `${plural(files.length, 'position delete file')} in ${plural(groups.length, 'partition')} total ${formatBytes(totalsOf(files).bytes)}.`,
       fix: [
-        ...(regroups ? [setProperty(survey, GRANULARITY, 'partition')] : []),
+        ...(regroups ? [setProperty(survey, DELETE_GRANULARITY, 'partition')] : []),
         call(survey, 'rewrite_position_delete_files'),
       ].join(';\n'),
       effect: `${formatVersion < 3 ? 'They are merged' : 'They become deletion vectors'}, and no data file is rewritten.${regroups ? ' From then on, one delete file covers a whole partition.' : ''}`,

@@ -1,19 +1,19 @@
 // Checks on partitioning, sorting and statistics.
-import { METRICS_COLUMN_PREFIX } from '../../catalog/properties';
+import { METRICS_COLUMN_PREFIX, writesAvro } from '../../catalog/properties';
 import { metricsModes } from '../../commit/write/metrics';
 import { groupBy, sumOf } from '../../spec/collections';
 import { currentSchema, currentSortOrder, currentSpec, specById } from '../../spec/metadata';
 import type { PartitionField } from '../../spec/model';
+import { partitionOf } from '../../spec/partition';
 import { quoteName, quoteParts } from '../../spec/quote';
 import { indexSchema } from '../../spec/schema';
 import { canTransform } from '../../spec/transforms';
 import type { ColumnFacts } from '../columns';
 import { totalsOf } from '../contents';
-import { groupKey } from '../graph/files';
-import { formatBytes, plural } from '../../spec/amounts';
+import { formatBytes, MIB, plural } from '../../spec/amounts';
 import { activeFields, partitionLabel } from '../wording';
 import { alter, setProperty, thenRewriteAll, type Check } from './check';
-import { MIB, type Survey, writesAvro } from './survey';
+import type { Survey } from './survey';
 
 const COARSER = new Map([
   ['hour', 'day'],
@@ -55,7 +55,7 @@ function medianOverBuckets({ table: { metadata }, partitions, medianBytes }: Sur
   const merged = groupBy(partitions, ({ files: [{ dataFile }] }) => {
     const { fields } = specById(metadata, dataFile.specId);
     const values = dataFile.partition.filter((_, i) => fields[i].transform.kind !== 'bucket');
-    return groupKey(values.length > 0 ? { ...dataFile, partition: values } : dataFile);
+    return partitionOf(values.length > 0 ? { ...dataFile, partition: values } : dataFile);
   });
   if (merged.size === partitions.length) return medianBytes;
   const sizes = [...merged.values()].map((each) => sumOf(each, ({ bytes }) => bytes)).sort((a, b) => a - b);
@@ -173,7 +173,8 @@ const missingBounds: Check = (survey) => {
         .map(({ name, filesWithoutBounds }) => `${name} has no bounds in ${plural(filesWithoutBounds, 'file')}.`)
         .join(' '),
       fix: thenRewriteAll(survey, [
-        ...(writesAvro(metadata) ? [setProperty(survey, 'write.format.default', 'parquet')] : []),
+        // An Avro file has no bounds, whatever the metrics mode.
+        ...(writesAvro(metadata.properties) ? [setProperty(survey, 'write.format.default', 'parquet')] : []),
         ...columns.map(({ name }) => setProperty(survey, METRICS_COLUMN_PREFIX + name, 'full')),
       ]),
       effect: 'Filters on those columns can skip files. Manifests grow a little.',

@@ -1,21 +1,20 @@
 // Checks on manifests, snapshots, refs and metadata files.
-import { booleanProperty } from '../../catalog/properties';
+import { booleanProperty, MANIFEST_SIZE } from '../../catalog/properties';
 import { sumOf } from '../../spec/collections';
 import { ancestorsOf } from '../../spec/metadata';
 import { quoteName } from '../../spec/quote';
-import { bytesOf } from '../storage';
-import { formatBytes, formatCount, plural } from '../../spec/amounts';
+import { DAY_MS, formatBytes, formatCount, plural } from '../../spec/amounts';
+import { bytesOf } from '../storage-use';
 import { instantText } from '../wording';
 import { alter, call, setProperty, type Check } from './check';
-import { MIB, settingOf, type Survey } from './survey';
+import { settingOf, type Survey } from './survey';
 
-const DAY_MS = 86_400_000;
 const MANY_SNAPSHOTS = 100;
 const DELETE_AFTER_COMMIT = 'write.metadata.delete-after-commit.enabled';
 
 const fragmentedManifests: Check = (survey) => {
   const { manifests } = survey;
-  const { value: target, source } = settingOf(survey.table, 'commit.manifest.target-size-bytes', 8 * MIB);
+  const { value: target, source } = settingOf(survey.table, MANIFEST_SIZE);
   const bytes = sumOf(manifests, ({ manifestLength }) => manifestLength);
   const needed = Math.ceil(bytes / target);
   return {
@@ -45,8 +44,8 @@ function expire(survey: Survey, beforeMs: number, retain: number): string {
 const oldSnapshots: Check = (survey) => {
   const { table, nowMs } = survey;
   const { snapshots, refs } = table.metadata;
-  const age = settingOf(table, 'history.expire.max-snapshot-age-ms', 5 * DAY_MS);
-  const least = settingOf(table, 'history.expire.min-snapshots-to-keep', 1).value;
+  const age = settingOf(table, { key: 'history.expire.max-snapshot-age-ms', usual: 5 * DAY_MS });
+  const least = settingOf(table, { key: 'history.expire.min-snapshots-to-keep', usual: 1 }).value;
   const retained = new Set(
     [...refs.values()].flatMap(({ type, snapshotId, minSnapshotsToKeep = least, maxSnapshotAgeMs = age.value }) =>
       ancestorsOf(table.metadata, snapshotId).filter(({ timestampMs }, i) =>

@@ -1,21 +1,19 @@
 // Everything that the health checks and charts are worked out from.
-import { numberProperty } from '../../catalog/properties';
+import { DATA_FILE_SIZE, numberProperty } from '../../catalog/properties';
 import type { Job } from '../../runtime/job';
 import { groupBy } from '../../spec/collections';
 import type { ManifestFile } from '../../spec/files';
 import { snapshotById } from '../../spec/metadata';
-import type { Snapshot, TableMetadata } from '../../spec/model';
+import type { Snapshot } from '../../spec/model';
+import { partitionOf } from '../../spec/partition';
 import type { Storage } from '../api/analysis';
 import { columnFacts, type ColumnFacts } from '../columns';
 import { liveFilesIn, manifestsOf, totalsOf, withContent, type Listed } from '../contents';
 import { schemaToRead } from '../decode/rows';
 import type { Faults } from '../faults';
 import { SnapshotDeletes } from '../graph/delete-links';
-import { groupKey } from '../graph/files';
 import { storageOf } from '../storage';
 import { type Subject } from '../subject';
-
-export const MIB = 2 ** 20;
 
 /** A threshold that a table property can set. */
 export interface Setting {
@@ -44,14 +42,9 @@ export interface Survey {
   readonly refs: Storage['refs'];
 }
 
-export function settingOf({ metadata }: Subject, key: string, fallback: number): Setting {
+export function settingOf({ metadata }: Subject, { key, usual }: { key: string; usual: number }): Setting {
   const value = numberProperty(metadata.properties, key, NaN);
-  return value > 0 ? { value, source: key } : { value: fallback, source: 'Iceberg' };
-}
-
-/** An Avro file has no bounds, whatever the metrics mode. */
-export function writesAvro({ properties }: TableMetadata): boolean {
-  return properties.get('write.format.default')?.toLowerCase() === 'avro';
+  return value > 0 ? { value, source: key } : { value: usual, source: 'Iceberg' };
 }
 
 export async function surveyOf(
@@ -67,7 +60,7 @@ export async function surveyOf(
   const data = await liveFilesIn(table, withContent(manifests, 'data'), job, faults);
   const deletes = await SnapshotDeletes.read(table, manifests, job, faults);
   const applied = new Set([...new Set(data.map((entry) => deletes.filesFor(entry)))].flat());
-  const partitions = [...groupBy(data, ({ dataFile }) => groupKey(dataFile)).values()]
+  const partitions = [...groupBy(data, ({ dataFile }) => partitionOf(dataFile)).values()]
     .map((files) => ({ files, bytes: totalsOf(files).bytes }))
     .sort((a, b) => b.bytes - a.bytes);
   const middle = (partitions.length - 1) / 2;
@@ -86,7 +79,7 @@ export async function surveyOf(
     partitions,
     medianBytes,
     skew: medianBytes > 0 ? partitions[0].bytes / medianBytes : 1,
-    target: settingOf(table, 'write.target-file-size-bytes', 512 * MIB),
+    target: settingOf(table, DATA_FILE_SIZE),
     columns,
     filtered,
     refs: heads.size > 1 ? (await storageOf(table, job, [...heads])).refs : [],

@@ -1,7 +1,7 @@
 // The life of one scan, told from its plan and from what reading it left behind.
-import { TRUE, type Expression, type Predicate } from '../../expr/expression';
+import { type Expression, TRUE } from '../../expr/expression';
 import { projectInclusive, projectPredicate } from '../../expr/project';
-import { mapPredicates, mergeLists, referencesOf } from '../../expr/rewrite';
+import { mapPredicates, mergeLists, predicatesOf, referencesOf } from '../../expr/rewrite';
 import { describeFilter } from '../../expr/wording';
 import type { RequestLog } from '../../runtime/request-log';
 import type { ScanPlan } from '../../scan/plan';
@@ -35,11 +35,6 @@ export interface RecordedScan {
   conditions(): PushedCondition[];
   /** This scan's own requests. Absent if the scan was only planned. */
   readonly log?: RequestLog;
-}
-
-function predicatesOf(filter: Expression): Predicate[] {
-  if ('term' in filter) return [filter];
-  return 'operands' in filter ? filter.operands.flatMap(predicatesOf) : [];
 }
 
 function specsOf({ table, manifests }: ScanPlan): PartitionSpec[] {

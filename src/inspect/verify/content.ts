@@ -12,7 +12,7 @@ import { type DataFile, isVector } from '../../spec/files';
 import { createNameMapping } from '../../spec/name-mapping';
 import { indexSchema, type IndexedField } from '../../spec/schema';
 import { fromBytes } from '../../spec/single-value';
-import { isPrimitive, type PrimitiveType, type Schema } from '../../spec/types';
+import { isPrimitive, isUnordered, type PrimitiveType, type Schema } from '../../spec/types';
 import type { Problem } from '../api/analysis';
 import { asOptional, storedRows } from '../decode/rows';
 import { accessorOf } from '../diff/keys';
@@ -23,8 +23,6 @@ import { verifyVector } from './vector';
 export type Report = (kind: Problem['kind'], detail: string) => void;
 
 const POSITION_SCHEMA: Schema = { schemaId: 0, fields: [DELETE_FILE_PATH, DELETE_FILE_POS], identifierFieldIds: [] };
-/** Their bounds are not values of the column, or writers disagree on their order. */
-const UNCOMPARED_KINDS = ['unknown', 'variant', 'geometry', 'geography', 'uuid'];
 const ROWS_AT_ONCE = 500_000;
 
 function checkColumn(
@@ -49,7 +47,8 @@ function checkColumn(
         `The manifest counts ${plural(claimed, noun)} in ${name}, and the file has ${formatCount(count)}.`,
       );
   }
-  if (UNCOMPARED_KINDS.includes(type.kind)) return;
+  // Writers disagree on the order of UUIDs.
+  if (isUnordered(type) || type.kind === 'uuid') return;
   const sides = [
     ['lower', file.lowerBounds, actual.lower, 1],
     ['upper', file.upperBounds, actual.upper, -1],

@@ -5,6 +5,7 @@ import { manifestColumns, ManifestEntries } from '../../manifest/entries';
 import { isLive, mapFiles, readManifestList } from '../../manifest/read';
 import { decodeManifestTask } from '../../manifest/tasks';
 import type { Job } from '../../runtime/job';
+import { groupBy, sumOf } from '../../spec/collections';
 import { comparator } from '../../spec/compare';
 import { isVector, type ManifestEntry, type ManifestFile } from '../../spec/files';
 import { schemaOfSnapshot, specById } from '../../spec/metadata';
@@ -19,7 +20,7 @@ import { identityOf, withContent } from '../contents';
 import { faultOf } from '../faults';
 import { lineageOf } from '../history/lineage';
 import { totalCounts } from '../history/snapshots';
-import { contentRef, fileRef, groupBy, listRef, sumOf, type Subject } from '../subject';
+import { contentRef, fileRef, listRef, type Subject } from '../subject';
 import { formatCount, plural } from '../../spec/amounts';
 import { verifyContent, type Report } from './content';
 

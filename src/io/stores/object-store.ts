@@ -1,4 +1,5 @@
 import { randomIds } from '../../runtime/ids';
+import { MIB } from '../../spec/amounts';
 import { BergyError, hasCode, type ErrorDetails } from '../../spec/errors';
 import type { Properties } from '../../spec/model';
 import type { Children, IoContext, ListedFile } from '../file-io';
@@ -27,7 +28,6 @@ interface Target extends Address {
   readonly sign?: Signer;
 }
 
-const MIB = 2 ** 20;
 const CONFLICT_ATTEMPTS = 5;
 
 /** S3, Google Cloud Storage and Azure Blob Storage, by their own schemes or by their URLs. Only S3 is written to. */

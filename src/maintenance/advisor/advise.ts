@@ -1,4 +1,5 @@
 // The layout advisor: which partitioning and order would let past queries skip the most, and how to get there.
+import { DATA_FILE_SIZE, targetSize } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import { referencesOf } from '../../expr/rewrite';
 import { activeFields, specText, termText } from '../../inspect/wording';
@@ -8,7 +9,6 @@ import { currentSchema, currentSnapshot, currentSortOrder, currentSpec } from '.
 import type { TableMetadata } from '../../spec/model';
 import { quoteName, quoteParts, quoteString } from '../../spec/quote';
 import { indexSchema } from '../../spec/schema';
-import { tableTargetSize } from '../rewrite/data-plan';
 import { bytesIn, sizesOf } from '../rewrite/groups';
 import { sampleRows } from './sample';
 import { type Layout, sameChoice, searchLayoutsTask } from './search';
@@ -22,14 +22,13 @@ export interface Advice extends Prediction {
   readonly statements?: string;
 }
 
-const TARGET_SIZE = 'write.target-file-size-bytes';
 const WANTED_FILES = 32;
 const LEAST_TARGET = 256 * 1024;
 
 /** Only whole files are skipped, so a table too small to fill many at the default size is given a smaller one. */
 function targetFor(metadata: TableMetadata, tableBytes: number): number {
-  const own = tableTargetSize(metadata);
-  if (metadata.properties.has(TARGET_SIZE)) return own;
+  const own = targetSize(metadata.properties, DATA_FILE_SIZE);
+  if (metadata.properties.has(DATA_FILE_SIZE.key)) return own;
   return Math.min(own, Math.max(LEAST_TARGET, 2 ** Math.round(Math.log2(tableBytes / WANTED_FILES))));
 }
 
@@ -58,7 +57,9 @@ function adviceOf(layout: Layout, metadata: TableMetadata, name: string, target:
       .filter((each) => !current.some((field) => sameChoice(each, field)))
       .map((each) => `ADD PARTITION FIELD ${termSql(metadata, each)}`),
     ...(order.kind === 'sort' ? [`WRITE ORDERED BY ${columns}`] : unordered),
-    ...(target === tableTargetSize(metadata) ? [] : [`SET TBLPROPERTIES ('${TARGET_SIZE}' = '${target}')`]),
+    ...(target === targetSize(metadata.properties, DATA_FILE_SIZE)
+      ? []
+      : [`SET TBLPROPERTIES ('${DATA_FILE_SIZE.key}' = '${target}')`]),
   ];
   const args = [
     `table => ${quoteString(name)}`,

@@ -1,5 +1,5 @@
 // Tries partition specs and sort orders on a sample, and ranks them.
-import type { Expression, Predicate } from '../../expr/expression';
+import { predicatesOf } from '../../expr/rewrite';
 import type { Task } from '../../runtime/task';
 import { currentSpec } from '../../spec/metadata';
 import type { TableMetadata, Transform } from '../../spec/model';
@@ -39,10 +39,6 @@ export function sameChoice(a: PartitionChoice, b: PartitionChoice): boolean {
 function isCurrentSpec(fields: readonly PartitionChoice[], metadata: TableMetadata): boolean {
   const current = activeFields(currentSpec(metadata));
   return fields.length === current.length && fields.every((field) => current.some((each) => sameChoice(field, each)));
-}
-
-function predicatesOf(filter: Expression): Predicate[] {
-  return 'term' in filter ? [filter] : 'operands' in filter ? filter.operands.flatMap(predicatesOf) : [];
 }
 
 function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {

@@ -1,9 +1,9 @@
 // Lays a sample out as a rewrite would lay out the table, and prunes the files that result with the real evaluator.
+import { writesAvro } from '../../catalog/properties';
 import { metricsModes } from '../../commit/write/metrics';
 import { fileEvaluator } from '../../expr/partitions';
 import { type Batch, type Column, valueAt } from '../../formats/columns/batch';
 import { truncateLower, truncateUpper } from '../../formats/columns/summary';
-import { writesAvro } from '../../inspect/health/survey';
 import { sumOf } from '../../spec/collections';
 import { comparator } from '../../spec/compare';
 import type { DataFile } from '../../spec/files';
@@ -169,7 +169,7 @@ export class Simulator {
       (sourceId) =>
         ({ sourceId, transform: { kind: 'identity' }, direction: 'asc', nullOrder: 'nulls-first' }) as const,
     );
-    const modes = writesAvro(metadata)
+    const modes = writesAvro(metadata.properties)
       ? () => 'none' as const
       : metricsModes(metadata.properties, currentSchema(metadata), { orderId: 0, fields: sorted });
     return (partition, rows) => {

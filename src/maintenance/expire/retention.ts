@@ -1,4 +1,5 @@
 // Which refs and snapshots outlast an expiry, by the rules of Iceberg's Java library.
+import { DAY_MS } from '../../spec/amounts';
 import { BergyError } from '../../spec/errors';
 import { ancestorsOf, MAIN_BRANCH, snapshotById } from '../../spec/metadata';
 import type { Snapshot, SnapshotRef, TableMetadata } from '../../spec/model';
@@ -18,7 +19,7 @@ export interface Retention {
   readonly retained: readonly Snapshot[];
 }
 
-const FIVE_DAYS_MS = 5 * 24 * 3_600_000;
+const FIVE_DAYS_MS = 5 * DAY_MS;
 
 /** A default in place of a value that was mistyped would expire what the user meant to keep. */
 function policy({ properties }: TableMetadata, name: string, fallback: number): number {

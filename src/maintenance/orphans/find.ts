@@ -12,9 +12,13 @@ import { filesOfTable, type Reached } from '../../commit/reachable';
 import type { ListedFile } from '../../io/file-io';
 import { asFolder, joinLocation } from '../../io/location';
 import { type Job, startWork } from '../../runtime/job';
+import { DAY_MS } from '../../spec/amounts';
 import { BergyError } from '../../spec/errors';
 import { foreignTest, METADATA_FILE } from './foreign';
 import { type Equivalences, orphanTest } from './match';
+
+/** A younger file is spared unless the caller says otherwise. */
+export const ORPHAN_AGE_MS = 3 * DAY_MS;
 
 export interface OrphanRequest extends Equivalences {
   readonly olderThanMs: number;

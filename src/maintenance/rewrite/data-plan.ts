@@ -1,7 +1,7 @@
 // Plans a rewrite of data files, as plain data that both the rewrite and its dry run follow.
 import { checkLayout } from '../../catalog/layout';
 import type { Table } from '../../catalog/table';
-import { numberProperty } from '../../catalog/properties';
+import { DATA_FILE_SIZE, targetSize } from '../../catalog/properties';
 import type { Job } from '../../runtime/job';
 import { type FileScanTask, planScan } from '../../scan/plan';
 import { referencedDataFile } from '../../scan/plan-deletes';
@@ -79,10 +79,6 @@ function deletedRows({ file, deletes }: FileScanTask): number {
   return Math.min(known, file.recordCount);
 }
 
-export function tableTargetSize({ properties }: TableMetadata): number {
-  return numberProperty(properties, 'write.target-file-size-bytes', 0) || 512 * 2 ** 20;
-}
-
 function outputMetadata(metadata: TableMetadata, { strategy, options }: DataRewrite, sizes: Sizes): TableMetadata {
   const { 'output-spec-id': specId = metadata.defaultSpecId } = options;
   const specIds = metadata.partitionSpecs.map((spec) => spec.specId);
@@ -90,7 +86,7 @@ function outputMetadata(metadata: TableMetadata, { strategy, options }: DataRewr
   const output = {
     ...metadata,
     defaultSpecId: specId,
-    properties: new Map([...metadata.properties, ['write.target-file-size-bytes', String(sizes.writeMax)]]),
+    properties: new Map([...metadata.properties, [DATA_FILE_SIZE.key, String(sizes.writeMax)]]),
     ...(strategy.kind === 'sort' && {
       sortOrders: [{ orderId: UNLISTED_ORDER_ID, fields: strategy.fields }],
       defaultSortOrderId: UNLISTED_ORDER_ID,
@@ -127,7 +123,7 @@ export async function planDataRewrite(
     'delete-ratio-threshold': deleteRatio = 0.3,
     'compression-factor': compression = 1,
   } = options;
-  const sizes = sizesOf(options, tableTargetSize(metadata));
+  const sizes = sizesOf(options, targetSize(metadata.properties, DATA_FILE_SIZE));
   const output = outputMetadata(metadata, rewrite, sizes);
   const snapshot = snapshotOfRef(metadata, branch);
   const { tasks } = await planScan(table, { snapshot, schema: currentSchema(metadata), filter, allMetrics }, job);

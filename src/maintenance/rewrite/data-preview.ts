@@ -2,11 +2,11 @@
 import { amongFiles } from '../../commit/snapshot/files';
 import { fanOut } from '../../commit/write/fan-out';
 import type { Preview } from '../../inspect/api/preview';
-import { sumOf } from '../../inspect/subject';
 import { type Job, startWork } from '../../runtime/job';
 import { planOfTasks } from '../../scan/plan';
 import { readBatches } from '../../scan/read';
 import { formatBytes, plural } from '../../spec/amounts';
+import { sumOf } from '../../spec/collections';
 import type { DataFile } from '../../spec/files';
 import { currentSchema, currentSpec } from '../../spec/metadata';
 import { findField } from '../../spec/schema';

@@ -1,6 +1,5 @@
 // A snapshot's live files, and which of its delete files still matter.
 import type { Table } from '../../catalog/table';
-import { groupKey } from '../../inspect/graph/files';
 import { listEntries } from '../../inspect/listing';
 import { isLive } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
@@ -8,6 +7,7 @@ import { DELETE_FILE_PATH } from '../../scan/metadata-columns';
 import { DeleteIndex } from '../../scan/plan-deletes';
 import { type DataFile, isVector, type ManifestEntry } from '../../spec/files';
 import type { Snapshot } from '../../spec/model';
+import { partitionOf } from '../../spec/partition';
 
 export type Entry = Pick<ManifestEntry, 'dataFile' | 'sequenceNumber'>;
 
@@ -40,12 +40,12 @@ export function danglingDeletes(table: Table, files: LiveFiles): DataFile[] {
   if (specs.length === 1 && specs[0].fields.length === 0) return [];
   const oldest = new Map<string, bigint>();
   for (const { dataFile, sequenceNumber } of files.data) {
-    const key = groupKey(dataFile);
+    const key = partitionOf(dataFile);
     if (sequenceNumber < (oldest.get(key) ?? Infinity)) oldest.set(key, sequenceNumber);
   }
   return spentDeletes(table, files)
     .filter(({ dataFile, sequenceNumber }) => {
-      const least = oldest.get(groupKey(dataFile)) ?? Infinity;
+      const least = oldest.get(partitionOf(dataFile)) ?? Infinity;
       return (
         isVector(dataFile) ||
         (dataFile.content === 'equality-deletes' ? sequenceNumber <= least : sequenceNumber < least)

@@ -1,5 +1,5 @@
 // Rewrites the manifests of one spec: as few as their size allows, each with a range of partitions of its own.
-import { numberProperty } from '../../catalog/properties';
+import { MANIFEST_SIZE, targetSize } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import type { Action } from '../../commit/action';
 import { moveBranch } from '../../commit/refs';
@@ -79,7 +79,7 @@ function divide(entries: EntryPlace[], count: number, compare: Compare | undefin
 export async function planManifestRewrite(table: Table, rewrite: ManifestRewrite, job: Job): Promise<ManifestPlan> {
   const { metadata } = table;
   const compare = partitionOrder(metadata, rewrite);
-  const targetBytes = numberProperty(metadata.properties, 'commit.manifest.target-size-bytes', 0) || 8 * 2 ** 20;
+  const targetBytes = targetSize(metadata.properties, MANIFEST_SIZE);
   const snapshot = currentSnapshot(metadata);
   const all = snapshot ? await readManifestList(table, snapshot, job) : [];
   const removed = new Set<ManifestFile>();

@@ -1,12 +1,11 @@
 // Rewrites position delete files: merges small ones, and drops the positions whose data file is gone.
 // In format version 3 it turns them into deletion vectors.
-import { numberProperty } from '../../catalog/properties';
+import { DELETE_FILE_SIZE, deletesByPartition, targetSize } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import { rewriteFiles } from '../../commit/actions/rewrite-files';
 import { type DeletedPositions, writePositionDeletes } from '../../commit/write/position-deletes';
 import { partitionEvaluator } from '../../expr/partitions';
 import type { Preview } from '../../inspect/api/preview';
-import { groupKey } from '../../inspect/graph/files';
 import { mapFiles } from '../../manifest/read';
 import { type Job, startWork } from '../../runtime/job';
 import { DeleteLoader } from '../../scan/delete-loader';
@@ -15,8 +14,9 @@ import { DeleteIndex } from '../../scan/plan-deletes';
 import { plural } from '../../spec/amounts';
 import { groupBy, sumOf } from '../../spec/collections';
 import type { BergyError } from '../../spec/errors';
-import { type DataFile, isVector } from '../../spec/files';
+import { contentSize, type DataFile, isVector } from '../../spec/files';
 import { currentSchema, currentSnapshot } from '../../spec/metadata';
+import { partitionOf } from '../../spec/partition';
 import { buildPreview, previewFile } from '../preview';
 import { commitGroups, type CommitOptions, type RewriteContext, type Rewriter, type Rewritten } from './commits';
 import { FREES_NOTHING } from './data-preview';
@@ -49,12 +49,11 @@ export interface DeleteResult {
   readonly faults: readonly BergyError[];
 }
 
-const TARGET_SIZE = 'write.delete.target-file-size-bytes';
 /** A deletion vector's frame and headers, and what a position takes in a sparse one. */
 const VECTOR_BYTES = { fixed: 40, position: 2 };
 
 function sizeOf(files: readonly DataFile[]): number {
-  return sumOf(files, (file) => file.contentSizeInBytes ?? file.fileSizeInBytes);
+  return sumOf(files, contentSize);
 }
 
 function isPositional(file: DataFile): boolean {
@@ -68,7 +67,7 @@ export async function planDeleteRewrite(
   job: Job,
 ): Promise<DeletePlan> {
   const { metadata } = table;
-  const sizes = sizesOf(options, numberProperty(metadata.properties, TARGET_SIZE, 0) || 64 * 2 ** 20);
+  const sizes = sizesOf(options, targetSize(metadata.properties, DELETE_FILE_SIZE));
   const live = await liveFiles(table, currentSnapshot(metadata), job);
   const judge = partitionEvaluator(filter, metadata);
   const candidates = live.deletes
@@ -80,7 +79,7 @@ export async function planDeleteRewrite(
   const planned = planGroups(makesVectors && candidates.every(({ file }) => isVector(file)) ? [] : candidates, {
     sizes,
     options: { ...options, ...whole },
-    keyOf: ({ file }) => groupKey(file),
+    keyOf: ({ file }) => partitionOf(file),
   });
 
   const groupOf = new Map(planned.flatMap((group, i) => group.map(({ file }) => [file, i] as const)));
@@ -132,7 +131,7 @@ export async function rewritePositionDeletes(plan: DeletePlan, context: RewriteC
   const rewriter: Rewriter<DeleteGroup> = {
     bytesOf: ({ files }) => sizeOf(files),
     async write(table, group) {
-      const properties = new Map([...table.metadata.properties, [TARGET_SIZE, String(plan.maxFileSize)]]);
+      const properties = new Map([...table.metadata.properties, [DELETE_FILE_SIZE.key, String(plan.maxFileSize)]]);
       const output = { ...table, metadata: { ...table.metadata, properties } };
       const added = await writePositionDeletes(output, await positionsOf(table, group, job), job);
       advance(group.files.length);
@@ -155,7 +154,7 @@ export async function rewritePositionDeletes(plan: DeletePlan, context: RewriteC
 async function expectedOutput({ table }: DeletePlan, group: DeleteGroup, job: Job): Promise<DataFile[]> {
   const { formatVersion, properties } = table.metadata;
   const counts = (await positionsOf(table, group, job)).map(({ count }) => count);
-  const merges = formatVersion < 3 && properties.get('write.delete.granularity')?.toLowerCase() === 'partition';
+  const merges = formatVersion < 3 && deletesByPartition(properties);
   const smallest = group.files.reduce((least, file) => Math.min(least, file.fileSizeInBytes), Infinity);
   const perPosition =
     (sizeOf(group.files) - smallest * group.files.length) / sumOf(group.files, (file) => Math.max(1, file.recordCount));

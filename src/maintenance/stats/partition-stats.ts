@@ -1,6 +1,6 @@
 // The partition statistics file: a row of totals for each partition of a snapshot, from its manifests alone.
 import { displayName } from '../../catalog/names';
-import { metadataFileLocation } from '../../catalog/properties';
+import { metadataFileLocation, writesAvro } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import { walkSnapshots } from '../../commit/reachable';
 import { encodeWholeFile } from '../../commit/write/whole-file';
@@ -116,7 +116,7 @@ export async function writePartitionStats(
   );
   const fields = columns.map(({ id, name, type, required }) => ({ id, name, type, required }));
   // Java cannot read these statistics from ORC.
-  const format = metadata.properties.get('write.format.default')?.toLowerCase() === 'avro' ? 'AVRO' : 'PARQUET';
+  const format = writesAvro(metadata.properties) ? 'AVRO' : 'PARQUET';
   const { bytes } = await encodeWholeFile({ format, content: 'data', fields, rows }, job);
   const statisticsPath = metadataFileLocation(
     metadata,

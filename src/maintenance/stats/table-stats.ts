@@ -2,9 +2,10 @@
 import { metadataFileLocation } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import { writePuffin } from '../../formats/puffin/container';
-import { EMPTY_SKETCH, estimate, serialize, type Sketch, union } from '../../formats/sketches/theta';
+import { EMPTY_SKETCH, estimate, serialize, type Sketch, THETA_BLOB_TYPE, union } from '../../formats/sketches/theta';
 import type { Job } from '../../runtime/job';
 import { planScan } from '../../scan/plan';
+import { fieldsTo } from '../../scan/project';
 import { readScan } from '../../scan/read';
 import type { Split } from '../../scan/split';
 import { BergyError } from '../../spec/errors';
@@ -12,10 +13,8 @@ import { schemaOfSnapshot } from '../../spec/metadata';
 import type { Snapshot, StatisticsFile } from '../../spec/model';
 import { childFields, type IndexedField, indexSchema } from '../../spec/schema';
 import { didYouMean } from '../../spec/suggest';
-import { isPrimitive, type NestedField, type Schema } from '../../spec/types';
+import { isPrimitive, type Schema } from '../../spec/types';
 import { sketchTask } from './sketch-task';
-
-const THETA_BLOB = 'apache-datasketches-theta-v1';
 
 function canSketch({ field: { type }, repeated }: IndexedField): boolean {
   return isPrimitive(type) && type.kind !== 'variant' && !repeated;
@@ -41,10 +40,6 @@ function chooseColumns(schema: Schema, names: readonly string[] | undefined): In
   return columns;
 }
 
-function lineOf(column: IndexedField): NestedField[] {
-  return [...(column.parent ? lineOf(column.parent) : []), column.field];
-}
-
 async function sketchColumns(
   table: Table,
   snapshot: Snapshot,
@@ -52,7 +47,7 @@ async function sketchColumns(
   chosen: readonly IndexedField[],
   job: Job,
 ): Promise<Sketch[]> {
-  const lines = chosen.map(lineOf);
+  const lines = chosen.map(fieldsTo);
   const fields = [...new Set(lines.map(([top]) => top))];
   const columns = lines.map((line) => ({
     path: line.map((field, depth) => (depth === 0 ? fields : childFields(line[depth - 1].type)).indexOf(field)),
@@ -79,7 +74,7 @@ export async function writeTableStats(
   const columns = chooseColumns(schema, names);
   const sketches = await sketchColumns(table, snapshot, schema, columns, job);
   const blobMetadata = sketches.map((sketch, i) => ({
-    type: THETA_BLOB,
+    type: THETA_BLOB_TYPE,
     snapshotId,
     sequenceNumber,
     fields: [columns[i].field.id],

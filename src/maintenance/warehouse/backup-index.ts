@@ -1,5 +1,10 @@
 // What a backup says of itself. docs/storage.md describes it. A stranger may have made it, so all of it is checked.
-import { checkLayout, LAYOUT_VERSION, type NamespaceRecord, type TableRecord } from '../../catalog/local/directory';
+import {
+  checkLayoutVersion,
+  LAYOUT_VERSION,
+  type NamespaceRecord,
+  type TableRecord,
+} from '../../catalog/local/directory';
 import type { Entry } from '../../catalog/local/entries';
 import { checkName, partsOf } from '../../catalog/names';
 import type { Access, Fork, TableIdentifier } from '../../catalog/table';
@@ -115,7 +120,7 @@ function namespaceOf(node: JsonNode): NamespaceRecord {
 /** `name` is the zip's, and `warehouse` the id of the one that it is to go into. */
 export function decodeIndex(bytes: Uint8Array, name: string, warehouse: string): BackupIndex {
   const root = parseJson(new TextDecoder().decode(bytes), `index of the backup ${name}`);
-  checkLayout(root.get('layoutVersion').int(), `The backup ${name}`);
+  checkLayoutVersion(root.get('layoutVersion').int(), `The backup ${name}`);
   if (root.get('warehouse').string() !== warehouse)
     throw new BergyError('UNSUPPORTED', `The backup ${name} is not of the warehouse '${warehouse}'.`);
   const ids = new Set<string>();

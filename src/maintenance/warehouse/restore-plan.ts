@@ -2,10 +2,10 @@
 import { locationOf } from '../../catalog/hive/listing';
 import * as names from '../../catalog/local/directory';
 import type { Directory, TableRecord } from '../../catalog/local/directory';
-import type { WarehouseState } from '../../catalog/local/entries';
 import type { StoredWarehouse } from '../../catalog/local/stored';
 import { displayName } from '../../catalog/names';
 import type { Job } from '../../runtime/job';
+import { toArray } from '../../spec/collections';
 import { BergyError } from '../../spec/errors';
 import type { BackedUp, BackupIndex } from './backup-index';
 import { hiveRowFiles, openEntries, type Opened } from './contents';
@@ -32,12 +32,6 @@ export interface RestorePlan {
   readonly sizes: ReadonlyMap<string, number | undefined>;
 }
 
-async function openAll(stored: StoredWarehouse, state: WarehouseState, job: Job): Promise<Opened[]> {
-  const opened: Opened[] = [];
-  for await (const entry of openEntries(stored, state, job)) opened.push(entry);
-  return opened;
-}
-
 export async function planRestore(
   stored: StoredWarehouse,
   index: BackupIndex,
@@ -45,11 +39,11 @@ export async function planRestore(
   job: Job,
 ): Promise<RestorePlan> {
   const state = await stored.entries.state();
-  const present = await openAll(stored, state, job);
+  const present = await toArray(openEntries(stored, state, job));
   const byId = new Map(present.map((entry) => [entry.record.id, entry]));
   const listed = await stored.io.inventory!(stored.root, job);
   const sizes = new Map(listed.map(({ location, size }) => [location, size]));
-  const hives = await openAll(stored, { ...index, entries: index.entries.filter(isHive) }, job);
+  const hives = await toArray(openEntries(stored, { ...index, entries: index.entries.filter(isHive) }, job));
   const directory = { tables: state.entries.map(({ record }) => record) };
 
   const steps: Step[] = [];

@@ -9,7 +9,9 @@ import { isStorageFull } from '../../io/errors';
 import { storageQuota } from '../../io/quota';
 import { type Job, startWork } from '../../runtime/job';
 import { formatBytes } from '../../spec/amounts';
+import { sumOf, toArray } from '../../spec/collections';
 import { BergyError, hasCode } from '../../spec/errors';
+import { compareBytes } from '../../spec/values';
 import { alone } from './alone';
 import { type BackupIndex, decodeIndex, INDEX_PATH, zipPathOf } from './backup-index';
 import { needsOf, openEntries, type Opened } from './contents';
@@ -72,10 +74,6 @@ async function usersOf(stored: StoredWarehouse, entries: readonly Opened[], job:
   return users;
 }
 
-function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && a.every((byte, i) => byte === b[i]);
-}
-
 /** Notes each file in `written` first. A file that a table needs is never changed. */
 async function writeFiles(
   stored: StoredWarehouse,
@@ -91,7 +89,7 @@ async function writeFiles(
     advance();
     const bytes = await backup.files.get(location)!.read();
     if (plan.sizes.has(location)) {
-      if (sameBytes(bytes, await stored.io.read(location, job))) continue;
+      if (compareBytes(bytes, await stored.io.read(location, job)) === 0) continue;
       // An earlier restore may have been cut short in this file.
       const user = (users ??= await usersOf(stored, plan.present, job)).get(location);
       if (user) {
@@ -122,8 +120,7 @@ async function checkWhole(
     if (record.fork) checkLocations(root, { location: record.fork.home, properties: new Map() });
   }
   const sound = entries.filter((entry) => !entry.damaged);
-  const opened: Opened[] = [];
-  for await (const entry of openEntries(stored, { ...index, entries: sound }, job)) opened.push(entry);
+  const opened = await toArray(openEntries(stored, { ...index, entries: sound }, job));
   const here = new Set(await stored.io.list(stored.root, job));
   for (const entry of opened) {
     const { table, record } = entry;
@@ -180,7 +177,7 @@ export function restore(
     checkNoConflict(plan);
     const wanted = [...new Set(plan.taken.flatMap(({ entry }) => entry.files))].map((path) => stored.root + path);
     const added = wanted.filter((location) => !plan.sizes.has(location));
-    const bytes = added.reduce((sum, location) => sum + backup.files.get(location)!.size, 0);
+    const bytes = sumOf(added, (location) => backup.files.get(location)!.size);
     if (bytes > (await storageQuota()).free) throw noRoom(backup.name, bytes);
     checkHiveFolders(plan, added);
     await checkStraysUnused(stored, plan, job);

@@ -2,6 +2,7 @@
 import type { Catalog } from '../../catalog/catalog';
 import { connectionOf } from '../../catalog/connect';
 import { mayShow } from '../../catalog/secrets';
+import { fileNameOf } from '../../catalog/versions';
 import type { TableRef } from '../../inspect/api/common';
 import type { Job } from '../../runtime/job';
 import { BergyError } from '../../spec/errors';
@@ -11,7 +12,7 @@ import type { SessionState } from '../../sql/context';
 import { catalogNamed, tableAddress } from '../../sql/names';
 import { parseScript } from '../../sql/parser/parse';
 import { redactSecrets } from '../../sql/redact';
-import { splitStatements } from '../../sql/split';
+import { statementTexts } from '../../sql/split';
 import { packagesFor, sparkProperties } from './properties';
 import { pythonScript, type Setting, type SparkJob } from './script';
 
@@ -47,7 +48,7 @@ async function registration(catalog: Catalog, { namespace, name }: TableRef, job
   if (fork || metadata.location.startsWith('bergy:')) {
     throw refusal(`${fullName} is stored in this browser, where Spark cannot reach it.`, 'Export the table as a zip.');
   }
-  const fileName = metadataLocation.replace(/\?.*/s, '').split('/').at(-1);
+  const fileName = fileNameOf(metadataLocation);
   const args = [fullName, `${metadata.location.replace(/\/+$/, '')}/metadata/${fileName}`].map(quoteString);
   return `CALL ${quoteParts([catalog.name, 'system', 'register_table'])}(${args.join(', ')})`;
 }
@@ -58,7 +59,7 @@ export async function sparkJob(text: string, tables: TableRef[], state: SessionS
   if (statements.some(({ kind }) => NOT_FOR_SPARK.includes(kind))) {
     throw refusal('Spark has no CREATE CATALOG, DROP CATALOG or transactions.', 'Select the other statements.');
   }
-  const texts = splitStatements(text).map(({ start, end }) => text.slice(start, end));
+  const texts = statementTexts(text);
   if (texts.some((each) => redactSecrets(each) !== each)) {
     throw refusal(
       'A statement seems to hold a secret, which the script would show.',

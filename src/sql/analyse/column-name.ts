@@ -2,13 +2,13 @@
 import { textKernel } from '../../exec/cast/to-text';
 import { isDatetime, isNested } from '../../exec/coercion';
 import { isIntegral, typeName, VOID, type DataType } from '../../exec/types';
+import { sameName } from '../../spec/quote';
 import { toHex } from '../../spec/text';
 import type { Value } from '../../spec/values';
 import type { Expr } from '../ast/expression';
 import { spellCall, spellFunction, spellLambda, type Spell } from './call-name';
 import type { Surroundings } from './context';
 import type { ExprOf } from './expression';
-import { sameName } from './scope';
 
 function spellLiteral(value: Value, type: DataType): string {
   if (value === null) return 'NULL';

@@ -1,11 +1,11 @@
 import type { SortKey } from '../../exec/plan/plan';
 import type { Scalar } from '../../exec/plan/scalar';
+import { sameName } from '../../spec/quote';
 import type { Expr, SortItem } from '../ast/expression';
 import type { Alias, Place } from './context';
 import { analysisError, at } from './errors';
 import { analyseExpr } from './expression';
 import { findName } from './names';
-import { sameName } from './scope';
 import { checkOrderable } from './typing';
 
 function keyOf(expr: Scalar, { descending, nullsFirst = !descending }: SortItem): SortKey {

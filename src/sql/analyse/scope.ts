@@ -4,6 +4,7 @@ import type { Attribute } from '../../exec/plan/scalar';
 import type { Field } from '../../exec/types';
 import { groupBy } from '../../spec/collections';
 import { memoize } from '../../spec/memo';
+import { sameName } from '../../spec/quote';
 import { analysisError } from './errors';
 
 export interface ScopeColumn {
@@ -19,10 +20,6 @@ export interface ScopeColumn {
 export interface Bound {
   readonly plan: Plan;
   readonly columns: readonly ScopeColumn[];
-}
-
-export function sameName(a: string, b: string): boolean {
-  return a.toLowerCase() === b.toLowerCase();
 }
 
 export function visible(columns: readonly ScopeColumn[]): ScopeColumn[] {

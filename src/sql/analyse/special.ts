@@ -3,6 +3,7 @@ import { Call } from '../../exec/functions/signature';
 import { argumentOf, call, caseOf, coalesce, fold, isNull, letBind, literal, not, share } from '../../exec/plan/build';
 import type { Scalar } from '../../exec/plan/scalar';
 import * as types from '../../exec/types';
+import { DAY_MS } from '../../spec/amounts';
 import { analyseCall } from './call';
 import type { Place } from './context';
 import { explicitCast, type ExprOf } from './expression';
@@ -11,7 +12,6 @@ import { asOperand, compared, unify } from './typing';
 type Form = (args: readonly Scalar[], place: Place, name: string) => Scalar;
 
 const { DATE, INT, STRING, TIMESTAMP, TIMESTAMP_NTZ } = types;
-const DAY_MS = 86_400_000;
 const ZERO = literal(0, INT);
 
 function choose(condition: Scalar, yes: Scalar, no: Scalar, name: string): Scalar {

@@ -4,12 +4,13 @@ import { call, caseOf, convert, fieldOf, isNull, literal, share, struct } from '
 import { itemOf, type Item } from '../../exec/plan/plan';
 import type { Scalar } from '../../exec/plan/scalar';
 import { typeName, VOID, type DataType, type Field } from '../../exec/types';
+import { sameName } from '../../spec/quote';
 import type { NestedField } from '../../spec/types';
 import type { Place } from '../analyse/context';
 import { analysisError, at } from '../analyse/errors';
 import { analyseExpr } from '../analyse/expression';
 import { fieldIndex, findName } from '../analyse/names';
-import { findColumn, sameName, visible, type ScopeColumn } from '../analyse/scope';
+import { findColumn, type ScopeColumn, visible } from '../analyse/scope';
 import type { Assignment } from '../ast/dml';
 import type { Expr } from '../ast/expression';
 

@@ -9,14 +9,16 @@ import { project, type Plan } from '../../exec/plan/plan';
 import { column, type Scalar } from '../../exec/plan/scalar';
 import { VOID } from '../../exec/types';
 import type { Expression } from '../../expr/expression';
+import { sumOf } from '../../spec/collections';
 import { currentSpec } from '../../spec/metadata';
+import { sameName } from '../../spec/quote';
 import type { NestedField } from '../../spec/types';
 import { plural } from '../../spec/amounts';
 import { analysisError, at } from '../analyse/errors';
 import { analyseCondition, analyseExpr, explicitCast } from '../analyse/expression';
 import { fieldIndex } from '../analyse/names';
 import { analyseQuery } from '../analyse/query';
-import { sameName, visible, type Bound } from '../analyse/scope';
+import { type Bound, visible } from '../analyse/scope';
 import type { Insert, MultiInsert } from '../ast/dml';
 import type { Expr } from '../ast/expression';
 import type { Query } from '../ast/query';
@@ -25,6 +27,7 @@ import { findHiveTable, hiveReadTarget } from '../hive/resolve';
 import { Planner } from '../query/planner';
 import { scanFilter } from '../query/scan-filter';
 import { done } from '../result';
+import { OVERWRITE_MODE } from '../statements/settings';
 import { checkNoTransaction } from '../statements/transactions';
 import { type ReadTarget, withWrite, type WriteTarget } from '../tables';
 import { assign, isDefault, omitted, rowItems } from './assign';
@@ -178,15 +181,13 @@ async function insertIntoHive(target: HiveTarget, insert: Insert, context: State
 }
 
 async function insertIntoIceberg(insert: Insert, context: StatementContext): Promise<number> {
-  const isDynamic =
-    !insert.replaceWhere &&
-    context.state.settings.get('spark.sql.sources.partitionOverwriteMode')?.toLowerCase() === 'dynamic';
+  const isDynamic = !insert.replaceWhere && context.state.settings.get(OVERWRITE_MODE)?.toLowerCase() === 'dynamic';
   let written = 0;
   await withWrite(insert.table.parts, insert.table.at, context, async (target) => {
     const { planner, constants, plan } = await planInsert(insert, target, context);
     const replaced = insert.overwrite && !isDynamic ? replacedRows(insert, target, constants, planner) : undefined;
     const files = await writeDataFiles(target.table, queriedRows(planner, plan, context.job), context.job);
-    written = files.reduce((sum, file) => sum + file.recordCount, 0);
+    written = sumOf(files, (file) => file.recordCount);
     const { branch, wapId } = target;
     if (replaced) return overwriteByFilter(replaced, files, { branch, wapId });
     return (insert.overwrite ? replacePartitions : append)(files, { branch, wapId });

@@ -1,5 +1,6 @@
 // What DELETE, UPDATE and MERGE share. Each says which rows go and which come; this writes that down,
 // by rewriting data files or by adding delete files.
+import { deletesByPartition } from '../../catalog/properties';
 import type { Action } from '../../commit/action';
 import { overwriteFiles } from '../../commit/actions/overwrite-files';
 import { rowDelta } from '../../commit/actions/row-delta';
@@ -181,7 +182,7 @@ export class RowChanger {
     const { table } = this.target;
     const { formatVersion, properties } = table.metadata;
     const isOwn = (file: DataFile): boolean => referencedDataFile(file) !== undefined;
-    const byFile = properties.get('write.delete.granularity')?.toLowerCase() !== 'partition';
+    const byFile = !deletesByPartition(properties);
     const merges = (file: DataFile): boolean =>
       formatVersion >= 3 ? file.content === 'position-deletes' : byFile && isOwn(file);
     const tasks = this.tasksOf((path) => this.removed.byFile.has(path)).map((task) => ({

@@ -38,7 +38,7 @@ export function distinctOrAll(): boolean {
   return accept('DISTINCT', () => !all);
 }
 
-function parameterName(): string {
+export function parameterName(): string {
   const name = identifier();
   expect('=>');
   return name;

@@ -5,7 +5,7 @@ import type { Expr } from '../ast/expression';
 import type { TableName } from '../ast/query';
 import type { Argument, CallProcedure } from '../ast/statement';
 import { quoteParts } from '../../spec/quote';
-import { stringAt } from './calls';
+import { parameterName, stringAt } from './calls';
 import { expression } from './expressions';
 import {
   accept,
@@ -24,19 +24,14 @@ import {
   sees,
   when,
 } from './grammar';
-import { dottedName, identifier, tableName } from './names';
+import { dottedName, tableName } from './names';
 import { intLiteral, longLiteral } from './numbers';
 import { singleString } from './strings';
 import { Numeral } from './tokens';
 
 function argument(): Argument {
   const at = here();
-  const label = (): string => {
-    const name = identifier();
-    expect('=>');
-    return name;
-  };
-  return { at, name: optional(label, () => sees('=>', 2)), value: expression() };
+  return { at, name: optional(parameterName, () => sees('=>', 2)), value: expression() };
 }
 
 export function call(at: Position): CallProcedure {

@@ -7,9 +7,8 @@ import { createMeter, startWork } from '../../runtime/job';
 import { plural } from '../../spec/amounts';
 import { sumOf } from '../../spec/collections';
 import { BergyError } from '../../spec/errors';
-import { quoteParts } from '../../spec/quote';
 import type { StatementContext } from '../context';
-import { partsOf } from '../names';
+import { tableKey } from '../names';
 import { parseScript } from '../parser/parse';
 import { runExplain } from '../query/explain';
 import { rowsResult } from '../result';
@@ -48,7 +47,7 @@ async function earlierFilters(table: Table, { state, job, workload }: StatementC
 export const adviseLayoutProcedure = procedure(
   { table: existingTable },
   async ({ table: { catalog, table } }, context) => {
-    const name = quoteParts(partsOf(catalog, table.identifier));
+    const name = tableKey(catalog, table.identifier);
     const scans = [...(await earlierFilters(table, context)), ...(context.workload?.filtersOn(table.metadata) ?? [])];
     const filters = weighFilters(scans, table.metadata);
     if (filters.length === 0) {

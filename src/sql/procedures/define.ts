@@ -6,7 +6,7 @@ import { quoteParts } from '../../spec/quote';
 import { floorDiv } from '../../spec/text';
 import type { Value } from '../../spec/values';
 import type { StatementContext, StatementResult } from '../context';
-import { findCatalog, partsOf, type TableAddress, tableAddress } from '../names';
+import { findCatalog, tableAddress, type TableAddress, tableKey } from '../names';
 import { parseName } from '../parser/parse';
 import { type NamedTable, resolveTable } from '../tables';
 
@@ -100,7 +100,7 @@ export function nameParts(name: string, { catalog, state }: CallContext, anyCata
 }
 
 export function nameInFull({ catalog, table }: NamedTable): string {
-  return quoteParts(partsOf(catalog, table.identifier));
+  return tableKey(catalog, table.identifier);
 }
 
 export const existingTable: Parameter<NamedTable> = {
@@ -135,5 +135,5 @@ export const tableOfAnyCatalog: Parameter<NamedTable> = {
 export const newTable: Parameter<TableAddress> = {
   type: STRING,
   read: (value, context) => tableAddress(nameParts(value as string, context), context.state),
-  inFull: ({ catalog, identifier }) => quoteParts(partsOf(catalog, identifier)),
+  inFull: ({ catalog, identifier }) => tableKey(catalog, identifier),
 };

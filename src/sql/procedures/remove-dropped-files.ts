@@ -3,6 +3,7 @@ import { alone } from '../../maintenance/warehouse/alone';
 import { droppedFiles, surveyWarehouse } from '../../maintenance/warehouse/dropped';
 import { startWork } from '../../runtime/job';
 import { formatBytes, plural } from '../../spec/amounts';
+import { sumOf } from '../../spec/collections';
 import { storedWarehouse } from '../stored-warehouse';
 import { rowsResult } from '../result';
 import { checkNoTransaction } from '../statements/transactions';
@@ -20,7 +21,7 @@ export const removeDroppedFilesProcedure = procedure({ dry_run: optional(boolean
       advance();
     }
     const rows = files.map(({ location, size = 0 }) => [location, BigInt(size)]);
-    const bytes = formatBytes(files.reduce((sum, { size = 0 }) => sum + size, 0));
+    const bytes = formatBytes(sumOf(files, ({ size = 0 }) => size));
     return {
       ...rowsResult({ file_location: STRING, file_size_in_bytes: LONG }, rows),
       message: `${args.dry_run ? 'Would delete' : 'Deleted'} ${plural(files.length, 'file')}, ${bytes}.`,

@@ -3,10 +3,10 @@ import { checkWritable } from '../../commit/guards';
 import { type DataType, STRING, TIMESTAMP, typeName } from '../../exec/types';
 import { rowsOf } from '../../formats/columns/batch';
 import type { ListedFile } from '../../io/file-io';
-import { findOrphans } from '../../maintenance/orphans/find';
+import { findOrphans, ORPHAN_AGE_MS } from '../../maintenance/orphans/find';
 import type { MismatchMode } from '../../maintenance/orphans/match';
 import { orphansMessage, orphansPreview } from '../../maintenance/orphans/report';
-import { formatCount, plural } from '../../spec/amounts';
+import { DAY_MS, formatCount, plural } from '../../spec/amounts';
 import { BergyError, toBergyError } from '../../spec/errors';
 import type { StatementContext, StatementResult } from '../context';
 import { parseName } from '../parser/parse';
@@ -25,7 +25,6 @@ import {
   timestampMs,
 } from './define';
 
-const DAY_MS = 24 * 3_600_000;
 /** With `stream_results`, Spark returns only a sample of what it deleted. */
 const STREAMED_ROWS = 20_000;
 
@@ -67,7 +66,7 @@ const fileListView: Parameter<ListedFile[]> = {
 
 function cutoff(olderThanMs: number | undefined, { job, state }: StatementContext): number {
   const nowMs = job.clock.now();
-  if (olderThanMs === undefined) return nowMs - 3 * DAY_MS;
+  if (olderThanMs === undefined) return nowMs - ORPHAN_AGE_MS;
   if (nowMs - olderThanMs >= DAY_MS || state.settings.get('spark.testing')?.toLowerCase() === 'true')
     return olderThanMs;
   throw new BergyError(

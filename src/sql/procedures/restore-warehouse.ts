@@ -1,5 +1,6 @@
 import { kindOf } from '../../catalog/local/directory';
 import { partsOf } from '../../catalog/names';
+import { fileNameOf } from '../../catalog/versions';
 import { STRING } from '../../exec/types';
 import type { OnConflict } from '../../maintenance/warehouse/restore-plan';
 import { formatCount } from '../../spec/amounts';
@@ -28,7 +29,7 @@ export const restoreWarehouseProcedure = procedure(
     const { planRestore } = await import('../../maintenance/warehouse/restore-plan');
     const { length: size } = await stored.io.readTail(file, 1, 0, job);
     const read = (start: number, end: number): Promise<Uint8Array> => stored.io.readRange(file, start, end, job);
-    const backup = await openBackup(stored, { size, read }, file.split('?')[0].split('/').at(-1)!);
+    const backup = await openBackup(stored, { size, read }, fileNameOf(file));
     const { steps, taken } = await (dryRun
       ? planRestore(stored, backup.index, choice, job)
       : restore(stored, backup, choice, job));

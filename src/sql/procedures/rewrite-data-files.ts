@@ -1,8 +1,9 @@
 import { columnAt, sortFieldsOf } from '../../catalog/layout';
+import { DATA_FILE_SIZE, targetSize } from '../../catalog/properties';
 import type { Table } from '../../catalog/table';
 import { INT, LONG } from '../../exec/types';
 import { rewriteDataFiles } from '../../maintenance/rewrite/data-files';
-import { type DataRewrite, planDataRewrite, type Strategy, tableTargetSize } from '../../maintenance/rewrite/data-plan';
+import { type DataRewrite, planDataRewrite, type Strategy } from '../../maintenance/rewrite/data-plan';
 import { previewDataRewrite } from '../../maintenance/rewrite/data-preview';
 import { checkZOrder } from '../../maintenance/rewrite/z-order';
 import { BergyError, refuse } from '../../spec/errors';
@@ -137,7 +138,7 @@ export const optimizeTableProcedure = procedure(
       'min-input-files': 2,
       'delete-file-threshold': 1,
       'min-file-size-bytes': least,
-      'target-file-size-bytes': Math.max(tableTargetSize(metadata), least + 1),
+      'target-file-size-bytes': Math.max(targetSize(metadata.properties, DATA_FILE_SIZE), least + 1),
       ...(threshold !== undefined && { 'max-file-size-bytes': 2 ** 50 }),
     };
     const { fields } = currentSortOrder(metadata);

@@ -4,6 +4,7 @@ import { LONG } from '../../exec/types';
 import { snapshotHiveTable } from '../../maintenance/import/adopt';
 import { isLive, liveFileCount, mapFiles, readManifest, readManifestList } from '../../manifest/read';
 import type { Job } from '../../runtime/job';
+import { sumOf } from '../../spec/collections';
 import { BergyError } from '../../spec/errors';
 import { currentSnapshot } from '../../spec/metadata';
 import { rowsResult } from '../result';
@@ -21,7 +22,7 @@ async function countDataFiles(table: Table, job: Job): Promise<number> {
     async (manifest) =>
       liveFileCount(manifest) ?? (await readManifest(table, manifest, job, { columns: [] })).filter(isLive).length,
   );
-  return counts.reduce((sum, count) => sum + count, 0);
+  return sumOf(counts, (count) => count);
 }
 
 export const snapshotProcedure = procedure(

@@ -3,11 +3,11 @@ import { simplify } from '../../exec/optimize/simplify';
 import { rewriteUp, type Scalar } from '../../exec/plan/scalar';
 import { TRUE } from '../../expr/expression';
 import { partitionEvaluator } from '../../expr/partitions';
-import { groupKey } from '../../inspect/graph/files';
 import type { FileChoice } from '../../maintenance/rewrite/groups';
 import { refuse } from '../../spec/errors';
 import type { DataFile } from '../../spec/files';
 import { specById } from '../../spec/metadata';
+import { partitionOf } from '../../spec/partition';
 import { transformName } from '../../spec/transforms';
 import type { Value } from '../../spec/values';
 import { analyseCondition } from '../analyse/expression';
@@ -74,7 +74,7 @@ export function filesWhere(where: string | undefined, named: NamedTable, context
     return {
       filter,
       inPartition(file) {
-        const key = groupKey(file);
+        const key = partitionOf(file);
         if (!verdicts.has(key)) verdicts.set(key, judge(file));
         return verdicts.get(key)!;
       },

@@ -1,6 +1,6 @@
 import { bounded } from '../../exec/memory';
 import type { Field } from '../../exec/types';
-import type { Batch } from '../../formats/columns/batch';
+import { toArray } from '../../spec/collections';
 import { analyseQuery } from '../analyse/query';
 import { exactly, fieldsOf } from '../analyse/scope';
 import type { Query } from '../ast/query';
@@ -14,8 +14,7 @@ export async function describeQuery(query: Query, context: StatementContext): Pr
 export async function runQuery(query: Query, context: StatementContext): Promise<StatementResult> {
   const planner = await Planner.over(query, context);
   const bound = analyseQuery(query, planner.env);
-  const batches: Batch[] = [];
   const hint = 'Add a LIMIT, a filter or an aggregate.';
-  for await (const batch of bounded(planner.stream(exactly(bound)), 'The result', hint)) batches.push(batch);
+  const batches = await toArray(bounded(planner.stream(exactly(bound)), 'The result', hint));
   return { fields: fieldsOf(bound), batches };
 }

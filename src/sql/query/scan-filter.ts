@@ -3,7 +3,7 @@ import type { CompareOp, Scalar } from '../../exec/plan/scalar';
 import { and, FALSE, or, TRUE, type Expression, type LiteralOp, type Reference } from '../../expr/expression';
 import { LAST_COLUMN_ID } from '../../scan/metadata-columns';
 import { isUuid, MICROS_PER_DAY } from '../../spec/text';
-import { isPrimitive, type NestedField } from '../../spec/types';
+import { isPrimitive, isUnordered, type NestedField } from '../../spec/types';
 import type { Primitive, Value } from '../../spec/values';
 import type { Source } from './source';
 
@@ -23,8 +23,6 @@ const OPS: Record<CompareOp, readonly [plain: LiteralOp, negated: LiteralOp]> = 
   '>=': ['gt-eq', 'lt'],
 };
 const DAY_FUNCTIONS = ['to_date', 'system.days'];
-const UNBOUNDED_KINDS = ['unknown', 'variant', 'geometry', 'geography'];
-
 function exactly(filter: Expression): ScanFilter {
   return { filter, exact: true };
 }
@@ -44,7 +42,7 @@ function fieldOf(scalar: Scalar, source: Source): { field: NestedField; name: st
 
 export function termOf(scalar: Scalar, source: Source): Reference | undefined {
   const found = fieldOf(scalar, source);
-  if (!found || !isPrimitive(found.field.type) || UNBOUNDED_KINDS.includes(found.field.type.kind)) return undefined;
+  if (!found || !isPrimitive(found.field.type) || isUnordered(found.field.type)) return undefined;
   return { fieldId: found.field.id, name: found.name, type: found.field.type };
 }
 

@@ -6,8 +6,9 @@ import { metadataTable } from '../../inspect/metadata-tables';
 import { snapshotsBetween } from '../../scan/changes';
 import { metadataColumns } from '../../scan/metadata-columns';
 import type { ScanPlan } from '../../scan/plan';
+import { sameName } from '../../spec/quote';
 import type { NestedField } from '../../spec/types';
-import { sameName, type Bound, type ScopeColumn } from '../analyse/scope';
+import type { Bound, ScopeColumn } from '../analyse/scope';
 import type { FileRows } from '../import/read-file';
 import type { ReadTarget } from '../tables';
 

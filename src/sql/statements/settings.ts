@@ -7,7 +7,7 @@ import type { SessionState, StatementContext, StatementResult } from '../context
 import { done, rowsResult } from '../result';
 import { sortedByKey } from './properties';
 
-const OVERWRITE_MODE = 'spark.sql.sources.partitionOverwriteMode';
+export const OVERWRITE_MODE = 'spark.sql.sources.partitionOverwriteMode';
 const READ_BUDGET = 'bergy.read-budget';
 
 /** The settings that Bergy knows, and the values that it can honour, with the default first. Empty means any. */

@@ -1,7 +1,9 @@
 // Statements on a table's entry in its catalog.
 import type { TableIdentifier } from '../../catalog/table';
+import { fileNameOf } from '../../catalog/versions';
 import { purgeTable } from '../../commit/purge';
 import { forgetFiles } from '../../io/file-cache';
+import { plural } from '../../spec/amounts';
 import { BergyError, hasCode } from '../../spec/errors';
 import { quoteParts } from '../../spec/quote';
 import type { TableName } from '../ast/query';
@@ -28,7 +30,7 @@ export async function dropTable(
       if (statement.purge) {
         const table = await catalog.loadTable(identifier, context.job);
         const files = await purgeTable(catalog, table, context.job, [...context.state.catalogs.values()]);
-        return done(`Dropped table ${name} and deleted ${files} ${files === 1 ? 'file' : 'files'}.`);
+        return done(`Dropped table ${name} and deleted ${plural(files, 'file')}.`);
       }
       await catalog.dropTable(identifier);
       return done(`Dropped table ${name}. Its files were kept.`);
@@ -68,6 +70,6 @@ export async function refreshTable(
   const { catalog, identifier } = tableAddress(statement.table.parts, context.state);
   const table = await located(statement.table.at, () => catalog.refreshTable(identifier, context.job));
   await forgetFiles(table.metadata.tableUuid);
-  const file = table.metadataLocation.split('?')[0].split('/').at(-1);
+  const file = fileNameOf(table.metadataLocation);
   return done(`Refreshed table ${tableKey(catalog, table.identifier)}. Its newest metadata file is ${file}.`);
 }

@@ -1,9 +1,9 @@
 // From `CREATE VIEW` to a view, after checking its query.
 import { BergyError } from '../../spec/errors';
-import { quoteParts } from '../../spec/quote';
+import { quoteParts, sameName } from '../../spec/quote';
 import { analysisError } from '../analyse/errors';
 import { analyseQuery } from '../analyse/query';
-import { fieldsOf, sameName } from '../analyse/scope';
+import { fieldsOf } from '../analyse/scope';
 import type { CreateView } from '../ast/views';
 import type { StatementContext } from '../context';
 import { Planner } from '../query/planner';

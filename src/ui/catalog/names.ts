@@ -1,5 +1,5 @@
 import type { CatalogEntry, Current, TableEntry } from '../../session/api';
-import { quoteParts } from '../../spec/quote';
+import { quoteParts, sameName } from '../../spec/quote';
 
 /** What names resolve against. */
 export interface Scope {
@@ -23,10 +23,6 @@ export function tableKey(table: TableEntry): string {
 export function sqlName(table: TableEntry, scope: Scope): string {
   const shadowed = scope.catalogs.some((catalog) => sameName(catalog.name, table.namespace[0] ?? catalog.name));
   return quoteParts(fullName(table).slice(table.catalog === scope.current.catalog && !shadowed ? 1 : 0));
-}
-
-export function sameName(a: string, b: string): boolean {
-  return a.toLowerCase() === b.toLowerCase();
 }
 
 export function startsWithParts(name: string[], start: string[]): boolean {

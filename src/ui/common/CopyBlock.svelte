@@ -1,23 +1,13 @@
 <script lang="ts">
-  import Copy from '@lucide/svelte/icons/copy';
-  import { copyText } from './clipboard';
+  import CopyButton from './CopyButton.svelte';
 
   const { label, text }: { label: string; text: string } = $props();
-  let copied = $state<boolean>();
 </script>
 
 <figure>
   <figcaption class="soft">
     {label}
-    <button
-      type="button"
-      class="button quiet push"
-      aria-live="polite"
-      onclick={async () => (copied = await copyText(text))}
-      onblur={() => (copied = undefined)}
-    >
-      <Copy />{copied === undefined ? 'Copy' : copied ? 'Copied' : 'Not allowed'}
-    </button>
+    <CopyButton {text} class="quiet push" />
   </figcaption>
   <pre>{text}</pre>
 </figure>
@@ -36,7 +26,7 @@
     align-items: center;
   }
 
-  .button {
+  figcaption :global(.button) {
     height: 1.5rem;
   }
 

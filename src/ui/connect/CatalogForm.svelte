@@ -2,8 +2,7 @@
   import { onDestroy, untrack } from 'svelte';
   import type { Cause } from '../../spec/diagnosis';
   import type { ErrorData } from '../../spec/errors';
-  import { quoteName } from '../../spec/quote';
-  import { sameName } from '../catalog/names';
+  import { quoteName, sameName } from '../../spec/quote';
   import RunForm from '../open/RunForm.svelte';
   import type { Run } from '../results/run.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';

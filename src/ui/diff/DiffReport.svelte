@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { DiffRef } from '../../inspect/api/analysis';
   import { formatBytes, formatCount, plural } from '../../spec/amounts';
+  import { sumOf } from '../../spec/collections';
   import { Load } from '../inspect/load.svelte';
   import Loaded from '../inspect/Loaded.svelte';
   import Card from '../report/Card.svelte';
@@ -27,7 +28,7 @@
       { look: 'dropped', noun: 'delete file', ...deleteFiles.dropped },
     ] as const)}
     {const differing = $derived(totals.filter(({ files }) => files > 0))}
-    {const bytes = $derived(differing.reduce((sum, total) => sum + total.bytes, 0))}
+    {const bytes = $derived(sumOf(differing, (total) => total.bytes))}
 
     <Card title="Schema" note={schema.length === 0 ? 'No change' : plural(schema.length, 'change')}>
       {#each schema as { kind, fieldId, text }, index (index)}

@@ -1,7 +1,7 @@
 import { autocompletion, insertCompletionText, pickedCompletion } from '@codemirror/autocomplete';
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import type { Extension } from '@codemirror/state';
-import { sameName } from '../catalog/names';
+import { sameName } from '../../spec/quote';
 import { suggest, type Knowledge } from './suggestions';
 
 export function completion(known: Knowledge): Extension {

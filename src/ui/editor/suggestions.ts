@@ -1,8 +1,8 @@
 // What could be typed at the cursor. It knows nothing of the editor.
 import { TABLE_SUFFIXES } from '../../inspect/metadata-table-names';
 import type { JsonType, ResultColumn, TableEntry, TableSummary } from '../../session/api';
-import { quoteName, quoteParts, quoteString } from '../../spec/quote';
-import { allTables, expansions, findTable, sameName, sqlName, startsWithParts, type Scope } from '../catalog/names';
+import { quoteName, quoteParts, quoteString, sameName } from '../../spec/quote';
+import { allTables, expansions, findTable, type Scope, sqlName, startsWithParts } from '../catalog/names';
 import { formatInstant } from '../common/format';
 import { expectsTable, isName, syntaxOf, tableMentions, tokenize } from '../common/sql-tokens';
 import type { TableMention, Token } from '../common/sql-tokens';

@@ -1,10 +1,9 @@
 <script lang="ts">
-  import Copy from '@lucide/svelte/icons/copy';
   import Download from '@lucide/svelte/icons/download';
   import { untrack } from 'svelte';
   import type { TableEntry } from '../../session/api';
   import { findTable } from '../catalog/names';
-  import { copyText } from '../common/clipboard';
+  import CopyButton from '../common/CopyButton.svelte';
   import Dialog from '../common/Dialog.svelte';
   import { download } from '../common/download';
   import Scroller from '../common/Scroller.svelte';
@@ -30,7 +29,6 @@
   const tables = untrack(() => tablesOf(sql));
   // svelte-ignore state_referenced_locally
   const load = new Load(bench.session, () => bench.session.inspect.sparkJob(sql, tables));
-  let copied = $state<boolean>();
 </script>
 
 <Dialog title="Run on Spark" width={52} {onclose}>
@@ -40,13 +38,7 @@
         <li>
           <div class="row">
             <strong>Save the script</strong>
-            <button
-              class="button quiet push"
-              aria-live="polite"
-              onclick={async () => (copied = await copyText(script))}
-            >
-              <Copy />{copied === undefined ? 'Copy' : copied ? 'Copied' : 'Not allowed'}
-            </button>
+            <CopyButton text={script} class="quiet push" />
             <button class="button primary" onclick={() => download(fileName, new TextEncoder().encode(script))}>
               <Download />{fileName}
             </button>

@@ -4,8 +4,8 @@
   import { SvelteMap } from 'svelte/reactivity';
   import type { ImportPreview, ImportRequest, Question } from '../../inspect/api/import';
   import { formatBytes, plural } from '../../spec/amounts';
-  import { quoteParts } from '../../spec/quote';
-  import { allTables, findTable, sameName, sqlName, tableKey } from '../catalog/names';
+  import { quoteParts, sameName } from '../../spec/quote';
+  import { allTables, findTable, sqlName, tableKey } from '../catalog/names';
   import Segments from '../common/Segments.svelte';
   import { Load } from '../inspect/load.svelte';
   import { viewFile } from '../open/dropped';

@@ -3,11 +3,11 @@
   import Clock from '@lucide/svelte/icons/clock';
   import Eraser from '@lucide/svelte/icons/eraser';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
+  import { DAY_MS } from '../../spec/amounts';
   import { formatInstant } from '../common/format';
   import type { Playing } from './playing.svelte';
 
   const { playing }: { playing: Playing } = $props();
-  const DAY_MS = 86_400_000;
   const nowMs = $derived(playing.scratch.state?.nowMs);
 </script>
 

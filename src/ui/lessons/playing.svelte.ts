@@ -1,7 +1,7 @@
 import type { Lesson, Picture, Step } from '../../lessons/lesson';
 import type { Move, ScratchFile } from '../../session/scratch-api';
 import { toBergyError, type ErrorData } from '../../spec/errors';
-import { sameName } from '../catalog/names';
+import { sameName } from '../../spec/quote';
 import { tokenize } from '../common/sql-tokens';
 import { Turns } from '../common/turns.svelte';
 import type { Run } from '../results/run.svelte';

@@ -1,5 +1,6 @@
 // What a run did to storage, from listings before and after it.
 import type { ScratchFile } from '../../session/scratch-api';
+import { sumOf } from '../../spec/collections';
 import type { ShownKind } from '../inspect/file-kinds';
 
 export interface StorageChange {
@@ -25,5 +26,5 @@ export function storageChange(before: readonly ScratchFile[], after: readonly Sc
 }
 
 export function bytesOf(files: readonly ScratchFile[]): number {
-  return files.reduce((sum, { bytes }) => sum + bytes, 0);
+  return sumOf(files, ({ bytes }) => bytes);
 }

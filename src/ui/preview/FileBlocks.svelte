@@ -2,24 +2,25 @@
 <script lang="ts">
   import type { FileStack } from '../../inspect/api/preview';
   import { formatBytes, formatCount, plural } from '../../spec/amounts';
+  import { sumOf } from '../../spec/collections';
   import { range } from '../common/numbers';
-  import { styleOf } from './kinds';
+  import { FILE_KINDS } from '../inspect/file-kinds';
 
   /** `largest` is the size of the largest file in the whole picture. */
   const { stacks, largest }: { stacks: FileStack[]; largest: number } = $props();
   const MOST_SQUARES = 120;
   const FATES = { kept: 'kept', removed: 'to go', added: 'new' };
 
-  const total = $derived(stacks.reduce((sum, { files }) => sum + files, 0));
+  const total = $derived(sumOf(stacks, ({ files }) => files));
   const drawn = $derived(
     stacks.map((stack) => ({ ...stack, squares: Math.ceil(stack.files * Math.min(1, MOST_SQUARES / total)) })),
   );
-  const hidden = $derived(total - drawn.reduce((sum, { squares }) => sum + squares, 0));
+  const hidden = $derived(total - sumOf(drawn, ({ squares }) => squares));
 </script>
 
 <div aria-hidden="true">
   {#each drawn as { kind, fate, files, bytes, squares }, index (index)}
-    {const { label, colour } = $derived(styleOf(kind))}
+    {const { label, colour } = $derived(FILE_KINDS[kind])}
     {#each range(0, squares) as square (square)}
       <i
         class={fate}

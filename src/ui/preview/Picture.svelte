@@ -5,7 +5,7 @@
   import { formatBytes, formatCount, plural } from '../../spec/amounts';
   import Mark from '../report/Mark.svelte';
   import FileBlocks from './FileBlocks.svelte';
-  import { styleOf } from './kinds';
+  import { FILE_KINDS } from '../inspect/file-kinds';
 
   const { preview, controls }: { preview: Preview; controls?: Snippet } = $props();
   const { summary, notes, estimated, storage, counts, kinds, groups, moreGroups } = $derived(preview);
@@ -42,7 +42,7 @@
     <li>{label} <b>{formatCount(before)} → {formatCount(after)}</b></li>
   {/each}
   {#each kinds as fates (fates.kind)}
-    {const { label, icon: Icon, colour } = $derived(styleOf(fates.kind))}
+    {const { label, icon: Icon, colour } = $derived(FILE_KINDS[fates.kind])}
     <li>
       <span class="kind" style:color={colour}><Icon />{label}s</span>
       <b>{formatCount(side(fates, 'removed').files)} → {formatCount(side(fates, 'added').files)}</b>

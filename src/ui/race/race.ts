@@ -4,9 +4,10 @@ import type { Session } from '../../session/api';
 import type { ScratchSession } from '../../session/scratch-api';
 import { BergyError, toBergyError } from '../../spec/errors';
 import { quoteParts } from '../../spec/quote';
+import { statementTexts } from '../../sql/split';
 import type { RaceState, Rules, WriterLane, WriterName } from './model';
 import { crashNote, follow, versionText } from './narrate';
-import { statementsOf, Writer } from './writer';
+import { Writer } from './writer';
 
 export const MOST_ROWS = 100;
 const COMMANDS = ['delete', 'update', 'merge'];
@@ -96,7 +97,7 @@ export class CommitRace {
   read(sql: string): Promise<void> {
     return this.#asReader(async () => {
       const { reader: lane, versions } = this.state;
-      if (!statementsOf(sql).every((statement) => QUERY.test(statement))) {
+      if (!statementTexts(sql).every((statement) => QUERY.test(statement))) {
         throw new BergyError('READ_ONLY', 'The reader runs only queries.', { hint: 'Give this one to a writer.' });
       }
       const { columns, rows } = await this.reader.sql(sql);

@@ -3,7 +3,7 @@ import type { CommitStep } from '../../commit/steps';
 import type { Session } from '../../session/api';
 import type { ScratchSession } from '../../session/scratch-api';
 import { toBergyError, type ErrorData } from '../../spec/errors';
-import { splitStatements } from '../../sql/split';
+import { statementTexts } from '../../sql/split';
 
 export type Stage = 'read' | 'write' | 'validate' | 'swap' | 'retry';
 
@@ -16,10 +16,6 @@ export interface Stride {
 }
 
 const ENDS_TRANSACTION = /^(commit|rollback)\b/i;
-
-export function statementsOf(script: string): string[] {
-  return splitStatements(script).map(({ start, end }) => script.slice(start, end));
-}
 
 export class Writer {
   #session!: Session;
@@ -48,7 +44,7 @@ export class Writer {
   }
 
   async #run(script: string): Promise<void> {
-    this.#rest = statementsOf(script);
+    this.#rest = statementTexts(script);
     try {
       // An empty script runs too, so that the engine says what is wrong with it.
       do {

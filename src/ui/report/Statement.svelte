@@ -1,26 +1,16 @@
 <script lang="ts">
-  import Copy from '@lucide/svelte/icons/copy';
   import SquarePen from '@lucide/svelte/icons/square-pen';
-  import { copyText } from '../common/clipboard';
+  import CopyButton from '../common/CopyButton.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
 
   /** `title` names the editor's tab. */
   const { bench, sql, title }: { bench: Workbench; sql: string; title: string } = $props();
-  let copied = $state<boolean>();
-
-  $effect(() => {
-    if (copied === undefined) return;
-    const timer = setTimeout(() => (copied = undefined), 2500);
-    return () => clearTimeout(timer);
-  });
 </script>
 
 <div class="statement">
   <pre>{sql}</pre>
   <div class="actions small">
-    <button class="button quiet" aria-live="polite" onclick={async () => (copied = await copyText(sql))}>
-      <Copy />{copied === undefined ? 'Copy' : copied ? 'Copied' : 'Not allowed'}
-    </button>
+    <CopyButton text={sql} />
     <button class="button quiet" onclick={() => bench.showSql(sql, title)}><SquarePen />Put in editor</button>
   </div>
 </div>

@@ -1,23 +1,14 @@
 <script lang="ts">
-  import Copy from '@lucide/svelte/icons/copy';
-  import { copyText } from '../common/clipboard';
+  import CopyButton from '../common/CopyButton.svelte';
 
   const { label, text, primary = false }: { label: string; text: string; primary?: boolean } = $props();
   const id = $props.id();
-  let copied = $state<boolean>();
 </script>
 
 <div>
   <label for={id}>{label}</label>
   <input {id} readonly value={text} onfocus={({ currentTarget }) => currentTarget.select()} />
-  <button
-    class={['button', { primary }]}
-    aria-live="polite"
-    onclick={async () => (copied = await copyText(text))}
-    onblur={() => (copied = undefined)}
-  >
-    <Copy />{copied === undefined ? 'Copy' : copied ? 'Copied' : 'Not allowed'}
-  </button>
+  <CopyButton {text} class={{ primary }} />
 </div>
 
 <style>
@@ -36,7 +27,7 @@
     font: var(--text-small) var(--mono);
   }
 
-  .button {
+  div :global(.button) {
     min-width: 6rem;
     height: 2.125rem;
   }

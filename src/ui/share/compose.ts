@@ -2,10 +2,10 @@
 import type { Overview } from '../../inspect/api/history';
 import { SAMPLE_TABLES } from '../../lessons/starter';
 import type { TableEntry } from '../../session/api';
-import { quoteParts } from '../../spec/quote';
+import { quoteParts, sameName } from '../../spec/quote';
 import { redactSecrets } from '../../sql/redact';
 import { splitStatements } from '../../sql/split';
-import { findTable, fullName, sameName, tableKey } from '../catalog/names';
+import { findTable, fullName, tableKey } from '../catalog/names';
 import type { Tab } from '../editor/tabs.svelte';
 import { localName, registerStatement } from '../open/register';
 import type { Workbench } from '../workbench/workbench.svelte';

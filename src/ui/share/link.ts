@@ -1,10 +1,9 @@
 // What a share link carries, and its text: `1.` and then JSON, deflated, in base64url. Links outlive releases, so
 // version 1 may gain optional fields but never change one.
 import type { Move } from '../../session/scratch-api';
-import { deflate, inflate } from '../../spec/bytes';
+import { deflate, inflate, toBase64 } from '../../spec/bytes';
 import { BergyError } from '../../spec/errors';
 import { MAX_LINK_BYTES } from '../../spec/limits';
-import { toBase64 } from '../../spec/text';
 
 export interface SharedView {
   /** An inspector view. Without one, or with one that this release lacks, the editor shows. */

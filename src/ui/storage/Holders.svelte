@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { Storage } from '../../inspect/api/analysis';
   import type { Orphaned } from '../../inspect/api/sources';
+  import { bytesOf } from '../../inspect/storage-use';
   import { formatBytes, formatCount } from '../../spec/amounts';
+  import { sumOf } from '../../spec/collections';
   import type { Load } from '../inspect/load.svelte';
   import Card from '../report/Card.svelte';
-  import { bytesOf } from './bytes';
 
   const { storage, orphans }: { storage: Storage; orphans: Load<Orphaned> } = $props();
   const orphaned = $derived(orphans.loading ? undefined : orphans.value);
@@ -13,7 +14,7 @@
     { key: 'pinned', name: 'Pinned by refs', why: 'Only another branch or a tag lists it.' },
     { key: 'history', name: 'History only', why: 'Expiring old snapshots frees it.' },
   ] as const;
-  const total = $derived(HOLDERS.reduce((sum, { key }) => sum + bytesOf(storage[key]), 0));
+  const total = $derived(sumOf(HOLDERS, ({ key }) => bytesOf(storage[key])));
   const live = $derived(total > 0 ? `, of which ${Math.round((100 * bytesOf(storage.live)) / total)}% is live` : '');
 </script>
 

@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { Storage } from '../../inspect/api/analysis';
+  import { bytesOf } from '../../inspect/storage-use';
   import { quoteParts } from '../../spec/quote';
   import Bar from '../charts/Bar.svelte';
   import { formatBytes, formatCount } from '../../spec/amounts';
   import Card from '../report/Card.svelte';
   import RefChip from '../table/RefChip.svelte';
   import type { Workbench } from '../workbench/workbench.svelte';
-  import { bytesOf } from './bytes';
 
   const { bench, refs }: { bench: Workbench; refs: Storage['refs'] } = $props();
   const { inspection } = $derived(bench);

@@ -1,5 +1,6 @@
 // What takes the warehouse's room, and the statements that free it.
 import type { EntryUsage, WarehouseUsage } from '../../inspect/api/warehouse';
+import { sumOf } from '../../spec/collections';
 import { quoteParts, quoteString } from '../../spec/quote';
 
 /** A statement that waits for the user's word. */
@@ -10,7 +11,7 @@ export interface Remedy {
 }
 
 export function tableBytes({ entries }: WarehouseUsage): number {
-  return entries.reduce((sum, { bytes }) => sum + bytes, 0);
+  return sumOf(entries, ({ bytes }) => bytes);
 }
 
 export function dropping({ parts, kind }: EntryUsage): Remedy {

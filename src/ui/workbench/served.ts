@@ -1,7 +1,8 @@
 // What the `bergy` command offers this page, and how the page takes it up.
 import type { Served } from '../../session/served';
-import { quoteName, quoteParts, quoteString } from '../../spec/quote';
+import { quoteParts } from '../../spec/quote';
 import { findTable } from '../catalog/names';
+import { catalogStatement } from '../connect/properties';
 import type { Workbench } from './workbench.svelte';
 
 /** Empty on any other host. */
@@ -21,8 +22,7 @@ export async function openServedFolder(
     's3.endpoint': location.origin + endpoint,
     's3.path-style-access': 'true',
   };
-  const pairs = Object.entries(properties).map((pair) => pair.map(quoteString).join(' = '));
-  await bench.execute(`CREATE CATALOG ${quoteName(bucket)} WITH (${pairs.join(', ')})`).ended;
+  await bench.execute(catalogStatement(bucket, Object.entries(properties))).ended;
   await bench.catalog.refresh();
   const name = [bucket, ...firstTable];
   const found = findTable(name, bench.catalog.scope);

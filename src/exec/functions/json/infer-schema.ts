@@ -1,4 +1,5 @@
 // `schema_of_json`.
+import { quoteField } from '../../../spec/quote';
 import { compareStrings } from '../../../spec/values';
 import { widerType } from '../../coercion';
 import { MAX_PRECISION, digitCount } from '../../decimal';
@@ -67,7 +68,7 @@ export function schemaText(type: DataType): string | undefined {
   if (type.kind !== 'struct') return typeName(type.kind === 'unknown' ? STRING : type).toUpperCase();
   const fields = type.fields.flatMap(({ name, type }) => {
     const text = name === '' ? undefined : schemaText(type);
-    return text ? `${/^[a-z_]\w*$/i.test(name) ? name : `\`${name.replaceAll('`', '``')}\``}: ${text}` : [];
+    return text ? `${quoteField(name)}: ${text}` : [];
   });
   return fields.length > 0 ? `STRUCT<${fields.join(', ')}>` : undefined;
 }

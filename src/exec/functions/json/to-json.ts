@@ -1,5 +1,5 @@
+import { toBase64 } from '../../../spec/bytes';
 import { BergyError } from '../../../spec/errors';
-import { toBase64 } from '../../../spec/text';
 import { isFloating } from '../../../spec/types';
 import type { Value } from '../../../spec/values';
 import { textKernel } from '../../cast/to-text';

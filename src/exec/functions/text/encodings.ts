@@ -1,6 +1,7 @@
 // Bytes and numbers as text in another base, and text as bytes in a character set.
 import { decodeUtf8, encodeUtf8 } from '../../../formats/bytes/utf8';
-import { fromHex, toBase64, toHex } from '../../../spec/text';
+import { toBase64 } from '../../../spec/bytes';
+import { fromHex, toHex } from '../../../spec/text';
 import { isBinary, isString } from '../../coercion';
 import { executionError, overflow, quoted } from '../../errors';
 import { BINARY, BOOLEAN, INT, LONG, STRING, type DataType } from '../../types';

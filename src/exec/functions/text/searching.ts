@@ -1,4 +1,5 @@
 // Functions that look for plain text in a string, or measure how alike two strings are.
+import { sumOf } from '../../../spec/collections';
 import { toHex } from '../../../spec/text';
 import { isBinary } from '../../coercion';
 import { codePointCount, sliceCodePoints } from '../../strings';
@@ -55,7 +56,7 @@ function luhnCheck(text: string): boolean {
   const weighted = Array.from(text, Number)
     .reverse()
     .map((digit, i) => digit * (1 + (i % 2)));
-  return weighted.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
+  return sumOf(weighted, (value) => (value > 9 ? value - 9 : value)) % 10 === 0;
 }
 
 export const SEARCHING: readonly ScalarFunction[] = [

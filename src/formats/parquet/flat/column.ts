@@ -1,5 +1,6 @@
 // Reads rows of one column from a run of its pages. A page that holds no wanted row is never unpacked.
 import { free } from '../../../spec/bytes';
+import { sumOf } from '../../../spec/collections';
 import { BergyError } from '../../../spec/errors';
 import { buffersOf, type Column, type Values } from '../../columns/batch';
 import { decodeDictionary, type Encoding } from '../../columns/dictionary';
@@ -107,7 +108,7 @@ export class ColumnReader {
 
   private joined(parts: readonly Int32Array[]): Int32Array {
     if (parts.length === 1) return parts[0];
-    const all = new Int32Array(parts.reduce((sum, part) => sum + part.length, 0));
+    const all = new Int32Array(sumOf(parts, (part) => part.length));
     parts.reduce((at, part) => (all.set(part, at), at + part.length), 0);
     this.made.push(all);
     return all;
